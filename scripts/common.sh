@@ -1,0 +1,74 @@
+# Shared by the scripts in this folder: installing packages and building.
+# shellcheck shell=bash
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+jobs=${BFLY_JOBS:-$(nproc)}
+
+compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools
+  antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev)
+# The build looks for these while it configures, whichever targets are wanted.
+test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: error: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+# install_missing PACKAGE...
+install_missing() {
+  command -v dpkg-query >/dev/null ||
+    die "this is not Debian; install the equivalents of $*, then build with cmake"
+
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  local as_root=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build_targets [TARGET...]: builds those targets, or everything.
+build_targets() {
+  install_missing "${compiler_packages[@]}" "${test_packages[@]}"
+
+  # A folder that is configured already keeps its compiler and its generator.
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    say "Configuring"
+    CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja >&2
+  elif [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
+    say "Finishing an earlier configuration"
+    cmake -S "$root" -B "$build" >&2
+  fi
+  say "Building ${*:-everything}"
+  cmake --build "$build" --parallel "$jobs" ${1:+--target "$@"} >&2
+}
+
+# Sets BFLY to the compiler under test: the one that the caller names there, or a fresh build.
+find_compiler() {
+  if [[ -z ${BFLY:-} ]]; then
+    build_targets bfly
+    BFLY=$build/bin/bfly
+  fi
+  [[ -f $BFLY && -x $BFLY ]] || die "BFLY names $BFLY, which is not an executable file"
+  BFLY=$(realpath "$BFLY")
+  export BFLY
+}
+
+require_avx2() {
+  grep -qw avx2 /proc/cpuinfo || die "this CPU lacks AVX2, so it cannot run the generated kernels"
+}

@@ -1,0 +1,48 @@
+//! Timing on a shared core without counters.
+//!
+//! The two sides run in short alternating rounds, so both meet the same clock speed and the same
+//! neighbours. Noise only ever adds time, and a busy neighbour drags the medians together, so the
+//! figure kept is the lowest decile.
+
+use std::arch::asm;
+use std::time::Instant;
+
+const CALLS_PER_ROUND: u32 = 100;
+
+/// Nanoseconds for one call of each side, and for one core cycle.
+pub struct Times {
+    pub ours: f64,
+    pub peer: f64,
+    pub cycle: f64,
+}
+
+pub fn race(rounds: usize, mut ours: impl FnMut(), mut peer: impl FnMut()) -> Times {
+    let mut samples = [const { Vec::new() }; 3];
+    for _ in 0..rounds {
+        samples[0].push(round(&mut ours));
+        samples[1].push(round(&mut peer));
+        samples[2].push(round(&mut spend_300_cycles) / 300.0);
+    }
+    let [ours, peer, cycle] = samples.map(lowest_decile);
+    Times { ours, peer, cycle }
+}
+
+fn round(call: &mut impl FnMut()) -> f64 {
+    let start = Instant::now();
+    for _ in 0..CALLS_PER_ROUND {
+        call();
+    }
+    start.elapsed().as_secs_f64() * 1e9 / f64::from(CALLS_PER_ROUND)
+}
+
+fn lowest_decile(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 10]
+}
+
+/// A multiply waits three cycles for the one before it, on Intel cores and on Zen alike. The
+/// register is never set, so the chain runs on from one call to the next.
+fn spend_300_cycles() {
+    // SAFETY: only a scratch register changes.
+    unsafe { asm!(".rept 100", "imul r11, r11", ".endr", out("r11") _, options(nomem, nostack)) }
+}
