@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(oracle)
 add_subdirectory(harness)
+add_subdirectory(sweep)
 add_subdirectory(verify)

@@ -1,0 +1,143 @@
+// Faults in the machine code and the files around it, which no result would show.
+
+#include "harness/Faults.h"
+
+namespace harness {
+namespace {
+
+/// The words of each line that a command prints.
+std::vector<Command> tableOf(const Command &command) {
+  std::vector<Command> rows;
+  std::istringstream lines(outputOf(command));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    Command row;
+    for (std::string word; words >> word;)
+      row.push_back(word);
+    if (!row.empty())
+      rows.push_back(row);
+  }
+  return rows;
+}
+
+bool divides(const std::string &file) {
+  for (const Command &row : tableOf({"objdump", "--disassemble", "--no-show-raw-insn", file}))
+    if (row.size() > 1 && row[0].ends_with(':') && row[1].find("div") != std::string::npos)
+      return true;
+  return false;
+}
+
+constexpr int Leaks = 99;
+
+Outcome runOnSecrets(const Command &libraries, const Command &symbols) {
+  return run(Command{"valgrind", "--quiet", "--error-exitcode=" + std::to_string(Leaks),
+                     BFLY_SECRET_CALLER} +
+             libraries + Command{"--"} + symbols);
+}
+
+// Users also build the IR themselves, and an optimiser is free to turn a mask into a branch.
+TEST_P(Faults, NoDivisionOrSecretBranchOrAddressAtAnyOptimisationLevel) {
+  const Program &program = subject().program;
+  Command libraries{subject().library.path()}, symbols;
+  for (std::string level : {"-O0", "-O1", "-O2", "-O3"}) {
+    std::string object = program.file("clang" + level + ".o");
+    outputOf({BFLY_CLANG, level, "-Werror", "-c", program.file("kernels.ll"), "-o", object});
+    Library library(object);
+    libraries.push_back(library.path());
+    for (const Kernel &kernel : subject().kernels)
+      EXPECT_EQ(library.kernel(kernel.contract).findFault(), "") << level;
+  }
+
+  for (const std::string &library : libraries)
+    EXPECT_FALSE(divides(library)) << library;
+  for (const Kernel &kernel : subject().kernels)
+    symbols.push_back(kernel.contract.symbol);
+  Outcome outcome = runOnSecrets(libraries, symbols);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST(FaultControls, ADivisionAndASecretBranchOrAddressAreSeen) {
+  EXPECT_TRUE(divides(BFLY_FAULTY_KERNELS));
+  EXPECT_EQ(runOnSecrets({BFLY_FAULTY_KERNELS}, {"faulty_branch"}).status, Leaks);
+  EXPECT_EQ(runOnSecrets({BFLY_FAULTY_KERNELS}, {"faulty_address"}).status, Leaks);
+}
+
+TEST_P(Faults, NoUndefinedSymbol) {
+  EXPECT_EQ(outputOf({"nm", "--undefined-only", subject().program.file("kernels.o")}), "");
+}
+
+TEST_P(Faults, NoGlobalSymbolWithoutThePrefix) {
+  auto symbols = tableOf({"nm", "--extern-only", subject().program.file("kernels.o")});
+  EXPECT_GE(symbols.size(), subject().kernels.size());
+  for (const Command &row : symbols)
+    EXPECT_TRUE(row.back().starts_with(GetParam().name + "_")) << row.back();
+}
+
+TEST_P(Faults, NoStateThatThreadsWouldShare) {
+  Command sizes = tableOf({"size", "--format=berkeley", subject().program.file("kernels.o")}).at(1);
+  EXPECT_EQ(sizes.at(1), "0") << "bytes of writable data";
+  EXPECT_EQ(sizes.at(2), "0") << "bytes of zeroed data";
+}
+
+// A missing note also makes the stack executable, so the linker's verdict is the one to read.
+TEST_P(Faults, NoExecutableStack) {
+  std::string flags;
+  for (const Command &row : tableOf({"readelf", "--segments", "--wide", subject().library.path()}))
+    if (row[0] == "GNU_STACK")
+      flags = row.at(6);
+  EXPECT_EQ(flags, "RW");
+}
+
+/// A program that assigns each kernel to a pointer of the type that its contract calls for, and
+/// prints the table of a private order.
+std::string headerUser(const Subject &subject) {
+  auto word = [](const Layout &layout) {
+    return layout.range.isUnsigned() ? "uint16_t" : "int16_t";
+  };
+  const Parameters &set = subject.program.parameters();
+
+  std::ostringstream text;
+  text << "#include \"kernels.h\"\n#include \"kernels.h\"\n#include <stdio.h>\n";
+  for (const Kernel &kernel : subject.kernels) {
+    const Contract &contract = kernel.contract;
+    text << "void (*" << contract.kernel << ")(" << word(contract.output) << " *";
+    for (const Layout &input : contract.inputs)
+      text << ", const " << word(input) << " *";
+    text << ") = " << contract.symbol << ";\n";
+  }
+  text << "int main(void) {\n";
+  if (set.anyOrder)
+    text << "for (int p = 0; p < " << set.ring.n << "; ++p) printf(\"%d \", " << set.name
+         << "_order[p]);\n";
+  text << "return 0;\n}\n";
+  return text.str();
+}
+
+TEST_P(Faults, NoHeaderThatFailsInC99OrCxxOrMisstatesTheOrder) {
+  const Program &program = subject().program;
+  writeFile(program.file("user.c"), headerUser(subject()));
+  std::string order;
+  if (GetParam().anyOrder)
+    for (int place : subject().kernels[0].contract.output.order)
+      order += std::to_string(place) + " ";
+
+  for (const Command &compiler :
+       {Command{"gcc", "-xc", "-std=c99"}, Command{BFLY_CLANG, "-xc++", "-std=c++11"}}) {
+    outputOf(compiler + Command{"-Wall", "-Wextra", "-pedantic", "-Werror", program.file("user.c"),
+                                "-xnone", program.file("kernels.o"), "-o", program.file("user")});
+    EXPECT_EQ(outputOf({program.file("user")}), order) << toString(compiler);
+  }
+}
+
+TEST_P(Faults, NoDifferenceBetweenTwoCompiles) {
+  const Program &program = subject().program;
+  std::map<std::string, std::string> first;
+  for (const char *name : {"kernels.o", "kernels.h", "kernels.ll"})
+    first[name] = readFile(program.file(name));
+  program.compile({"kernels.o", "kernels.h", "kernels.ll"});
+  for (const auto &[name, bytes] : first)
+    EXPECT_TRUE(readFile(program.file(name)) == bytes) << name;
+}
+
+} // namespace
+} // namespace harness

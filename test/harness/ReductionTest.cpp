@@ -1,0 +1,94 @@
+// No reduction in an example is there only for comfort: without it the proof fails, and nearly
+// always a witness breaks the real object code.
+//
+// Each omission is a compile, so a seeded few are tried. To try all, and see the counts:
+//
+//     BFLY_EVERY_REDUCTION=1 scripts/test -R Reductions --verbose
+
+#include "harness/Examples.h"
+#include "harness/Random.h"
+#include "harness/Testing.h"
+
+#include <cstdlib>
+
+namespace harness {
+namespace {
+
+struct Site {
+  const Contract *contract;
+  ReportedReduction reduction;
+
+  bool inTransform() const { return contract->kernel == "ntt" || contract->kernel == "intt"; }
+};
+
+/// All of them on request, and otherwise one in a transform and one anywhere.
+std::vector<Site> sitesToOmit(const std::vector<Site> &sites, uint64_t seed) {
+  if (std::getenv("BFLY_EVERY_REDUCTION"))
+    return sites;
+  Random random(seed);
+  std::vector<Site> witnessed;
+  for (const Site &site : sites)
+    if (!site.reduction.witness.empty())
+      witnessed.push_back(site);
+  if (witnessed.empty())
+    return {random.pick(sites)};
+  return {random.pick(witnessed), random.pick(sites)};
+}
+
+using Reductions = ParameterTest;
+
+TEST_P(Reductions, NoneCanBeOmitted) {
+  Program program = loadExample(GetParam().name);
+  program.compile({"whole.o", "whole.ll"});
+  outputOf(bfly({"verify", program.file("whole.ll")}));
+  Library whole(program.file("whole.o"));
+
+  const std::vector<Contract> contracts = program.contracts();
+  const Report report = program.report({"--witness"});
+  std::vector<Site> sites;
+  int inTransforms = 0, witnessed = 0;
+  for (const Contract &contract : contracts)
+    for (const ReportedReduction &reduction : report.at(contract.kernel).reductions) {
+      const Site &site = sites.emplace_back(Site{&contract, reduction});
+      inTransforms += site.inTransform();
+      if (reduction.witness.empty())
+        continue;
+      witnessed += site.inTransform();
+      // The oracle refuses a witness that lies outside the input range.
+      EXPECT_EQ(whole.kernel(contract).findFault(reduction.witness), "") << reduction.id;
+    }
+  ASSERT_FALSE(sites.empty());
+  EXPECT_GE(100 * witnessed, 95 * inTransforms) << witnessed << " of " << inTransforms;
+
+  int omitted = 0, refused = 0, tried = 0, broken = 0;
+  for (const Site &site : sitesToOmit(sites, GetParam().ring.q + GetParam().ring.n)) {
+    std::string id = std::to_string(site.reduction.id);
+    SCOPED_TRACE("--omit-reduction " + id + ", in " + site.contract->kernel);
+    bool hasWitness = !site.reduction.witness.empty();
+    program.compile(hasWitness ? Command{"omitted.ll", "omitted.o"} : Command{"omitted.ll"},
+                    {"--omit-reduction", id});
+
+    int status = run(bfly({"verify", program.file("omitted.ll")})).status;
+    EXPECT_EQ(status, 1);
+    ++omitted;
+    refused += status == 1;
+
+    if (hasWitness) {
+      Library library(program.file("omitted.o"));
+      bool breaks = !library.kernel(*site.contract).findFault(site.reduction.witness).empty();
+      EXPECT_TRUE(breaks) << "the witness gives a right answer";
+      ++tried;
+      broken += breaks;
+    }
+  }
+
+  std::printf("%s: %zu reductions; verify refused %d of %d omitted; %d of the %d in transforms "
+              "have a witness; %d of %d witnesses tried broke the object code\n",
+              GetParam().name.c_str(), sites.size(), refused, omitted, witnessed, inTransforms,
+              broken, tried);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Reductions, testing::ValuesIn(examples()), nameOf);
+
+} // namespace
+} // namespace harness
