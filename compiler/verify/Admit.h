@@ -1,0 +1,30 @@
+// The parts of the IR around the instructions. Attributes, metadata and linkage can all license
+// a compiler to change what code does, so only those listed as harmless are admitted.
+
+#pragma once
+
+#include "verify/Program.h"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class Argument;
+class Function;
+class GlobalVariable;
+} // namespace llvm
+
+namespace bfly::verify {
+
+/// Checks the module's target, and the kernel's signature, linkage, attributes and metadata.
+llvm::Error admitKernel(const llvm::Function &kernel, size_t inputs);
+
+/// The memory behind an argument of n words.
+llvm::Expected<Region> admitArgument(const llvm::Argument &argument, unsigned n);
+
+/// Checks that a global holds its initializer for good.
+llvm::Error admitTable(const llvm::GlobalVariable &table);
+
+/// Checks an instruction's metadata, fast-math flags and call attributes.
+llvm::Error admitInstruction(const llvm::Instruction &instruction);
+
+} // namespace bfly::verify

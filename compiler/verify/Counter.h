@@ -1,0 +1,16 @@
+// The model of operations on counters and addresses.
+
+#pragma once
+
+#include "verify/Program.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace bfly::verify {
+
+/// The result of a Count or Offset step. There is none if it is poison, or depends on where the
+/// regions lie in memory.
+std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y,
+                               llvm::ArrayRef<Region> regions);
+
+} // namespace bfly::verify

@@ -1,0 +1,221 @@
+// A cut is a set of congruent words that separates an operation from the inputs. The search starts
+// at the nearest cut and moves back. Which cuts it tries decides only what can be proved: soundness
+// needs just that `Search::build` copies the computation faithfully.
+
+#include "verify/Cut.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+namespace bfly::verify {
+namespace {
+
+constexpr unsigned maxGates = 64;
+/// How often the search moves back, and how wide a cut it will move back from.
+constexpr unsigned maxRetreats = 5;
+constexpr unsigned maxCutSize = 4;
+
+using Cut = llvm::SmallVector<Place, maxCutSize + 2>;
+
+/// Where the word was first made.
+Place origin(Place place) {
+  if (!place.vector->sources)
+    return place;
+  const LaneRef &source = (*place.vector->sources)[place.lane];
+  return {source.vector.get(), source.lane, false};
+}
+
+bool sameWord(Place x, Place y) {
+  x = origin(x);
+  y = origin(y);
+  return x.vector == y.vector && x.lane == y.lane;
+}
+
+/// Whether both follow from one word and constants.
+bool related(Place x, Place y) {
+  auto match = [](Place x, Place y) {
+    return x.vector->family == y.vector->family && x.lane == y.lane;
+  };
+  return match(x, y) || match(origin(x), origin(y));
+}
+
+/// Whether a word is added to a correction, such as 0 or q by a comparison. The correction depends
+/// on the word, so their ranges taken apart are true but of little use.
+bool hasCorrection(const Cut &cut) {
+  return cut.size() > 1 && llvm::any_of(cut, [](Place member) {
+           return member.fact().degree == 0 && member.fact().width != 0;
+         });
+}
+
+uint64_t birth(Place place) { return origin(place).vector->serial; }
+
+class Search {
+public:
+  Search(const Vector &result, LaneSet lanes, Summariser &summariser)
+      : top{&result, unsigned(llvm::countr_zero(lanes))}, summariser(summariser) {
+    routine.lanes = lanes;
+  }
+
+  Routine run();
+
+private:
+  bool insert(Cut &cut, Place place);
+  bool insertOperands(Cut &cut, Place place);
+  bool retreat(Cut &cut, size_t member);
+  bool mergeRelatives(Cut &cut);
+  bool attempt(const Cut &cut);
+  std::optional<uint8_t> build(Place place);
+
+  /// Drops the lanes whose fact differs here, before the search relies on it.
+  const Fact &inspect(Place place) {
+    if (place.direct)
+      routine.lanes &= place.vector->lanesLike(place.lane);
+    return place.fact();
+  }
+  void keepOneLane() { routine.lanes = LaneSet{1} << top.lane; }
+
+  Place top;
+  Summariser &summariser;
+  Routine routine;
+  /// Bounds the walk, since open words can be reached along many paths.
+  unsigned visitsLeft = 8 * maxGates;
+
+  Cone cone;
+  /// The place of each gate, and whether the cone is the same in every lane.
+  llvm::SmallVector<Place, 24> places;
+  bool lanewise = true;
+};
+
+/// Adds the nearest congruent words behind a place.
+bool Search::insert(Cut &cut, Place place) {
+  switch (inspect(place).kind) {
+  case Fact::Constant:
+    return true;
+  case Fact::Congruent:
+    if (llvm::none_of(cut, [&](Place member) { return sameWord(member, place); }))
+      cut.push_back(place);
+    return true;
+  case Fact::Open:
+    if (place.vector->sources)
+      keepOneLane();
+    return insertOperands(cut, place);
+  default:
+    return false;
+  }
+}
+
+bool Search::insertOperands(Cut &cut, Place place) {
+  const auto [vector, lane, direct] = origin(place);
+  if (!vector->x || visitsLeft == 0)
+    return false;
+  --visitsLeft;
+  return insert(cut, {vector->x.get(), lane, direct}) &&
+         insert(cut, {vector->y.get(), lane, direct});
+}
+
+bool Search::retreat(Cut &cut, size_t member) {
+  const Place place = cut[member];
+  cut.erase(cut.begin() + member);
+  return insertOperands(cut, place);
+}
+
+/// Moves related words back to the word they share, since ranges taken apart would lose their
+/// correlation. Returns whether that made a new cut.
+bool Search::mergeRelatives(Cut &cut) {
+  bool changed = false;
+  for (size_t i = 1; i < cut.size(); ++i)
+    for (size_t j = 0; j < i && i < cut.size(); ++j)
+      if (related(cut[i], cut[j])) {
+        if (!retreat(cut, birth(cut[i]) > birth(cut[j]) ? i : j))
+          return false;
+        changed = true;
+        i = 0;
+      }
+  return changed;
+}
+
+/// Copies the computation of a place into the cone, and gives its position there.
+std::optional<uint8_t> Search::build(Place place) {
+  const bool isConstant = place.vector != top.vector && inspect(place).kind == Fact::Constant;
+  Gate gate{Gate::Constant};
+  if (isConstant) {
+    const auto value = static_cast<int16_t>(place.fact().lo);
+    gate.range = {value, value};
+  } else {
+    for (const auto &[position, known] : llvm::enumerate(places))
+      if (known.vector && sameWord(known, place)) {
+        // Two vectors that share this word need not share their other lanes.
+        lanewise &= known.vector == place.vector;
+        return position;
+      }
+    const auto [vector, lane, direct] = origin(place);
+    if (!vector->x || visitsLeft == 0)
+      return std::nullopt;
+    --visitsLeft;
+    lanewise &= direct;
+    const std::optional<uint8_t> x = build({vector->x.get(), lane, direct});
+    const std::optional<uint8_t> y = x ? build({vector->y.get(), lane, direct}) : std::nullopt;
+    if (!y)
+      return std::nullopt;
+    gate = {Gate::Operation, vector->op, *x, *y};
+  }
+  if (cone.gates.size() == maxGates)
+    return std::nullopt;
+  cone.gates.push_back(gate);
+  places.push_back(isConstant ? Place{} : place);
+  return cone.gates.size() - 1;
+}
+
+bool Search::attempt(const Cut &cut) {
+  if (cut.empty() || cut.size() > maxLeaves)
+    return false;
+  cone.gates.clear();
+  cone.leaves = cut.size();
+  places.assign(cut.begin(), cut.end());
+  lanewise = true;
+  for (const Place leaf : cut) {
+    cone.gates.push_back({Gate::Leaf, Op::Add, 0, 0, inspect(leaf).range()});
+    lanewise &= leaf.direct;
+  }
+  if (!build(top))
+    return false;
+
+  routine.hasCone = true;
+  const std::optional<Summary> &summary = summariser.summarise(cone);
+  if (!summary)
+    return false;
+  routine.summary = &*summary;
+  routine.leaves.assign(cut.begin(), cut.end());
+  if (!lanewise)
+    keepOneLane();
+  return true;
+}
+
+Routine Search::run() {
+  Cut cut;
+  if (!insertOperands(cut, top))
+    return routine;
+  const Cut nearest = cut;
+  for (unsigned retreats = 0;; ++retreats) {
+    Cut merged = cut;
+    if ((mergeRelatives(merged) && attempt(merged)) || (!hasCorrection(cut) && attempt(cut)))
+      return routine;
+    if (retreats == maxRetreats || cut.empty() || cut.size() > maxCutSize)
+      break;
+    const Place *latest =
+        llvm::max_element(cut, [](Place x, Place y) { return birth(x) < birth(y); });
+    if (!retreat(cut, latest - cut.begin()))
+      break;
+  }
+  if (hasCorrection(nearest))
+    attempt(nearest);
+  return routine;
+}
+
+} // namespace
+
+Routine findRoutine(const Vector &result, LaneSet lanes, Summariser &summariser) {
+  return Search(result, lanes, summariser).run();
+}
+
+} // namespace bfly::verify

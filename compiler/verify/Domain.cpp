@@ -1,0 +1,204 @@
+#include "verify/Domain.h"
+
+#include "verify/Cut.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+namespace bfly::verify {
+namespace {
+
+/// A finished result keeps its operands for this many later ones, in case it turns out to be the
+/// middle of a routine. Forgetting them then bounds the memory of a long run.
+constexpr size_t historyLength = 256;
+constexpr unsigned maxKeptDepth = 64;
+
+unsigned lowest(LaneSet lanes) { return llvm::countr_zero(lanes); }
+
+bool hasLane(const Vector &vector, Fact::Kind kind) {
+  if (vector.uniform)
+    return vector.facts[0].kind == kind;
+  return llvm::any_of(vector.facts, [&](const Fact &fact) { return fact.kind == kind; });
+}
+
+bool isFixed(const Vector &vector) {
+  return !hasLane(vector, Fact::Congruent) && !hasLane(vector, Fact::Open);
+}
+
+void noteUniformity(Vector &vector) { vector.uniform = vector.lanesLike(0) == allLanes; }
+
+/// The fact of a lane where the operands' facts settle it.
+std::optional<Fact> settle(Op op, const Fact &x, const Fact &y) {
+  const bool badCount = isShift(op) && (y.kind != Fact::Constant || y.lo >= wordBits);
+  if (x.kind == Fact::Poison || y.kind == Fact::Poison || badCount)
+    return Fact{};
+  if (x.kind == Fact::Lost || y.kind == Fact::Lost)
+    return x.kind == Fact::Lost ? x : y;
+  if (x.kind == Fact::Constant && y.kind == Fact::Constant)
+    return Fact::constant(evaluate(op, x.lo, y.lo));
+  return std::nullopt;
+}
+
+/// The fact of a lane with no summary. The blame goes to the first sum on the way that may wrap,
+/// which a width of 1 marks, or else to the last step that had a cone.
+Fact unproved(const Vector &result, unsigned lane, bool hasCone) {
+  const Fact &x = result.x->facts[lane];
+  const Fact &y = result.y->facts[lane];
+  const bool wraps = (result.op == Op::Add || result.op == Op::Sub) && x.kind == Fact::Congruent &&
+                     y.kind == Fact::Congruent;
+  Fact fact{int32_t(*result.step), wraps};
+  for (const Fact *operand : {&x, &y})
+    if (operand->kind == Fact::Open && fact.width == 0 && (operand->width != 0 || !hasCone))
+      fact = *operand;
+  fact.kind = hasCone ? Fact::Open : Fact::Lost;
+  return fact;
+}
+
+Fact proved(const Routine &routine) {
+  const Summary &summary = *routine.summary;
+  auto degreeOf = [&](int8_t leaf) -> unsigned {
+    return leaf == Term::absent ? 0 : routine.leaves[leaf].fact().degree;
+  };
+  unsigned degree = 0;
+  for (const Term &term : summary.terms)
+    degree = std::max(degree, degreeOf(term.x) + degreeOf(term.y));
+  return {summary.range.lo, uint16_t(summary.range.width()), Fact::Congruent,
+          uint8_t(std::min(degree, unboundedDegree))};
+}
+
+} // namespace
+
+VectorRef Domain::create() {
+  VectorRef vector(new Vector);
+  vector->family = vector->serial = ++serials;
+  return vector;
+}
+
+Residue *Domain::pointsFor(Vector &vector, unsigned lane) const {
+  if (!vector.points)
+    vector.points = std::make_unique_for_overwrite<Residue[]>(laneCount * pointCount);
+  return &vector.points[lane * pointCount];
+}
+
+VectorRef Domain::constants(llvm::ArrayRef<std::optional<Word>> words) {
+  VectorRef result = create();
+  for (const auto &[lane, word] : llvm::enumerate(words))
+    if (word)
+      result->facts[lane] = Fact::constant(*word);
+  noteUniformity(*result);
+  return result;
+}
+
+VectorRef Domain::inputs(Range range, llvm::ArrayRef<Residue> points) {
+  VectorRef result = create();
+  const Fact fact = range.width() == 0
+                        ? Fact::constant(range.lo)
+                        : Fact{range.lo, uint16_t(range.width()), Fact::Congruent, 1};
+  std::fill_n(result->facts.begin(), points.size() / pointCount, fact);
+  llvm::copy(points, pointsFor(*result, 0));
+  noteUniformity(*result);
+  return result;
+}
+
+VectorRef Domain::gather(llvm::ArrayRef<LaneRef> lanes) {
+  bool isWhole = lanes.size() == laneCount && lanes[0].vector;
+  for (unsigned lane = 0; isWhole && lane < laneCount; ++lane)
+    isWhole = lanes[lane].vector == lanes[0].vector && lanes[lane].lane == lane;
+  if (isWhole)
+    return lanes[0].vector;
+
+  VectorRef result = create();
+  result->sources = std::make_unique<std::array<LaneRef, laneCount>>();
+  for (unsigned lane = 0; lane < lanes.size(); ++lane) {
+    const LaneRef &from = lanes[lane];
+    if (!from.vector)
+      continue;
+    const Vector &vector = *from.vector;
+    result->facts[lane] = vector.facts[from.lane];
+    (*result->sources)[lane] = vector.sources ? (*vector.sources)[from.lane] : from;
+    result->keptDepth = std::max(result->keptDepth, vector.keptDepth);
+    if (result->facts[lane].kind == Fact::Congruent)
+      llvm::copy(pointsOf(vector, from.lane), pointsFor(*result, lane));
+  }
+  noteUniformity(*result);
+  return result;
+}
+
+/// Derives the lowest of the given lanes and all that go with it, and returns those.
+LaneSet Domain::derive(Vector &result, LaneSet lanes) {
+  const unsigned first = lowest(lanes);
+  std::optional<Fact> fact = settle(result.op, result.x->facts[first], result.y->facts[first]);
+  Routine routine;
+  if (fact) {
+    lanes &= result.x->lanesLike(first) & result.y->lanesLike(first);
+  } else {
+    routine = findRoutine(result, lanes, summariser);
+    lanes = routine.lanes;
+    fact = routine.summary ? proved(routine) : unproved(result, first, routine.hasCone);
+  }
+
+  // Neighbouring lanes have neighbouring points, so each run of lanes is one row.
+  for (LaneSet rest = lanes; rest != 0;) {
+    const unsigned start = lowest(rest);
+    const unsigned length = llvm::countr_one(rest >> start);
+    rest &= ~(allLanes >> (laneCount - length) << start);
+    std::fill_n(&result.facts[start], length, *fact);
+    if (fact->kind != Fact::Congruent)
+      continue;
+
+    auto rowOf = [&](int8_t leaf) {
+      const Place place = routine.leaves[leaf];
+      return pointsOf(*place.vector, place.lane + start - first).data();
+    };
+    const size_t count = length * pointCount;
+    Residue *row = pointsFor(result, start);
+    std::fill_n(row, count, routine.summary->constant);
+    for (const Term &term : routine.summary->terms) {
+      if (term.y == Term::absent)
+        field.addMultiple(row, term.coefficient, rowOf(term.x), count);
+      else
+        field.addProduct(row, term.coefficient, rowOf(term.x), rowOf(term.y), count);
+    }
+  }
+  return lanes;
+}
+
+void Domain::remember(const VectorRef &vector) {
+  if (recent.size() < historyLength) {
+    recent.push_back(vector);
+    return;
+  }
+  recent[oldest]->x = recent[oldest]->y = nullptr;
+  recent[oldest] = vector;
+  oldest = (oldest + 1) % historyLength;
+}
+
+VectorRef Domain::apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step) {
+  VectorRef result = create();
+  result->op = op;
+  result->x = x;
+  result->y = y;
+  result->step = step;
+  const bool hasFixedOperand = isFixed(*x) || isFixed(*y);
+  if (hasFixedOperand || x->family == y->family)
+    result->family = isFixed(*x) ? y->family : x->family;
+
+  const LaneSet done = derive(*result, allLanes);
+  for (LaneSet pending = allLanes & ~done; pending != 0;)
+    pending &= ~derive(*result, pending);
+  if (done == allLanes)
+    result->uniform = true;
+  else
+    noteUniformity(*result);
+
+  // An open word means nothing without its operands. Nor does a companion such as q - b, which
+  // is congruent in itself, but may be made long before the routines that need its tie to b.
+  const unsigned depth = std::max(x->keptDepth, y->keptDepth) + 1;
+  if (depth <= maxKeptDepth && (hasFixedOperand || hasLane(*result, Fact::Open)))
+    result->keptDepth = depth;
+  else
+    remember(result);
+  return result;
+}
+
+} // namespace bfly::verify

@@ -1,0 +1,249 @@
+#include "verify/Machine.h"
+
+#include "verify/Counter.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace bfly::verify {
+namespace {
+
+class Machine {
+public:
+  Machine(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+          std::optional<unsigned> inPlace);
+
+  Run run(uint64_t budget);
+
+private:
+  /// Returns false, for the caller to pass on.
+  bool stop(Obstacle::Kind kind, std::string reason) {
+    obstacle = {kind, std::move(reason), current};
+    return false;
+  }
+
+  bool perform(const Step &step);
+  bool reveal(const Step &step);
+  bool requireZero(const Step &step);
+  void shuffle(const Step &step);
+  void group(const Step &step);
+  bool checkAccess(const Step &step);
+  bool load(const Step &step);
+  bool store(const Step &step);
+  void follow(const Edge &edge);
+
+  /// The words from an address on.
+  LaneRef *cellsAt(Scalar address) {
+    const bool isShared = address.region == 0 && inPlace;
+    return &memory[isShared ? *inPlace + 1 : address.region][address.value / sizeof(Word)];
+  }
+
+  const Program &program;
+  Domain &domain;
+  std::optional<unsigned> inPlace;
+  std::vector<Scalar> scalars;
+  std::vector<VectorRef> vectors;
+  std::vector<std::vector<LaneRef>> memory;
+  std::vector<bool> outputWritten;
+  uint32_t current = 0;
+  uint32_t next = 0;
+  std::optional<Obstacle> obstacle;
+};
+
+Machine::Machine(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+                 std::optional<unsigned> inPlace)
+    : program(program), domain(domain), inPlace(inPlace), scalars(program.scalars),
+      outputWritten(program.regions[0].words) {
+  for (const Words &words : program.vectors)
+    vectors.push_back(words.empty() ? nullptr : domain.constants(words));
+  for (const auto &[index, region] : enumerate(program.regions)) {
+    std::vector<LaneRef> &cells = memory.emplace_back(region.words);
+    VectorRef vector;
+    for (size_t word = 0; word < region.words; ++word) {
+      if (word % laneCount == 0 && region.kind == Region::Input)
+        vector = inputs[index - 1][word / laneCount];
+      if (word % laneCount == 0 && region.kind == Region::Table)
+        vector = domain.constants(ArrayRef(region.contents).drop_front(word).take_front(laneCount));
+      cells[word] = {vector, unsigned(word % laneCount)};
+    }
+  }
+}
+
+bool Machine::reveal(const Step &step) {
+  uint64_t value = 0;
+  for (unsigned lane = 0; lane < step.count; ++lane) {
+    const Fact &fact = vectors[step.x]->facts[lane];
+    if (fact.kind != Fact::Constant)
+      return stop(Obstacle::Unsupported, "a branch or an address may depend on data");
+    value |= uint64_t(fact.lo) << (lane * wordBits);
+  }
+  scalars[step.result] = {value};
+  return true;
+}
+
+bool Machine::requireZero(const Step &step) {
+  for (const Fact &fact : ArrayRef(vectors[step.x]->facts).take_front(step.count))
+    if (fact.kind != Fact::Poison && fact.value() != 0)
+      return stop(Obstacle::Unsupported, "a flag may make a word poison");
+  return true;
+}
+
+void Machine::shuffle(const Step &step) {
+  SmallVector<LaneRef, laneCount> lanes;
+  for (const int lane : program.masks[step.z])
+    lanes.push_back(
+        {lane < 0 ? nullptr : vectors[lane < int{laneCount} ? step.x : step.y], lane % laneCount});
+  vectors[step.result] = domain.gather(lanes);
+}
+
+void Machine::group(const Step &step) {
+  const VectorRef words = vectors[step.x];
+  if (step.count == 1) {
+    vectors[step.result] = words;
+    return;
+  }
+  SmallVector<LaneRef, laneCount> lanes;
+  for (unsigned start = 0; start + step.count <= laneCount; start += step.count) {
+    const bool poison = any_of(ArrayRef(words->facts).slice(start, step.count),
+                               [](const Fact &fact) { return fact.kind == Fact::Poison; });
+    for (unsigned lane = start; lane < start + step.count; ++lane)
+      lanes.push_back({poison ? nullptr : words, lane});
+  }
+  vectors[step.result] = domain.gather(lanes);
+}
+
+bool Machine::checkAccess(const Step &step) {
+  const Scalar address = scalars[step.x];
+  const Region &region = program.regions[address.region];
+  const bool isLoad = step.kind == Step::Load;
+  const uint64_t size = region.words * sizeof(Word);
+  const uint64_t alignment = uint64_t{1} << step.bits;
+  auto fail = [&](Obstacle::Kind kind, StringRef problem) {
+    return stop(kind,
+                formatv("a {0} of {1} bytes at byte {2} of {3} {4}", isLoad ? "load" : "store",
+                        step.count * sizeof(Word), int64_t(address.value), region.name, problem));
+  };
+  if (address.value > size || step.count * sizeof(Word) > size - address.value)
+    return fail(Obstacle::Fault, "is out of bounds");
+  if (!(isLoad ? region.readable : region.writable))
+    return fail(Obstacle::Fault, "is not allowed");
+  if (alignment > region.alignment || address.value % alignment != 0)
+    return fail(Obstacle::Fault, "claims more alignment than it has");
+  if (address.value % sizeof(Word) != 0)
+    return fail(Obstacle::Unsupported, "splits words");
+  return true;
+}
+
+bool Machine::load(const Step &step) {
+  if (!checkAccess(step))
+    return false;
+  const Scalar address = scalars[step.x];
+  const Region &region = program.regions[address.region];
+  const ArrayRef<LaneRef> cells(cellsAt(address), step.count);
+  for (unsigned lane = 0; lane < step.count; ++lane) {
+    const uint64_t word = address.value / sizeof(Word) + lane;
+    if (!cells[lane].vector)
+      return stop(Obstacle::Fault,
+                  formatv("word {0} of {1} is read before it is written", word, region.name));
+    if (region.kind == Region::Input && !inPlace && outputWritten[word])
+      return stop(Obstacle::Doubt,
+                  formatv("word {0} of {1} is read after that word of the output is written, "
+                          "and they may be one array",
+                          word, region.name));
+  }
+  vectors[step.result] = domain.gather(cells);
+  return true;
+}
+
+bool Machine::store(const Step &step) {
+  if (!checkAccess(step))
+    return false;
+  const Scalar address = scalars[step.x];
+  LaneRef *cells = cellsAt(address);
+  for (unsigned lane = 0; lane < step.count; ++lane) {
+    cells[lane] = {vectors[step.y], lane};
+    if (address.region == 0)
+      outputWritten[address.value / sizeof(Word) + lane] = true;
+  }
+  return true;
+}
+
+template <typename Value> void moveAll(ArrayRef<Move> moves, std::vector<Value> &registers) {
+  SmallVector<Value, 16> values;
+  for (const Move &move : moves)
+    values.push_back(registers[move.from]);
+  for (auto [move, value] : zip_equal(moves, values))
+    registers[move.to] = std::move(value);
+}
+
+void Machine::follow(const Edge &edge) {
+  moveAll(edge.scalars, scalars);
+  moveAll(edge.vectors, vectors);
+  next = edge.target;
+}
+
+/// Returns whether to go on.
+bool Machine::perform(const Step &step) {
+  switch (step.kind) {
+  case Step::Count:
+  case Step::Offset:
+    if (const auto result = evaluate(step, scalars[step.x], scalars[step.y], program.regions)) {
+      scalars[step.result] = *result;
+      return true;
+    }
+    return stop(Obstacle::Unsupported,
+                "a counter or an address is poison, or depends on where the arrays lie");
+  case Step::Choose:
+    scalars[step.result] = scalars[scalars[step.z].value != 0 ? step.x : step.y];
+    return true;
+  case Step::Reveal:
+    return reveal(step);
+  case Step::Compute:
+    vectors[step.result] = domain.apply(step.op, vectors[step.x], vectors[step.y], current);
+    return true;
+  case Step::RequireZero:
+    return requireZero(step);
+  case Step::Shuffle:
+    shuffle(step);
+    return true;
+  case Step::Group:
+    group(step);
+    return true;
+  case Step::Load:
+    return load(step);
+  case Step::Store:
+    return store(step);
+  case Step::Branch:
+    follow(program.edges[scalars[step.z].value != 0 ? step.x : step.y]);
+    return true;
+  case Step::Return:
+    return false;
+  }
+  llvm_unreachable("unknown step");
+}
+
+Run Machine::run(uint64_t budget) {
+  uint64_t steps = 0;
+  do {
+    current = next++;
+    if (++steps > budget)
+      stop(Obstacle::Unsupported, formatv("it has not returned after {0} steps", budget));
+  } while (!obstacle && perform(program.steps[current]));
+
+  if (const auto gap = find(outputWritten, false); !obstacle && gap != outputWritten.end())
+    obstacle = {Obstacle::Fault,
+                formatv("output word {0} is never written", gap - outputWritten.begin())};
+  const LaneRef *output = cellsAt({0, 0});
+  return {obstacle, {output, output + outputWritten.size()}, steps};
+}
+
+} // namespace
+
+Run execute(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+            uint64_t budget, std::optional<unsigned> inPlace) {
+  return Machine(program, domain, inputs, inPlace).run(budget);
+}
+
+} // namespace bfly::verify

@@ -1,0 +1,40 @@
+// Runs a program on known counters and addresses and symbolic words, checking every access.
+
+#pragma once
+
+#include "verify/Domain.h"
+#include "verify/Program.h"
+
+namespace bfly::verify {
+
+/// Why a run, or the check of its output, ended without a proof.
+struct Obstacle {
+  enum Kind {
+    /// It happens on every input.
+    Fault,
+    /// The code is outside what the verifier can judge.
+    Unsupported,
+    /// The arithmetic or the order of accesses may be wrong, and running it might show that.
+    Doubt,
+  };
+  Kind kind = Unsupported;
+  std::string reason;
+  /// The step to quote after the reason.
+  std::optional<uint32_t> step{};
+};
+
+struct Run {
+  std::optional<Obstacle> obstacle;
+  /// Every word is written, unless there is an obstacle.
+  std::vector<LaneRef> output;
+  uint64_t steps = 0;
+};
+
+/// Runs at most `budget` steps, on inputs given as vectors of consecutive words.
+///
+/// With `inPlace`, the output is that input's memory. Without, the run stands for every such
+/// choice too, as it refuses to load a word of any input after a store to that word of the output.
+Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<VectorRef>> inputs,
+            uint64_t budget, std::optional<unsigned> inPlace = std::nullopt);
+
+} // namespace bfly::verify

@@ -1,0 +1,99 @@
+// A symbolic vector: what is known about each lane, and how the vector was made.
+
+#pragma once
+
+#include "verify/Field.h"
+#include "verify/Word.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+#include <array>
+#include <memory>
+#include <optional>
+
+namespace bfly::verify {
+
+constexpr unsigned laneCount = 16;
+
+/// One bit for each lane.
+using LaneSet = uint32_t;
+constexpr LaneSet allLanes = (uint64_t{1} << laneCount) - 1;
+
+/// What holds for one lane, on all inputs in range.
+struct Fact {
+  enum Kind : uint8_t {
+    /// It may be poison or undef.
+    Poison,
+    /// Nothing is known, and no result that uses it can be proved.
+    Lost,
+    /// Nothing is known yet. It may be the middle of a routine whose end can be proved.
+    Open,
+    /// It is `lo`, mod 2^16, and is computed from no input that can vary.
+    Constant,
+    /// Mod 2^16, it is an integer in `range()` that is congruent mod q to a polynomial in the
+    /// input words, of at most `degree`. The vector holds that polynomial's value at each point.
+    Congruent,
+  };
+
+  /// For a lost or open lane, this is instead the step to blame.
+  int32_t lo = 0;
+  uint16_t width = 0;
+  Kind kind = Poison;
+  uint8_t degree = 0;
+
+  static Fact constant(Word word) { return {word, 0, Constant}; }
+  Range range() const { return {lo, lo + width}; }
+  /// The word, if it is the same on all inputs.
+  std::optional<Word> value() const {
+    return kind >= Constant && width == 0 ? std::optional<Word>(lo) : std::nullopt;
+  }
+  bool operator==(const Fact &) const = default;
+};
+
+/// A degree that stands for itself and all above it.
+constexpr unsigned unboundedDegree = UINT8_MAX;
+
+struct Vector;
+using VectorRef = llvm::IntrusiveRefCntPtr<Vector>;
+
+/// One lane of a vector, held alive. With no vector it stands for poison, or unwritten memory.
+struct LaneRef {
+  VectorRef vector;
+  unsigned lane = 0;
+};
+
+struct Vector : llvm::RefCountedBase<Vector> {
+  std::array<Fact, laneCount> facts;
+  /// Whether all the facts are equal.
+  bool uniform = false;
+  /// Lane by lane, the value at each point. Only congruent lanes are filled in.
+  std::unique_ptr<Residue[]> points;
+
+  /// An operation and its operands. These are null for other vectors, and once forgotten.
+  Op op = Op::Add;
+  VectorRef x;
+  VectorRef y;
+  /// For a vector gathered from others, where each lane was first made. Otherwise null.
+  std::unique_ptr<std::array<LaneRef, laneCount>> sources;
+
+  /// The step that computed it, for messages.
+  std::optional<uint32_t> step;
+  /// Rises with the time of making.
+  uint64_t serial = 0;
+  /// The serial of the earliest vector from which this one follows, given only constants.
+  uint64_t family = 0;
+  /// The length of the longest chain of operands that will never be forgotten.
+  unsigned keptDepth = 0;
+
+  /// The lanes whose fact equals that of the given lane.
+  LaneSet lanesLike(unsigned lane) const {
+    if (uniform)
+      return allLanes;
+    LaneSet like = 0;
+    for (unsigned other = 0; other < laneCount; ++other)
+      like |= LaneSet{facts[other] == facts[lane]} << other;
+    return like;
+  }
+};
+
+} // namespace bfly::verify

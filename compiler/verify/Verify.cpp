@@ -1,0 +1,159 @@
+#include "verify/Verify.h"
+
+#include "verify/Import.h"
+#include "verify/Prove.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SHA256.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace bfly::verify {
+namespace {
+
+constexpr int maxNesting = 200;
+
+/// LLVM's parser recurses on brackets, and would run out of stack.
+bool nestsTooDeep(StringRef text) {
+  int depth = 0;
+  char skipTo = 0;
+  for (const char c : text) {
+    if (skipTo != 0)
+      skipTo = c == skipTo || (skipTo == '\n' && c == '\r') ? 0 : skipTo;
+    else if (c == '"' || c == ';')
+      skipTo = c == ';' ? '\n' : c;
+    else if (c == '(' || c == '[' || c == '{' || c == '<')
+      ++depth;
+    else if (c == ')' || c == ']' || c == '}' || c == '>')
+      --depth;
+    if (depth > maxNesting)
+      return true;
+  }
+  return false;
+}
+
+Error parse(MemoryBufferRef text, Module &module) {
+  if (nestsTooDeep(text.getBuffer()))
+    return createStringError("not valid IR: it nests more than " + Twine(maxNesting) + " deep");
+  // The lexer needs a null at the end, which the copy has.
+  SourceMgr sources;
+  const unsigned id = sources.AddNewSourceBuffer(
+      MemoryBuffer::getMemBufferCopy(text.getBuffer(), text.getBufferIdentifier()), SMLoc());
+  SMDiagnostic diagnostic;
+  // Upgrading debug information would abort on an invalid module.
+  if (LLParser(sources.getMemoryBuffer(id)->getBuffer(), sources, diagnostic, &module, nullptr,
+               module.getContext())
+          .Run(/*UpgradeDebugInfo=*/false))
+    return createStringError(formatv("not valid IR: line {0}, column {1}: {2}",
+                                     diagnostic.getLineNo(), diagnostic.getColumnNo() + 1,
+                                     diagnostic.getMessage()));
+  std::string complaints;
+  raw_string_ostream stream(complaints);
+  if (llvm::verifyModule(module, &stream))
+    return createStringError("not valid IR: " + StringRef(complaints).split('\n').first);
+  return Error::success();
+}
+
+bool hasKnownFormat(const Module &module) {
+  const NamedMDNode *format = module.getNamedMetadata("bfly.format");
+  if (!format || format->getNumOperands() != 1 || format->getOperand(0)->getNumOperands() != 1)
+    return false;
+  const auto *number =
+      mdconst::dyn_extract_or_null<ConstantInt>(format->getOperand(0)->getOperand(0));
+  return number && number->isOne();
+}
+
+/// Refuses every way to hold code, or to run it, other than as a kernel.
+Error checkModule(const Module &module) {
+  if (all_of(module, [](const Function &function) { return function.isDeclaration(); }))
+    return createStringError("the module has no kernel");
+  for (const Function &function : module)
+    if (!function.isDeclaration() && !function.hasMetadata("bfly.contract"))
+      return createStringError("@" + function.getName() + " has no contract");
+  if (!hasKnownFormat(module))
+    return createStringError("the module does not declare !bfly.format 1");
+  if (!module.getModuleInlineAsm().empty() || !module.alias_empty() || !module.ifunc_empty())
+    return createStringError("the module has assembly, an alias or an ifunc, with no contract");
+  for (const GlobalVariable &global : module.globals())
+    if (global.hasSection() || global.hasImplicitSection() || global.getName().starts_with("llvm."))
+      return createStringError("@" + global.getName() + " may hold or run code with no contract");
+  return Error::success();
+}
+
+/// The same text always gets the same points, and any edit aimed at them gets new ones.
+std::mt19937_64 seedFrom(StringRef text) {
+  const std::array<uint8_t, 32> digest = SHA256::hash(arrayRefFromStringRef(text));
+  std::seed_seq seed(digest.begin(), digest.end());
+  return std::mt19937_64(seed);
+}
+
+KernelVerdict verifyKernel(const Function &kernel, const Contract &contract, Summariser &summariser,
+                           std::mt19937_64 &random) {
+  KernelVerdict result{kernel.getName().str(), Verdict::NotProved, describe(contract), ""};
+  Expected<Program> program = importKernel(kernel, contract.inputs.size(), contract.n);
+  if (!program) {
+    result.detail = toString(program.takeError());
+    return result;
+  }
+
+  const Judgement judgement = judge(*program, contract, summariser, random);
+  if (!judgement.obstacle) {
+    result.verdict = Verdict::Proved;
+    result.detail = formatv("ranges, accesses and constant time for all inputs; congruence at {0} "
+                            "random points, with error below 2^-{1}",
+                            judgement.points, judgement.errorBits);
+    return result;
+  }
+  result.detail = judgement.obstacle->reason;
+  if (const std::optional<uint32_t> step = judgement.obstacle->step)
+    result.detail += ", at " + quote(*program->steps[*step].source);
+  if (!judgement.counterexample.empty())
+    result.detail += "; " + judgement.counterexample;
+  if (judgement.obstacle->kind == Obstacle::Fault || !judgement.counterexample.empty())
+    result.verdict = Verdict::Refuted;
+  return result;
+}
+
+} // namespace
+
+Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
+  LLVMContext context;
+  Module module(text.getBufferIdentifier(), context);
+  if (Error error = parse(text, module))
+    return error;
+  if (Error error = checkModule(module))
+    return error;
+
+  std::vector<std::pair<const Function *, Contract>> kernels;
+  for (const Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    Expected<Contract> contract = readContract(*function.getMetadata("bfly.contract"));
+    if (!contract)
+      return createStringError("the contract of @" + function.getName() +
+                               " is not valid: " + toString(contract.takeError()));
+    kernels.emplace_back(&function, std::move(*contract));
+  }
+
+  std::mt19937_64 random = seedFrom(text.getBuffer());
+  // Kernels of one ring repeat each other's routines.
+  std::map<uint32_t, Summariser> summarisers;
+  std::vector<KernelVerdict> verdicts;
+  for (const auto &[function, contract] : kernels) {
+    Summariser &summariser =
+        summarisers.try_emplace(contract.field.q, contract.field).first->second;
+    verdicts.push_back(verifyKernel(*function, contract, summariser, random));
+  }
+  return verdicts;
+}
+
+} // namespace bfly::verify
