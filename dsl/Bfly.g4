@@ -1,0 +1,68 @@
+// The syntax of .bfly programs. docs/language.md gives their meaning.
+//
+// Operators repeat by loops, so the parser recurses only at brackets, whose depth is checked
+// on the tokens beforehand.
+grammar Bfly;
+
+program: declaration* EOF;
+
+declaration
+  : version | module | param | use | routine | ring | basis | transform | alias | kernel;
+
+version: 'version' INTEGER ';';
+module: 'module' symbol ';';
+param: 'param' name '=' expr ';';
+use: 'use' name (',' name)* ';';
+
+routine
+  : kind=('reducer' | 'multiplier' | 'product' | 'adder' | 'subtractor' | 'butterfly')
+    name '(' parameter (',' parameter)* ')' ('->' range)? ('where' expr)? body;
+parameter: constant='const'? name ('in' range)?;
+body: '=' expr ';' | '{' binding* 'return' expr ';' '}';
+binding: kind=('const' | 'let') name '=' expr ';';
+
+ring: 'ring' name '=' 'Z' '(' expr ')' '[' name ']' '/' '(' expr ')' ';';
+basis: 'basis' name '=' 'split' '(' name (',' basisOption)* ')' ';';
+basisOption: key=('levels' | 'root') expr;
+
+transform: 'transform' name ':' name '->' name '{' step* '}';
+step
+  : 'reduce' name ('where' expr)? ';'          # reduceStep
+  | name ('levels' | 'level') sum ('..' sum)? ';' # levelStep
+  ;
+
+alias: 'type' name '=' type ';';
+type: name ('in' range)? ('scale' sum)? ('order' order=('standard' | 'any'))?;
+range: 'any' | sum '..' sum;
+
+kernel: 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')? ';';
+argument: name ':' type;
+
+expr: conjunction (ops+='||' conjunction)*;
+conjunction: comparison (ops+='&&' comparison)*;
+comparison: sum (ops+=('<' | '<=' | '>' | '>=' | '==' | '!=') sum)?;
+sum: term (ops+=('+' | '-') term)*;
+term: factor (ops+=('*' | '/' | '%') factor)*;
+factor: power (ops+='^' power)*;
+power: signs+='-'* primary;
+primary
+  : INTEGER                           # integer
+  | name (open='(' expr (',' expr)* ')')? # reference
+  | '(' expr (',' expr)* ')'          # group
+  ;
+
+// Keywords are names wherever a name is expected, so a new one breaks no program.
+name
+  : IDENTIFIER | 'version' | 'module' | 'param' | 'use' | 'reducer' | 'multiplier' | 'product'
+  | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
+  | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
+  | 'hand';
+symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
+
+IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;
+// Letters are taken too, so that 2q is one wrong number and not a number and a name.
+INTEGER: [0-9] [A-Za-z0-9_]*;
+COMMENT: ('//' ~[\r\n]* | '/*' .*? '*/') -> skip;
+OPEN_COMMENT: '/*';
+SPACE: [ \t\r\n\f]+ -> skip;
+STRAY: .;

@@ -1,0 +1,34 @@
+#include "dsl/Parse.h"
+
+#include "dsl/SyntaxErrors.h"
+#include "dsl/TreeBuilder.h"
+
+#include "BflyLexer.h"
+
+namespace bfly {
+
+llvm::Expected<syntax::File> parse(llvm::StringRef text) {
+  // ANTLR counts characters and refuses bad UTF-8. Showing it one stray character for each byte
+  // outside ASCII makes its offsets ours, and lets comments be in any encoding.
+  std::string ascii = text.str();
+  for (char &byte : ascii)
+    if (byte & 0x80)
+      byte = '\x7F';
+
+  antlr4::ANTLRInputStream characters(ascii);
+  grammar::BflyLexer lexer(&characters);
+  antlr4::CommonTokenStream tokens(&lexer);
+  BFLY_CHECK(checkTokens(tokens, text));
+
+  grammar::BflyParser parser(&tokens);
+  FirstSyntaxError listener(text);
+  parser.removeErrorListeners();
+  parser.addErrorListener(&listener);
+  try {
+    return buildTree(*parser.program(), text);
+  } catch (const antlr4::ParseCancellationException &) {
+    return listener.take();
+  }
+}
+
+} // namespace bfly

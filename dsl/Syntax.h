@@ -1,0 +1,138 @@
+// The syntax tree. Its strings point into the source text.
+
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/SMLoc.h"
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace bfly::syntax {
+
+/// A piece of the source, which is its own location.
+struct Token {
+  llvm::StringRef text;
+
+  llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(text.data()); }
+};
+
+struct Expr {
+  enum Kind { Integer, Name, Call, Negate, Binary, Tuple };
+  Kind kind = Integer;
+  /// The digits, the name, the callee, the operator or the opening bracket.
+  Token token;
+  /// Where the whole expression begins.
+  llvm::SMLoc start;
+  std::vector<Expr> operands;
+  /// The longest path to a leaf. The parser bounds it, so that later stages may recurse.
+  unsigned height = 0;
+};
+
+struct Range {
+  llvm::SMLoc start;
+  /// The two ends, or nothing for `any`.
+  std::vector<Expr> ends;
+};
+
+struct Type {
+  Token base;
+  std::optional<Range> range;
+  std::optional<Expr> scale;
+  std::optional<Token> order;
+};
+
+struct Version {
+  Token number;
+};
+
+struct Module {
+  Token name;
+};
+
+struct Param {
+  Token name;
+  Expr value;
+};
+
+struct Use {
+  std::vector<Token> names;
+};
+
+struct Parameter {
+  Token name;
+  bool isConstant = false;
+  std::optional<Range> domain;
+};
+
+struct Binding {
+  Token name;
+  bool isConstant = false;
+  Expr value;
+};
+
+/// A definition from word operations, or a butterfly.
+struct Routine {
+  Token kind;
+  Token name;
+  std::vector<Parameter> parameters;
+  std::optional<Range> claim;
+  std::optional<Expr> condition;
+  std::vector<Binding> bindings;
+  Expr result;
+};
+
+struct Ring {
+  Token name;
+  Expr modulus;
+  Token variable;
+  Expr polynomial;
+};
+
+struct Basis {
+  Token name;
+  Token ring;
+  std::vector<std::pair<Token, Expr>> options;
+};
+
+struct LevelStep {
+  Token butterfly;
+  /// One level, or the first and the last.
+  std::vector<Expr> levels;
+};
+
+struct ReduceStep {
+  Token reducer;
+  std::optional<Expr> condition;
+};
+
+struct Transform {
+  Token name;
+  Token from;
+  Token to;
+  std::vector<std::variant<LevelStep, ReduceStep>> steps;
+};
+
+struct Alias {
+  Token name;
+  Type type;
+};
+
+struct Kernel {
+  Token name;
+  std::vector<std::pair<Token, Type>> arguments;
+  Type result;
+  Expr body;
+  bool byHand = false;
+};
+
+using Declaration =
+    std::variant<Version, Module, Param, Use, Routine, Ring, Basis, Transform, Alias, Kernel>;
+
+struct File {
+  llvm::SMLoc start;
+  std::vector<Declaration> declarations;
+};
+
+} // namespace bfly::syntax

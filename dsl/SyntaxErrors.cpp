@@ -1,0 +1,119 @@
+#include "dsl/SyntaxErrors.h"
+
+#include "dsl/Parse.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include "BflyLexer.h"
+
+using bfly::grammar::BflyLexer;
+using llvm::SMLoc;
+using llvm::StringRef;
+
+namespace bfly {
+namespace {
+
+/// What to write for a character that was pasted from a paper or belongs to another language.
+std::string replacementFor(StringRef rest) {
+  auto startsWithAny = [&](std::initializer_list<StringRef> prefixes) {
+    return llvm::any_of(prefixes, [&](StringRef prefix) { return rest.starts_with(prefix); });
+  };
+  if (startsWithAny({"−", "–", "—"}))
+    return "write the ASCII minus sign '-'";
+  if (startsWithAny({"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", "ⁿ"}))
+    return "write a power with '^', as in x^256";
+  if (startsWithAny({"×", "·", "⋅"}))
+    return "write a product with '*'";
+  if (rest.starts_with("#"))
+    return "start a comment with '//'";
+  if (rest.starts_with("."))
+    return "numbers are whole, and a range is written LO..HI";
+  return "";
+}
+
+/// The tokens that could come next, with whole families named once.
+std::vector<std::string> describeExpected(const antlr4::misc::IntervalSet &expected,
+                                          const antlr4::dfa::Vocabulary &vocabulary) {
+  if (expected.contains(size_t{BflyLexer::IDENTIFIER}))
+    return {expected.contains(size_t{BflyLexer::INTEGER}) ? "an expression" : "a name"};
+  std::vector<std::string> names;
+  for (ssize_t type : expected.toList())
+    if (type == BflyLexer::INTEGER)
+      names.emplace_back("a number");
+    else if (type > 0)
+      names.push_back(vocabulary.getLiteralName(type));
+  if (llvm::is_contained(names, "'kernel'"))
+    return {"a declaration"};
+  // After an operand any operator could follow, which tells the reader nothing.
+  if (llvm::is_contained(names, "'^'"))
+    llvm::erase_if(names, [](StringRef name) {
+      return name != "'='" && name != "'->'" && name.find_first_of("+-*/%^<>=&|(") != name.npos;
+    });
+  return names;
+}
+
+std::vector<std::string> keywordsIn(const antlr4::misc::IntervalSet &expected,
+                                    const antlr4::dfa::Vocabulary &vocabulary) {
+  std::vector<std::string> keywords;
+  for (ssize_t type : expected.toList())
+    if (type > 0)
+      keywords.push_back(StringRef(vocabulary.getLiteralName(type)).trim('\'').str());
+  return keywords;
+}
+
+} // namespace
+
+llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
+  unsigned depth = 0;
+  for (; tokens.LA(1) != antlr4::Token::EOF; tokens.consume()) {
+    const antlr4::Token &token = *tokens.LT(1);
+    StringRef rest = text.drop_front(token.getStartIndex());
+    SMLoc loc = SMLoc::getFromPointer(rest.data());
+    if (token.getType() == BflyLexer::OPEN_COMMENT)
+      return errorAt(loc, "this comment is never closed", "end it with '*/'");
+    if (token.getType() == BflyLexer::STRAY)
+      return errorAt(loc,
+                     llvm::isPrint(rest[0]) ? "unexpected character '" + rest.take_front() + "'"
+                                            : llvm::Twine("only comments may leave printable ASCII"),
+                     replacementFor(rest));
+    if (StringRef("([{").contains(rest[0]) && ++depth > maxNesting)
+      return errorAt(loc, "brackets nest deeper than the limit of " + llvm::Twine(maxNesting));
+    if (StringRef(")]}").contains(rest[0]) && depth > 0)
+      --depth;
+  }
+  tokens.seek(0);
+  return llvm::Error::success();
+}
+
+void FirstSyntaxError::syntaxError(antlr4::Recognizer *recognizer, antlr4::Token *token, size_t,
+                                   size_t, const std::string &, std::exception_ptr) {
+  auto &parser = static_cast<antlr4::Parser &>(*recognizer);
+  bool atEnd = token->getType() == antlr4::Token::EOF;
+  std::string found = atEnd ? "the end of the file" : "'" + token->getText() + "'";
+  diagnostic.loc = SMLoc::getFromPointer(atEnd ? text.rtrim().end()
+                                               : text.data() + token->getStartIndex());
+
+  // Where the parser looked ahead to choose a rule, its expectations are for an earlier token.
+  if (token != parser.getCurrentToken()) {
+    diagnostic.message = "unexpected " + found;
+    throw antlr4::ParseCancellationException();
+  }
+  antlr4::misc::IntervalSet expected = parser.getExpectedTokens();
+  std::vector<std::string> names = describeExpected(expected, parser.getVocabulary());
+  diagnostic.message = "expected " + llvm::join(names, " or ") + ", found " + found;
+  if (token->getType() == BflyLexer::IDENTIFIER)
+    diagnostic.fix = suggestName(token->getText(), keywordsIn(expected, parser.getVocabulary()));
+
+  // A forgotten semicolon belongs to the line before.
+  const antlr4::Token *previous = parser.getTokenStream()->LT(-1);
+  if (llvm::is_contained(names, "';'") && previous &&
+      (atEnd || previous->getLine() < token->getLine())) {
+    diagnostic.loc = SMLoc::getFromPointer(text.data() + previous->getStopIndex() + 1);
+    diagnostic.message = "expected ';', found " + found;
+    diagnostic.fix = "add ';'";
+  }
+  throw antlr4::ParseCancellationException();
+}
+
+} // namespace bfly

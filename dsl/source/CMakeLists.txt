@@ -1,0 +1,1 @@
+bfly_add_library(source SOURCES Sources.cpp SourceError.cpp)
