@@ -1,0 +1,12 @@
+// The C header: prototypes, contracts and private orders.
+
+#pragma once
+
+#include "emit/Module.h"
+
+namespace bfly {
+
+std::string emitHeader(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
+                       const MachineCode &machineCode, const Target &target);
+
+} // namespace bfly

@@ -1,0 +1,121 @@
+#include "emit/Schedule.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <list>
+
+namespace bfly {
+namespace {
+
+unsigned knob(const char *name, unsigned otherwise) {
+  const char *text = getenv(name);
+  return text ? atoi(text) : otherwise;
+}
+
+bool usesPort(const Instruction &instruction) {
+  return instruction.kind == Instruction::Operation || instruction.kind == Instruction::Shuffle;
+}
+
+bool multiplies(const Instruction &instruction) {
+  return instruction.kind == Instruction::Operation &&
+         info(instruction.op).family == WordOpInfo::Multiply;
+}
+
+class Scheduler {
+public:
+  Scheduler(const std::vector<Instruction> &body, const Cpu &cpu)
+      : body(body), cpu(cpu), readyAt(body.size(), never), stores(body.size()) {
+    for (auto [position, instruction] : llvm::enumerate(body))
+      if (instruction.kind == Instruction::Store)
+        stores[instruction.operands[0]].push_back(position);
+  }
+
+  std::vector<unsigned> run() {
+    std::list<unsigned> waiting;
+    for (auto [position, instruction] : llvm::enumerate(body))
+      if (usesPort(instruction))
+        waiting.push_back(position);
+    const unsigned lookahead = knob("WIN", 24);
+    for (; !waiting.empty(); ++cycle) {
+      unsigned issued = 0, multiplied = 0, shuffled = 0, seen = 0;
+      for (auto next = waiting.begin();
+           next != waiting.end() && seen++ < lookahead && issued < cpu.arithmeticPorts;) {
+        const Instruction &instruction = body[*next];
+        const bool shuffles = instruction.kind == Instruction::Shuffle;
+        if (!isReady(instruction) || (multiplies(instruction) && multiplied == cpu.multiplyPorts) ||
+            (shuffles && shuffled == cpu.shufflePorts)) {
+          ++next;
+          continue;
+        }
+        ++issued;
+        multiplied += multiplies(instruction);
+        shuffled += shuffles;
+        place(*next);
+        next = waiting.erase(next);
+      }
+    }
+    for (unsigned position = 0; position < body.size(); ++position)
+      place(position);
+    return std::move(order);
+  }
+
+private:
+  static constexpr unsigned never = UINT_MAX;
+
+  bool isReady(const Instruction &instruction) const {
+    return llvm::all_of(instruction.operands, [&](unsigned operand) {
+      return !usesPort(body[operand]) || readyAt[operand] <= cycle;
+    });
+  }
+
+  /// Loads come just before their first use, and stores just after their value.
+  void place(unsigned position) {
+    const Instruction &instruction = body[position];
+    if (readyAt[position] != never)
+      return;
+    readyAt[position] = cycle + (multiplies(instruction) ? knob("LAT", cpu.multiplyLatency) : 1);
+    for (unsigned operand : instruction.operands)
+      place(operand);
+    if (instruction.kind == Instruction::Store)
+      placeLoadsOverwrittenBy(instruction);
+    order.push_back(position);
+    for (unsigned store : stores[position])
+      if (usesPort(instruction))
+        place(store);
+  }
+
+  /// Any buffer may be the one stored to, since a pass may work in place and the output may be an
+  /// argument. In both cases the load and the store of a word have the same offset.
+  void placeLoadsOverwrittenBy(const Instruction &store) {
+    for (auto [position, load] : llvm::enumerate(body))
+      if (load.kind == Instruction::Load && load.access.offset == store.access.offset)
+        place(position);
+  }
+
+  const std::vector<Instruction> &body;
+  const Cpu &cpu;
+  unsigned cycle = 0;
+  std::vector<unsigned> readyAt;
+  /// For each instruction, the stores of its value.
+  std::vector<llvm::SmallVector<unsigned, 1>> stores;
+  std::vector<unsigned> order;
+};
+
+} // namespace
+
+void schedule(Loop &loop, const Cpu &cpu) {
+  std::vector<unsigned> order = Scheduler(loop.body, cpu).run();
+  std::vector<unsigned> moved(order.size());
+  for (auto [to, from] : llvm::enumerate(order))
+    moved[from] = to;
+  std::vector<Instruction> body;
+  for (unsigned from : order) {
+    Instruction &instruction = body.emplace_back(std::move(loop.body[from]));
+    for (unsigned &operand : instruction.operands)
+      operand = moved[operand];
+    instruction.carried = moved[instruction.carried];
+  }
+  loop.body = std::move(body);
+}
+
+} // namespace bfly

@@ -1,0 +1,216 @@
+#include "excess/Algebra.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace bfly {
+namespace {
+
+constexpr size_t maxRuns = 64;
+
+/// One run through a routine. Each sign that the bounds leave open is taken from `path`, and past
+/// its end, is negative.
+class SymbolicRun {
+public:
+  SymbolicRun(const Instance &instance, WordType word, std::vector<bool> &path)
+      : routine(*instance.routine), word(word), path(path), symbols(instance.domains) {
+    lowForms = {Polynomial::symbol(0), Polynomial::symbol(1)};
+  }
+
+  AlgebraicCase run(int64_t least) {
+    std::vector<Polynomial> words;
+    for (const WordNode &node : routine.nodes)
+      if (node.kind == WordNode::Input)
+        words.push_back(Polynomial::symbol(node.a));
+      else if (node.kind == WordNode::Constant)
+        words.push_back(Polynomial::constant(*routine.formula.known(node.a)));
+      else
+        words.push_back(tamed(apply(node.op, words[node.a], words[node.b])));
+    Polynomial result = read(words.back(), least);
+    return {symbols, result, bound(result)};
+  }
+
+private:
+  Polynomial apply(WordOp op, const Polynomial &a, const Polynomial &b) {
+    using enum WordOp;
+    const bool isUnsigned =
+        llvm::is_contained({AddUnsignedSaturated, SubUnsignedSaturated, MulHighUnsigned, ShiftRight,
+                            MinUnsigned, MaxUnsigned},
+                           op);
+    const Interval range = isUnsigned ? word.unsignedRange() : word.signedRange();
+    switch (op) {
+    case Add:
+      return a + b;
+    case Sub:
+      return a - b;
+    case MulLow:
+      return a * b;
+    case ShiftLeft:
+      return a * Polynomial::constant(int64_t{1} << bound(b).lo);
+    case And:
+    case Or:
+    case Xor:
+      return a.isConstant() && (!b.isConstant() || isMask(a)) ? bitwise(op, b, a)
+                                                              : bitwise(op, a, b);
+    default:
+      break;
+    }
+    Polynomial x = read(a, range.lo), y = read(b, range.lo);
+    switch (op) {
+    case MulHigh:
+    case MulHighUnsigned:
+      return shiftDown(x * y, word.bits);
+    case MulHighRounded:
+      return shiftDown(x * y + word.modulus() / 4, word.bits - 1);
+    case ShiftRight:
+    case ShiftRightSigned:
+      if (bound(y).lo == word.bits - 1)
+        return Polynomial::constant(
+            isNegative(read(x, word.signedRange().lo)) ? (isUnsigned ? 1 : -1) : 0);
+      return shiftDown(x, bound(y).lo);
+    case Min:
+    case MinUnsigned:
+    case Max:
+    case MaxUnsigned:
+      // A tie goes to x, which had better not be a constant that forgets how it came about.
+      if (x.isConstant())
+        std::swap(x, y);
+      return isNegative(op == Min || op == MinUnsigned ? y - x : x - y) ? y : x;
+    case Greater:
+      return Polynomial::constant(isNegative(y - x) ? -1 : 0);
+    case Equal:
+      return Polynomial::constant(isNegative(x - y) || isNegative(y - x) ? 0 : -1);
+    default:
+      return saturate(op == AddSaturated || op == AddUnsignedSaturated ? x + y : x - y, range);
+    }
+  }
+
+  bool isMask(const Polynomial &constant) const { return word.read(bound(constant).lo, -1) <= 0; }
+
+  Polynomial bitwise(WordOp op, const Polynomial &x, const Polynomial &constant) {
+    if (!constant.isConstant())
+      return unknownWord();
+    int64_t bits = word.read(bound(constant).lo, -1);
+    if (bits == 0)
+      return op == WordOp::And ? constant : x;
+    if (bits == -1)
+      return op == WordOp::And ? x : op == WordOp::Or ? constant : Polynomial::constant(-1) - x;
+    if (op == WordOp::And && llvm::isMask_64(bits))
+      return residue(x, {0, bits});
+    return unknownWord();
+  }
+
+  Polynomial saturate(const Polynomial &x, Interval range) {
+    if (isNegative(x + -range.lo))
+      return Polynomial::constant(range.lo);
+    return isNegative(Polynomial::constant(range.hi) - x) ? Polynomial::constant(range.hi) : x;
+  }
+
+  Polynomial shiftDown(const Polynomial &x, unsigned bits) {
+    if (!x.isManageable())
+      return unknownWord();
+    return (x - residue(x, {0, (int64_t{1} << bits) - 1})).dividedByPowerOfTwo(bits);
+  }
+
+  /// The integer from `least` up that the word x stands for.
+  Polynomial read(const Polynomial &x, int64_t least) {
+    Interval range = bound(x);
+    int64_t first = (range.lo - least) >> word.bits, last = (range.hi - least) >> word.bits;
+    if (last - first > 1)
+      return residue(x, {least, least + word.modulus() - 1});
+    bool inFirst = last <= first || isNegative(x + -(least + last * word.modulus()));
+    return x + -(inFirst ? first : last) * word.modulus();
+  }
+
+  /// A symbol for the value in `range`, whose size is a power of two, with the low bits of x.
+  Polynomial residue(const Polynomial &x, Interval range) {
+    Polynomial low = x;
+    if (x.denominatorBits() == 0)
+      low = withLowForms(x).lowBits(llvm::Log2_64(range.size()));
+    for (const auto &[key, number] : residues)
+      if (key == low && symbols[number] == range)
+        return Polynomial::symbol(number);
+    residues.emplace_back(low, symbols.size());
+    Polynomial symbol = newSymbol(range);
+    if (range.size() == word.modulus() && low.denominatorBits() == 0 && low.isManageable())
+      lowForms.back() = low;
+    return symbol;
+  }
+
+  /// An equal polynomial mod 2^16, in which words that merely wrapped are written out.
+  Polynomial withLowForms(const Polynomial &x) const {
+    Polynomial sum;
+    for (const auto &[monomial, numerator] : x.numerators()) {
+      Polynomial term = Polynomial::constant(numerator);
+      for (unsigned symbol : monomial) {
+        term = (term * lowForms[symbol]).lowBits(word.bits);
+        if (!term.isManageable())
+          return x;
+      }
+      sum = sum + term;
+    }
+    return sum;
+  }
+
+  Polynomial newSymbol(Interval range) {
+    symbols.push_back(range);
+    return lowForms.emplace_back(Polynomial::symbol(symbols.size() - 1));
+  }
+
+  Polynomial unknownWord() { return newSymbol(word.signedRange()); }
+  Polynomial tamed(const Polynomial &x) { return x.isManageable() ? x : unknownWord(); }
+
+  bool isNegative(const Polynomial &x) {
+    Interval range = bound(x);
+    if (range.hi < 0 || range.lo >= 0)
+      return range.hi < 0;
+    if (depth == path.size())
+      path.push_back(true);
+    bool negative = path[depth++];
+    facts.emplace_back(x, negative ? Interval{range.lo, -1} : Interval{0, range.hi});
+    return negative;
+  }
+
+  Interval bound(const Polynomial &x) const {
+    Interval range = x.bound(symbols);
+    if (x.isConstant())
+      return range;
+    for (const auto &[known, within] : facts) {
+      range = intersect(range, (x - known).bound(symbols) + within);
+      range = intersect(range, (x + known).bound(symbols) - within);
+    }
+    return range;
+  }
+
+  const Routine &routine;
+  WordType word;
+  std::vector<bool> &path;
+  size_t depth = 0;
+  std::vector<Interval> symbols;
+  /// For each symbol, a polynomial that it equals mod 2^16.
+  std::vector<Polynomial> lowForms;
+  std::vector<std::pair<Polynomial, unsigned>> residues;
+  /// What the choices so far imply.
+  std::vector<std::pair<Polynomial, Interval>> facts;
+};
+
+} // namespace
+
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, WordType word,
+                                                       int64_t least) {
+  std::vector<AlgebraicCase> cases;
+  std::vector<bool> path;
+  for (size_t runs = 0; runs < maxRuns; ++runs) {
+    AlgebraicCase found = SymbolicRun(instance, word, path).run(least);
+    if (!found.range.empty())
+      cases.push_back(std::move(found));
+    while (!path.empty() && !path.back())
+      path.pop_back();
+    if (path.empty())
+      return cases;
+    path.back() = false;
+  }
+  return std::nullopt;
+}
+
+} // namespace bfly

@@ -1,0 +1,28 @@
+// Runs a routine of two words on symbols, since there are too many pairs to try.
+//
+// A word is a polynomial that it equals mod 2^16. A high half or a shift is (x - r) / 2^k, where
+// the remainder r is a new symbol, shared by all x with the same low bits: that is how the low
+// halves of a Montgomery product cancel. Comparisons, and values that may or may not have
+// wrapped, split the run into cases.
+
+#pragma once
+
+#include "excess/Polynomial.h"
+#include "ir/Routine.h"
+
+namespace bfly {
+
+struct AlgebraicCase {
+  /// The range of each symbol. The first two are the inputs.
+  std::vector<Interval> symbols;
+  Polynomial result;
+  /// The result's range over all inputs that take this case.
+  Interval range;
+};
+
+/// Covers every input in the routine's domains, reading the result as a word that is at least
+/// `least`. Returns nothing if the routine is too intricate.
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, WordType word,
+                                                       int64_t least);
+
+} // namespace bfly

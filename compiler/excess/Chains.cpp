@@ -1,0 +1,83 @@
+#include "excess/Chains.h"
+
+#include "target/Target.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bfly {
+namespace {
+
+/// Enough to take any word into any window of q values.
+constexpr size_t maxLinks = 4;
+
+} // namespace
+
+Chains::Chains(const Ranges &ranges, const Arithmetic &arithmetic, Objective objective)
+    : ranges(ranges) {
+  for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer))
+    if (ranges.reducer(id))
+      usable.push_back(id);
+  // Counted reductions are priced as typical ones, so that methods still compare fairly.
+  for (const Routine &routine : ranges.program.routines)
+    costs.push_back(objective == Objective::Count ? 4 * operationCost(WordOp::Add)
+                                                  : std::max(routineCost(routine), 1U));
+}
+
+const std::vector<Chains::Option> &Chains::options(Interval range, bool aimed) {
+  auto [entry, isNew] = known.try_emplace({range, aimed});
+  std::vector<Option> &kept = entry->second;
+  if (!isNew)
+    return kept;
+
+  // Cheapest first and narrowest first, so an option is beaten only by one that is already kept.
+  std::multimap<std::pair<int64_t, int64_t>, Option> queue = {{{0, 0}, {{}, 0, range}}};
+  while (!queue.empty()) {
+    Option option = std::move(queue.extract(queue.begin()).mapped());
+    if (llvm::any_of(kept, [&](const Option &o) { return option.result.contains(o.result); }))
+      continue;
+    for (RoutineId id : usable) {
+      const UnaryFunction &reducer = *ranges.reducer(id);
+      if (option.chain.size() == maxLinks || !reducer.domain().contains(option.result) ||
+          (!aimed && !ranges.program.routines[id].constantName.empty()))
+        continue;
+      Option longer{option.chain, option.cost + costs[id], reducer.image(option.result)};
+      longer.chain.push_back(id);
+      queue.emplace(std::pair(longer.cost, longer.result.size()), longer);
+    }
+    kept.push_back(std::move(option));
+  }
+  return kept;
+}
+
+const Chains::Option *Chains::fit(Interval range, Interval target) {
+  for (const Option &option : options(range, true))
+    if (target.contains(option.result))
+      return &option;
+  return nullptr;
+}
+
+Interval Chains::apply(const Chain &chain, Interval range) const {
+  for (RoutineId id : chain)
+    range = ranges.reducer(id)->image(range);
+  return range;
+}
+
+int64_t Chains::cost(const Chain &chain) const {
+  int64_t sum = 0;
+  for (RoutineId id : chain)
+    sum += costs[id];
+  return sum;
+}
+
+int64_t Chains::cost(NodeId id, const Chain &chain) const {
+  return chain.empty() ? 0 : cost(chain) * (ranges.network.words(id) / ranges.network.lanes);
+}
+
+int64_t Chains::total() const {
+  int64_t sum = 0;
+  for (auto [id, chain] : llvm::enumerate(ranges.allChains()))
+    sum += cost(id, chain);
+  return sum;
+}
+
+} // namespace bfly

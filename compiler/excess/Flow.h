@@ -1,0 +1,43 @@
+// A network as one graph over elements, with loops unrolled and memory seen through.
+
+#pragma once
+
+#include "ir/Network.h"
+
+namespace bfly {
+
+struct Element {
+  NodeId node = 0;
+  unsigned index = 0;
+};
+
+class Flow {
+public:
+  explicit Flow(const Network &network);
+
+  size_t size() const { return sourceLists.size(); }
+  /// A node of a uniform pass has one element, which stands for all.
+  unsigned elements(NodeId id) const { return offsets[id + 1] - offsets[id]; }
+  /// Numbers the elements of all nodes in one sequence.
+  size_t offset(NodeId id) const { return offsets[id]; }
+
+  /// A node's operands, or for a load, the stores that it reads.
+  llvm::ArrayRef<NodeId> sources(NodeId id) const { return sourceLists[id]; }
+  llvm::ArrayRef<NodeId> users(NodeId id) const { return userLists[id]; }
+  /// For a shuffle or a load, where each element comes from. Empty for a load of an argument,
+  /// and in a uniform pass.
+  llvm::ArrayRef<Element> origins(NodeId id) const { return originLists[id]; }
+
+  /// Whether the compiler may put reducers after a node.
+  bool isSite(NodeId id) const;
+
+  const Network &network;
+
+private:
+  std::vector<size_t> offsets;
+  std::vector<llvm::SmallVector<NodeId, 2>> sourceLists;
+  std::vector<llvm::SmallVector<NodeId, 2>> userLists;
+  std::vector<std::vector<Element>> originLists;
+};
+
+} // namespace bfly

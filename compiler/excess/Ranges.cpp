@@ -1,0 +1,263 @@
+#include "excess/Ranges.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+
+namespace bfly {
+namespace {
+
+/// The fixed cost of visiting a node, in elements.
+constexpr unsigned visitCost = 8;
+
+int64_t distanceOutside(Interval value, Interval allowed) {
+  return std::max(allowed.lo - value.lo, value.hi - allowed.hi);
+}
+
+/// Completes `fault` with the value that is farthest outside what is allowed, if any is.
+template <typename Allowed>
+std::optional<Fault> findWorst(ArrayRef<Interval> values, Fault fault, Allowed allowed) {
+  int64_t worst = 0;
+  for (unsigned e = 0; e < values.size(); ++e)
+    if (int64_t distance = distanceOutside(values[e], allowed(e)); distance > worst) {
+      worst = distance;
+      fault.element = e;
+    }
+  if (worst == 0)
+    return std::nullopt;
+  fault.value = values[fault.element];
+  fault.allowed = allowed(fault.element);
+  return fault;
+}
+
+std::optional<Fault> checkWithin(ArrayRef<Interval> values, Interval allowed, Fault::Kind kind,
+                                 NodeId id, unsigned position = 0) {
+  return findWorst(values, {kind, id, 0, position, {}, {}}, [=](unsigned) { return allowed; });
+}
+
+Interval hullOfAll(ArrayRef<Interval> values) {
+  Interval result = Interval::none();
+  for (Interval value : values)
+    result = hull(result, value);
+  return result;
+}
+
+} // namespace
+
+Ranges::Ranges(const Program &program, const Kernel &kernel, const Network &network, Methods methods)
+    : program(program), kernel(kernel), network(network), flow(network), methods(methods),
+      reducers(program.routines.size()), multipliers(flow.size()), chains(flow.size()),
+      results(flow.offset(flow.size()), Interval::none()), stale(flow.size(), true) {}
+
+llvm::Expected<std::unique_ptr<Ranges>> Ranges::create(Arithmetic &arithmetic, const Kernel &kernel,
+                                                       const Network &network, Methods methods) {
+  std::unique_ptr<Ranges> ranges(new Ranges(arithmetic.program, kernel, network, methods));
+  BFLY_TRY(bool bound, ranges->bind(arithmetic));
+  return bound ? std::move(ranges) : nullptr;
+}
+
+llvm::Expected<bool> Ranges::bind(Arithmetic &arithmetic) {
+  const int64_t low = kernel.result.range.lo;
+  for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer)) {
+    BFLY_TRY(reducers[id], arithmetic.unary(id, low));
+  }
+  for (auto [id, node] : llvm::enumerate(network.nodes)) {
+    std::optional<RoutineId> method = methods.of(node.kind);
+    if (node.written) {
+      chains[id] = {*node.written};
+      BFLY_TRY(reducers[*node.written], arithmetic.unary(*node.written, low));
+      if (!reducers[*node.written])
+        return errorAt(node.loc, "'" + program.routines[*node.written].name +
+                                     "' does not apply to the output range of '" + kernel.name +
+                                     "': its 'where' clause fails");
+    } else if (node.kind == Node::Scale) {
+      for (int64_t factor : node.factors) {
+        BFLY_TRY(multipliers[id].emplace_back(), arithmetic.unary(*method, factor));
+        if (!multipliers[id].back())
+          return false;
+      }
+    } else if (method) {
+      BFLY_TRY(binaries[node.kind], arithmetic.binary(*method));
+    }
+  }
+  return true;
+}
+
+std::optional<Fault> Ranges::combine(NodeId id, ArrayRef<Interval> a, ArrayRef<Interval> b,
+                                     MutableArrayRef<Interval> out) const {
+  const Node::Kind kind = network.nodes[id].kind;
+  if (const BinaryFunction *function = binaries[kind]) {
+    for (unsigned side : {0, 1})
+      if (auto fault = checkWithin(side ? b : a, function->domain(side), Fault::Operand, id, side))
+        return fault;
+    for (size_t e = 0; e < out.size(); ++e)
+      out[e] = e && a[e] == a[e - 1] && b[e] == b[e - 1] ? out[e - 1] : function->image(a[e], b[e]);
+    return std::nullopt;
+  }
+  for (size_t e = 0; e < out.size(); ++e)
+    out[e] = kind == Node::Sub ? a[e] - b[e] : a[e] + b[e];
+  const Interval asSigned = program.word.signedRange(), asUnsigned = program.word.unsignedRange();
+  return findWorst(out, {Fault::Overflow, id, 0, 0, {}, {}},
+                   [&](unsigned e) { return out[e].lo < 0 ? asSigned : asUnsigned; });
+}
+
+std::optional<Fault> Ranges::operate(NodeId id, unsigned first, MutableArrayRef<Interval> out) const {
+  const Node &node = network.nodes[id];
+  auto operand = [&](unsigned k) { return values(node.operands[k]).slice(first, out.size()); };
+  switch (node.kind) {
+  case Node::Load:
+  case Node::Broadcast:
+  case Node::Shuffle: {
+    if (ArrayRef<Element> origins = flow.origins(id); !origins.empty()) {
+      for (auto [value, origin] : llvm::zip(out, origins.drop_front(first)))
+        value = results[flow.offset(origin.node) + origin.index];
+      return std::nullopt;
+    }
+    Interval all = flow.sources(id).empty() ? kernel.arguments[node.access.buffer - 1].type.range
+                                            : Interval::none();
+    for (NodeId store : flow.sources(id))
+      all = hull(all, hullOf(store));
+    std::fill(out.begin(), out.end(), all);
+    return std::nullopt;
+  }
+  case Node::Copy:
+  case Node::Store:
+    llvm::copy(operand(0), out.begin());
+    if (node.kind == Node::Store && network.buffers[node.access.buffer].kind == Buffer::Output)
+      return checkWithin(out, kernel.result.range, Fault::Output, id);
+    return std::nullopt;
+  case Node::Scale: {
+    ArrayRef<Interval> in = operand(0);
+    const UnaryFunction *const *by = &multipliers[id][first];
+    if (auto fault = findWorst(in, {Fault::Operand, id, 0, 0, {}, {}},
+                               [&](unsigned e) { return by[e]->domain(); }))
+      return fault;
+    for (size_t e = 0; e < out.size(); ++e)
+      out[e] = e && by[e] == by[e - 1] && in[e] == in[e - 1] ? out[e - 1] : by[e]->image(in[e]);
+    return std::nullopt;
+  }
+  default:
+    return combine(id, operand(0), operand(1), out);
+  }
+}
+
+std::optional<Fault> Ranges::reduce(NodeId id, MutableArrayRef<Interval> values,
+                                    unsigned links) const {
+  for (unsigned link = 0; link < links; ++link) {
+    const UnaryFunction &function = *reducers[chains[id][link]];
+    if (auto fault = checkWithin(values, function.domain(), Fault::Link, id, link))
+      return fault;
+    Interval input = Interval::none(), output;
+    for (Interval &value : values) {
+      if (value != input)
+        output = function.image(input = value);
+      value = output;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The whole chain runs in every round. With fewer links, the result is the hull over all rounds.
+std::optional<Fault> Ranges::accumulate(NodeId id, Interval &out, unsigned links) const {
+  const Node &node = network.nodes[id];
+  Interval total{0, 0}, partWay = Interval::none();
+  for (unsigned round = 0; round < network.passes[node.pass].trips.back(); ++round) {
+    Interval sum;
+    if (auto fault = combine(id, total, values(node.operands[0]), sum))
+      return fault;
+    Interval next = sum;
+    if (auto fault = reduce(id, next, chains[id].size()))
+      return fault;
+    reduce(id, sum, links);
+    partWay = hull(partWay, sum);
+    if (std::exchange(total, next) == next)
+      break;
+  }
+  out = links == chains[id].size() ? total : partWay;
+  return std::nullopt;
+}
+
+std::optional<Fault> Ranges::compute(NodeId id, unsigned first, MutableArrayRef<Interval> out,
+                                     unsigned links) const {
+  if (network.nodes[id].kind == Node::Accumulate)
+    return accumulate(id, out[0], links);
+  if (auto fault = operate(id, first, out))
+    return fault;
+  return reduce(id, out, links);
+}
+
+Interval Ranges::hullOf(NodeId id) const { return hullOfAll(values(id)); }
+
+Interval Ranges::before(Element element, unsigned links) const {
+  Interval value;
+  compute(element.node, element.index, value, links);
+  return value;
+}
+
+Interval Ranges::hullBefore(NodeId id, unsigned links) const {
+  if (links == chains[id].size())
+    return hullOf(id);
+  llvm::SmallVector<Interval, 64> all(flow.elements(id));
+  compute(id, 0, all, links);
+  return hullOfAll(all);
+}
+
+void Ranges::setStale(NodeId id, bool value) {
+  if (stale[id] == value)
+    return;
+  log.push_back({Change::Staleness, id, {}});
+  stale[id] = value;
+  firstStale = std::min(firstStale, id);
+}
+
+void Ranges::setChain(NodeId id, const Chain &chain) {
+  if (chains[id] == chain)
+    return;
+  log.push_back({Change::Reducers, id, std::exchange(chains[id], chain)});
+  setStale(id, true);
+}
+
+std::optional<Fault> Ranges::settle(NodeId last) {
+  llvm::SmallVector<Interval, 64> fresh;
+  for (;;) {
+    int next = stale.find_first_in(firstStale, stale.size());
+    const NodeId id = firstStale = next < 0 ? stale.size() : next;
+    if (next < 0 || id > last)
+      return std::nullopt;
+    fresh.resize_for_overwrite(flow.elements(id));
+    elementsComputed += fresh.size() + visitCost;
+    if (auto fault = compute(id, 0, fresh, chains[id].size()))
+      return fault;
+    setStale(id, false);
+    if (values(id).equals(fresh))
+      continue;
+    log.push_back({Change::Values, id, {}});
+    llvm::append_range(overwritten, values(id));
+    llvm::copy(fresh, &results[flow.offset(id)]);
+    for (NodeId user : flow.users(id))
+      setStale(user, true);
+  }
+}
+
+void Ranges::rollBack(Mark mark) {
+  for (; log.size() > mark; log.pop_back()) {
+    const NodeId id = log.back().node;
+    if (log.back().kind == Change::Staleness) {
+      stale.flip(id);
+      firstStale = std::min(firstStale, id);
+    } else if (log.back().kind == Change::Reducers) {
+      chains[id] = log.back().chain;
+    } else {
+      llvm::copy(ArrayRef(overwritten).take_back(flow.elements(id)), &results[flow.offset(id)]);
+      overwritten.resize(overwritten.size() - flow.elements(id));
+    }
+  }
+}
+
+void Ranges::commit() {
+  log.clear();
+  overwritten.clear();
+}
+
+} // namespace bfly

@@ -1,0 +1,116 @@
+// The excess analysis: an interval for every lane of every node in every iteration.
+//
+// The search changes a few reductions at a time, so the analysis recomputes only what a change
+// reaches, stops at the first fault, and can be rolled back.
+
+#pragma once
+
+#include "excess/Arithmetic.h"
+#include "excess/Flow.h"
+#include "ir/Placement.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace bfly {
+
+/// A place where a value may be outside what its use allows.
+struct Fault {
+  enum Kind {
+    /// A sum fits neither a signed nor an unsigned word.
+    Overflow,
+    /// Operand `position` is outside the domain of the node's routine.
+    Operand,
+    /// Link `position` of the node's chain gets a value outside its domain.
+    Link,
+    /// A stored value is outside the kernel's output range.
+    Output,
+  };
+  Kind kind = Overflow;
+  NodeId node = 0;
+  /// The element that is farthest out.
+  unsigned element = 0;
+  unsigned position = 0;
+  Interval value;
+  Interval allowed;
+};
+
+class Ranges {
+public:
+  /// Starts with the reductions that the program writes. Null if the methods refuse a constant.
+  static llvm::Expected<std::unique_ptr<Ranges>> create(Arithmetic &arithmetic, const Kernel &kernel,
+                                                        const Network &network, Methods methods);
+
+  const Chain &chain(NodeId id) const { return chains[id]; }
+  const std::vector<Chain> &allChains() const { return chains; }
+  void setChain(NodeId id, const Chain &chain);
+  /// Brings nodes up to date, in order, as far as `last` or the first fault.
+  std::optional<Fault> settle(NodeId last = UINT_MAX);
+
+  using Mark = size_t;
+  Mark mark() const { return log.size(); }
+  void rollBack(Mark mark);
+  /// Gives up every mark.
+  void commit();
+
+  /// What a settled node's users see.
+  llvm::ArrayRef<Interval> values(NodeId id) const {
+    return llvm::ArrayRef(results).slice(flow.offset(id), flow.elements(id));
+  }
+  Interval hullOf(NodeId id) const;
+  /// An element of a settled node, or their hull, after only its first `links` reducers.
+  Interval before(Element element, unsigned links = 0) const;
+  Interval hullBefore(NodeId id, unsigned links = 0) const;
+
+  /// Null for reducers that the kernel cannot use.
+  const UnaryFunction *reducer(RoutineId id) const { return reducers[id]; }
+  const UnaryFunction &multiplier(Element e) const { return *multipliers[e.node][e.index]; }
+  /// Null for plain sums.
+  const BinaryFunction *binary(Node::Kind kind) const { return binaries[kind]; }
+
+  /// How many elements it has computed: a clock that reads the same on every machine.
+  uint64_t work() const { return elementsComputed; }
+
+  const Program &program;
+  const Kernel &kernel;
+  const Network &network;
+  const Flow flow;
+  const Methods methods;
+
+private:
+  Ranges(const Program &program, const Kernel &kernel, const Network &network, Methods methods);
+  llvm::Expected<bool> bind(Arithmetic &arithmetic);
+
+  /// Computes a stretch of a node's elements, up to and including `links` reducers.
+  std::optional<Fault> compute(NodeId id, unsigned first, llvm::MutableArrayRef<Interval> out,
+                               unsigned links) const;
+  std::optional<Fault> operate(NodeId id, unsigned first, llvm::MutableArrayRef<Interval> out) const;
+  std::optional<Fault> combine(NodeId id, llvm::ArrayRef<Interval> a, llvm::ArrayRef<Interval> b,
+                               llvm::MutableArrayRef<Interval> out) const;
+  std::optional<Fault> reduce(NodeId id, llvm::MutableArrayRef<Interval> values,
+                              unsigned links) const;
+  std::optional<Fault> accumulate(NodeId id, Interval &out, unsigned links) const;
+  void setStale(NodeId id, bool value);
+
+  struct Change {
+    enum Kind { Staleness, Values, Reducers };
+    Kind kind;
+    NodeId node;
+    Chain chain;
+  };
+
+  std::vector<const UnaryFunction *> reducers;
+  std::vector<std::vector<const UnaryFunction *>> multipliers;
+  std::array<const BinaryFunction *, Node::Accumulate + 1> binaries{};
+
+  std::vector<Chain> chains;
+  std::vector<Interval> results;
+  llvm::BitVector stale;
+  /// No node before this one is stale.
+  NodeId firstStale = 0;
+  std::vector<Change> log;
+  /// The values that the log's changes overwrote, as a stack.
+  std::vector<Interval> overwritten;
+  uint64_t elementsComputed = 0;
+};
+
+} // namespace bfly

@@ -1,0 +1,41 @@
+// The greedy rule: sweep forward, and at each fault reduce the operands just enough.
+
+#pragma once
+
+#include "excess/Chains.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace bfly {
+
+/// One attempt at a sound placement, starting from whatever chains the ranges have.
+class Repair {
+public:
+  /// `thrift` is how many units of cost it will pay to make a sum smaller by q.
+  Repair(Ranges &ranges, Chains &chains, double thrift)
+      : ranges(ranges), chains(chains), thrift(thrift) {}
+
+  void set(NodeId id, const Chain &chain);
+
+  /// Returns whether the placement is now sound. Gives up once it has spent over `allowance`.
+  bool run(int64_t allowance);
+
+  /// How much dearer it has made the placement.
+  int64_t spent() const { return extraCost; }
+  llvm::ArrayRef<NodeId> changed() const { return changedNodes; }
+
+private:
+  bool mend(const Fault &fault, unsigned attempt);
+  bool require(NodeId id, Interval target);
+  bool mendSum(const Fault &fault, bool wholeVectors);
+  bool mendAccumulator(NodeId id);
+
+  Ranges &ranges;
+  Chains &chains;
+  double thrift;
+  int64_t extraCost = 0;
+  std::vector<NodeId> changedNodes;
+  llvm::DenseMap<NodeId, unsigned> attempts;
+};
+
+} // namespace bfly

@@ -1,0 +1,165 @@
+#include "excess/Search.h"
+
+#include "excess/Explain.h"
+#include "excess/Repair.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <random>
+
+namespace bfly {
+namespace {
+
+constexpr double thrifts[] = {0.01, 8, 24};
+constexpr uint64_t workBudget = 12'000'000;
+constexpr size_t movesPerReduction = 60;
+
+class Improver {
+public:
+  Improver(Ranges &ranges, Chains &chains) : ranges(ranges), flow(ranges.flow), chains(chains) {
+    for (NodeId id = 0; id < flow.size(); ++id)
+      if (flow.isSite(id) && !ranges.chain(id).empty())
+        reduced.push_back(id);
+  }
+
+  void run() {
+    const uint64_t deadline = ranges.work() + workBudget;
+    const size_t patience = movesPerReduction * reduced.size();
+    for (size_t idle = 0; idle < patience && !reduced.empty() && ranges.work() < deadline;)
+      idle = move() ? 0 : idle + 1;
+  }
+
+private:
+  size_t below(size_t bound) { return random() % bound; }
+  NodeId anyOf(llvm::ArrayRef<NodeId> ids, NodeId otherwise) {
+    return ids.empty() ? otherwise : ids[below(ids.size())];
+  }
+
+  /// Returns whether it lowered the cost.
+  bool move() {
+    const NodeId victim = anyOf(reduced, 0);
+    NodeId seed = victim;
+    for (size_t steps = below(6); steps-- > 0;)
+      seed = anyOf(flow.sources(seed), seed);
+    for (size_t steps = below(4) / 2; steps-- > 0;)
+      seed = anyOf(flow.users(seed), seed);
+    // The value that the seed is combined with often has to be reduced alongside it.
+    const NodeId partner = anyOf(flow.sources(anyOf(flow.users(seed), seed)), seed);
+
+    llvm::SmallVector<std::pair<NodeId, Chain>, 2> planted;
+    for (NodeId id : llvm::ArrayRef<NodeId>({seed, partner}).take_front((below(5) + 1) / 2))
+      if (flow.isSite(id)) {
+        const auto &options = chains.options(ranges.hullBefore(id));
+        size_t among = options.size() - 1;
+        if (among > 0)
+          planted.emplace_back(id, options[1 + std::min(below(among), below(among))].chain);
+      }
+
+    Repair repair(ranges, chains, thrifts[below(std::size(thrifts))]);
+    repair.set(victim, {});
+    for (NodeId id : downstream(seed, below(9)))
+      if (flow.isSite(id) && !ranges.chain(id).empty())
+        repair.set(id, {});
+    for (const auto &[id, chain] : planted)
+      repair.set(id, chain);
+
+    if (!repair.run(0) || repair.spent() > 0) {
+      ranges.rollBack(0);
+      return false;
+    }
+    ranges.commit();
+    llvm::append_range(reduced, repair.changed());
+    llvm::sort(reduced);
+    reduced.erase(llvm::unique(reduced), reduced.end());
+    llvm::erase_if(reduced, [&](NodeId id) { return ranges.chain(id).empty(); });
+    return repair.spent() < 0;
+  }
+
+  llvm::SmallVector<NodeId, 32> downstream(NodeId start, size_t depth) const {
+    llvm::SmallSetVector<NodeId, 32> reached;
+    reached.insert(start);
+    for (size_t next = 0; depth-- > 0;)
+      for (size_t end = reached.size(); next < end; ++next)
+        for (NodeId user : flow.users(reached[next]))
+          reached.insert(user);
+    return reached.takeVector();
+  }
+
+  Ranges &ranges;
+  const Flow &flow;
+  Chains &chains;
+  /// Sorted.
+  std::vector<NodeId> reduced;
+  /// The standard fixes this engine's output, unlike that of its distributions.
+  std::mt19937 random;
+};
+
+bool cheapen(Ranges &ranges, Chains &chains, NodeId id) {
+  const Chain current = ranges.chain(id);
+  for (unsigned link = 0; link < current.size(); ++link)
+    if (tryChain(ranges, id, without(current, link)))
+      return true;
+  for (const Chains::Option &option : chains.options(ranges.hullBefore(id)))
+    if (option.cost < chains.cost(current) && !option.chain.empty() &&
+        tryChain(ranges, id, option.chain))
+      return true;
+  return false;
+}
+
+} // namespace
+
+Chain without(Chain chain, unsigned link) {
+  chain.erase(chain.begin() + link);
+  return chain;
+}
+
+bool tryChain(Ranges &ranges, NodeId id, const Chain &chain) {
+  Ranges::Mark mark = ranges.mark();
+  ranges.setChain(id, chain);
+  if (!ranges.settle())
+    return true;
+  ranges.rollBack(mark);
+  return false;
+}
+
+void prune(Ranges &ranges, Chains &chains) {
+  for (bool changed = true; std::exchange(changed, false);)
+    for (NodeId id = ranges.flow.size(); id-- > 0;)
+      while (ranges.flow.isSite(id) && !ranges.chain(id).empty() && cheapen(ranges, chains, id)) {
+        changed = true;
+        ranges.commit();
+      }
+}
+
+std::optional<std::string> placeGreedily(Ranges &ranges, Chains &chains) {
+  // Everything up to the first fault is the same in every sweep.
+  ranges.settle();
+  ranges.commit();
+  std::vector<Chain> best;
+  std::string failure;
+  int64_t least = INT64_MAX;
+  for (double thrift : thrifts) {
+    Repair repair(ranges, chains, thrift);
+    if (repair.run(least) && repair.spent() < least)
+      std::tie(best, least) = std::tuple(ranges.allChains(), repair.spent());
+    else if (best.empty())
+      failure = describe(ranges, *ranges.settle());
+    ranges.rollBack(0);
+  }
+  if (best.empty())
+    return failure;
+  for (auto [id, chain] : llvm::enumerate(best))
+    ranges.setChain(id, chain);
+  ranges.settle();
+  ranges.commit();
+  return std::nullopt;
+}
+
+void improve(Ranges &ranges, Chains &chains) {
+  prune(ranges, chains);
+  Improver(ranges, chains).run();
+  prune(ranges, chains);
+}
+
+} // namespace bfly

@@ -1,0 +1,278 @@
+#include "excess/Witness.h"
+
+#include "excess/Search.h"
+#include "excess/Simulate.h"
+#include "ir/Modular.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+#include <random>
+
+namespace bfly {
+namespace {
+
+constexpr unsigned maxAttempts = 48;
+/// Limits on the words simulated for one reduction, and on the steps of one walk.
+constexpr int64_t simulationBudget = 20'000'000;
+constexpr int64_t walkBudget = 400'000;
+
+/// An element's value after the first `links` of its node's reducers.
+struct Point {
+  Element element;
+  unsigned links;
+};
+
+/// Chooses input words so that given points take given values.
+class Walker {
+public:
+  Walker(const Ranges &ranges, std::mt19937 &random)
+      : ranges(ranges), network(ranges.network), q(ranges.program.ring.q), random(random),
+        chosen(ranges.kernel.arguments.size() * ranges.program.ring.n) {}
+
+  Point end(Element element) const {
+    return {element, static_cast<unsigned>(ranges.chain(element.node).size())};
+  }
+
+  /// Drives a point as far as it can in the direction of `sign`.
+  void push(Point point, int sign) {
+    point = lookThrough(point);
+    const Node &node = network.nodes[point.element.node];
+    if (auto [function, input] = unaryAt(point); function)
+      return pushThrough(*function, input, sign);
+    if (isPlainSum(node)) {
+      push(operand(point, 0), sign);
+      return push(operand(point, 1), node.kind == Node::Sub ? -sign : sign);
+    }
+    Interval range = rangeAt(point);
+    for (int64_t slack = 0; slack < range.size(); slack += slack / 4 + 1)
+      if (attempt(point, sign > 0 ? range.hi - slack : range.lo + slack, 200))
+        return;
+  }
+
+  /// Words that no walk has chosen are random, and often at an end of their range.
+  Inputs finish() {
+    const unsigned n = ranges.program.ring.n;
+    Inputs inputs;
+    for (auto [index, argument] : llvm::enumerate(ranges.kernel.arguments)) {
+      Interval range = argument.type.range;
+      const bool extreme = random() % 2;
+      auto &words = inputs.emplace_back();
+      for (std::optional<int64_t> word : llvm::ArrayRef(chosen).slice(index * n, n))
+        words.push_back(word ? *word : !extreme ? within(range) : random() % 2 ? range.lo : range.hi);
+    }
+    return inputs;
+  }
+
+private:
+  int64_t within(Interval range) { return range.lo + static_cast<int64_t>(random() % range.size()); }
+  Interval rangeAt(Point point) const {
+    return point.links == ranges.chain(point.element.node).size()
+               ? ranges.values(point.element.node)[point.element.index]
+               : ranges.before(point.element, point.links);
+  }
+  Point operand(Point point, unsigned k) const {
+    return end({network.nodes[point.element.node].operands[k], point.element.index});
+  }
+  bool isPlainSum(const Node &node) const {
+    return (node.kind == Node::Add || node.kind == Node::Sub) && !ranges.binary(node.kind);
+  }
+
+  /// Skips nodes that only move a value.
+  Point lookThrough(Point point) const {
+    while (point.links == 0) {
+      Node::Kind kind = network.nodes[point.element.node].kind;
+      if (auto origins = ranges.flow.origins(point.element.node); !origins.empty())
+        point = end(origins[point.element.index]);
+      else if (kind == Node::Copy || kind == Node::Store)
+        point = operand(point, 0);
+      else
+        break;
+    }
+    return point;
+  }
+
+  std::pair<const UnaryFunction *, Point> unaryAt(Point point) const {
+    if (point.links > 0)
+      return {ranges.reducer(ranges.chain(point.element.node)[point.links - 1]),
+              {point.element, point.links - 1}};
+    if (network.nodes[point.element.node].kind == Node::Scale)
+      return {&ranges.multiplier(point.element), operand(point, 0)};
+    return {nullptr, point};
+  }
+
+  /// Tries inputs from the best result down, skipping ever more of them.
+  void pushThrough(const UnaryFunction &function, Point input, int sign) {
+    Interval range = rangeAt(input);
+    std::vector<Word> results = function.tabulate(range);
+    std::vector<uint32_t> ranked(results.size());
+    for (auto [index, result] : llvm::enumerate(results))
+      ranked[index] = static_cast<uint32_t>(static_cast<Word>(sign > 0 ? ~result : result)) << 16 | index;
+    size_t sorted = 0;
+    for (size_t rank = 0; rank < ranked.size(); rank += 1 + rank / 16) {
+      if (rank >= sorted) {
+        size_t next = std::min(ranked.size(), 16 * rank + 64);
+        std::partial_sort(ranked.begin() + sorted, ranked.begin() + next, ranked.end());
+        sorted = next;
+      }
+      if (attempt(input, range.lo + (ranked[rank] & 0xFFFF), 2000))
+        return;
+    }
+  }
+
+  bool attempt(Point point, int64_t target, int64_t steps) {
+    fuel = std::min(steps, totalFuel);
+    totalFuel -= fuel;
+    bool reached = reach(point, target);
+    totalFuel += std::max<int64_t>(fuel, 0);
+    return reached;
+  }
+
+  /// Makes a point take exactly `target`, or changes nothing.
+  bool reach(Point point, int64_t target) {
+    point = lookThrough(point);
+    const Node &node = network.nodes[point.element.node];
+    if (--fuel < 0 || network.passes[node.pass].uniform || !rangeAt(point).contains(target))
+      return false;
+    if (auto [function, input] = unaryAt(point); function) {
+      const UnaryFunction &f = *function;
+      return reachAny(input, mulMod(target, invMod(f.factor(), q), q),
+                      [&](int64_t x) { return f(x) == target; });
+    }
+    if (node.kind == Node::Load)
+      return choose(point.element, target);
+
+    for (unsigned tries = 0; tries < 8 && fuel > 0; ++tries) {
+      size_t mark = trail.size();
+      if (isPlainSum(node) ? reachSum(point, target, tries) : reachByRoutine(point, target))
+        return true;
+      for (; trail.size() > mark; trail.pop_back())
+        chosen[trail.back()].reset();
+    }
+    return false;
+  }
+
+  /// Tries the values of a residue class that `accept`, from the middle of the range outwards,
+  /// since the middle is the easiest to reach.
+  bool reachAny(Point point, int64_t residue, llvm::function_ref<bool(int64_t)> accept) {
+    Interval range = rangeAt(point);
+    int64_t middle = std::midpoint(range.lo, range.hi);
+    int64_t nearest = middle + modulo(residue - middle + q / 2, q) - q / 2;
+    unsigned tries = 0;
+    for (int64_t k = 0; k <= range.size() / q + 2 && tries < 2; ++k) {
+      int64_t x = nearest + (k % 2 ? -(k + 1) / 2 : k / 2) * q;
+      if (range.contains(x) && accept(x) && (++tries, reach(point, x)))
+        return true;
+    }
+    return false;
+  }
+
+  /// Shares the target out in proportion to the operands' ranges, more loosely with each try.
+  bool reachSum(Point point, int64_t target, unsigned tries) {
+    const int sign = network.nodes[point.element.node].kind == Node::Sub ? -1 : 1;
+    Point left = operand(point, 0), right = operand(point, 1);
+    Interval a = rangeAt(left), b = sign > 0 ? rangeAt(right) : Interval{} - rangeAt(right);
+    Interval possible = intersect(a, Interval{target, target} - b);
+    int64_t fair = a.lo + (target - a.lo - b.lo) * a.size() / (a.size() + b.size());
+    int64_t spread = possible.size() * (tries + 1) / 16;
+    int64_t x = std::clamp(fair + within({-spread, spread}), possible.lo, possible.hi);
+    return reach(right, sign * (target - x)) && reach(left, x);
+  }
+
+  bool reachByRoutine(Point point, int64_t target) {
+    const Node::Kind kind = network.nodes[point.element.node].kind;
+    const BinaryFunction &function = *ranges.binary(kind);
+    int64_t b = within(rangeAt(operand(point, 1)));
+    int64_t residue = kind == Node::Mul ? mulMod(target, invMod(b * function.factor(), q), q)
+                      : kind == Node::Sub ? target + b
+                                          : target - b;
+    return reachAny(operand(point, 0), residue, [&](int64_t a) { return function(a, b) == target; }) &&
+           reach(operand(point, 1), b);
+  }
+
+  bool choose(Element load, int64_t value) {
+    const Node &node = network.nodes[load.node];
+    size_t word = (node.access.buffer - 1) * ranges.program.ring.n + load.index % network.lanes +
+                  network.passes[node.pass].address(node.access, load.index / network.lanes);
+    if (!chosen[word]) {
+      chosen[word] = value;
+      trail.push_back(word);
+    }
+    return chosen[word] == value;
+  }
+
+  const Ranges &ranges;
+  const Network &network;
+  int64_t q;
+  std::mt19937 &random;
+  std::vector<std::optional<int64_t>> chosen;
+  std::vector<size_t> trail;
+  int64_t fuel = 0;
+  int64_t totalFuel = walkBudget;
+};
+
+/// Drives the faulty value of one element up or down.
+void provoke(Walker &walker, const Ranges &ranges, const Fault &fault, unsigned element, int sign) {
+  const Node &node = ranges.network.nodes[fault.node];
+  if (ranges.network.passes[node.pass].uniform)
+    return;
+  if (fault.kind == Fault::Operand)
+    walker.push(walker.end({node.operands[fault.position], element}), sign);
+  else
+    walker.push({{fault.node, element}, fault.position}, sign);
+}
+
+/// The elements of the faulty node that reach farthest in the direction of `sign`.
+std::vector<unsigned> mostExtreme(const Ranges &ranges, const Fault &fault, int sign) {
+  const Node &node = ranges.network.nodes[fault.node];
+  std::vector<std::pair<int64_t, unsigned>> ranked;
+  for (unsigned e = 0; e < ranges.flow.elements(fault.node); ++e) {
+    Interval value = fault.kind == Fault::Operand && node.kind != Node::Accumulate
+                         ? ranges.values(node.operands[fault.position])[e]
+                         : ranges.before({fault.node, e}, fault.position);
+    ranked.emplace_back(sign > 0 ? -value.hi : value.lo, e);
+  }
+  llvm::sort(ranked);
+  auto elements = llvm::make_second_range(ranked);
+  return {elements.begin(), elements.end()};
+}
+
+} // namespace
+
+std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
+  const Chain chain = ranges.chain(reduction.node), weakened = without(chain, reduction.link);
+  auto differs = [&](const Inputs &inputs) {
+    std::vector<int64_t> output = simulate(ranges, inputs);
+    ranges.setChain(reduction.node, chain);
+    std::vector<int64_t> right = simulate(ranges, inputs);
+    ranges.setChain(reduction.node, weakened);
+    return !llvm::equal(output, right) && llvm::any_of(llvm::zip(output, right), [&](auto pair) {
+      auto [word, wanted] = pair;
+      return !ranges.kernel.result.range.contains(word) || (word - wanted) % ranges.program.ring.q;
+    });
+  };
+  int64_t words = 0;
+  for (NodeId id = 0; id < ranges.flow.size(); ++id)
+    words += ranges.network.words(id);
+  const int64_t attempts = std::clamp<int64_t>(simulationBudget / words, 0, maxAttempts);
+
+  const Ranges::Mark mark = ranges.mark();
+  ranges.setChain(reduction.node, weakened);
+  std::optional<Inputs> witness;
+  if (std::optional<Fault> fault = ranges.settle()) {
+    const std::vector<unsigned> elements[] = {mostExtreme(ranges, *fault, 1),
+                                              mostExtreme(ranges, *fault, -1)};
+    std::mt19937 random;
+    for (int64_t attempt = 0; attempt < attempts && !witness; ++attempt) {
+      Walker walker(ranges, random);
+      llvm::ArrayRef<unsigned> ranked = elements[attempt % 2];
+      provoke(walker, ranges, *fault, ranked[attempt / 2 % ranked.size()], attempt % 2 ? -1 : 1);
+      if (Inputs inputs = walker.finish(); differs(inputs))
+        witness = std::move(inputs);
+    }
+  }
+  ranges.rollBack(mark);
+  return witness;
+}
+
+} // namespace bfly

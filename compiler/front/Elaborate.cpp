@@ -1,0 +1,212 @@
+#include "front/Elaborate.h"
+
+#include "front/Butterflies.h"
+#include "front/Constants.h"
+#include "front/Kernels.h"
+#include "front/Routines.h"
+#include "front/Rules.h"
+#include "front/Transforms.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using bfly::syntax::Expr;
+using llvm::Error;
+using llvm::Expected;
+using llvm::formatv;
+
+namespace bfly {
+namespace {
+
+constexpr unsigned maxDefinitions = 256;
+
+class Elaborator {
+public:
+  Expected<Program> run(const syntax::File &prelude, const syntax::File &file) {
+    // Definitions may stand above the ring whose q they use, so the ring goes first.
+    for (const syntax::Declaration &declaration : file.declarations)
+      BFLY_CHECK(std::visit([&](const auto &d) { return declare(d); }, declaration));
+    if (program.ring.q == 0)
+      return errorAt(file.start, "the program declares no ring",
+                     "add one, as in 'ring Rq = Z(3329)[x] / (x^256 + 1);', or start from "
+                     "'bfly new'");
+
+    for (const syntax::Declaration &declaration : prelude.declarations)
+      if (const auto *routine = std::get_if<syntax::Routine>(&declaration))
+        BFLY_CHECK(defineRoutine(*routine, preludeScope));
+    for (Routine &routine : program.routines)
+      routine.fromPrelude = true;
+
+    // A wrong kernel has no effect on what follows, so each gets its own error.
+    Error errors = Error::success();
+    for (const syntax::Declaration &declaration : file.declarations) {
+      Error error = std::visit([&](const auto &d) { return define(d); }, declaration);
+      bool fatal = error && !std::holds_alternative<syntax::Kernel>(declaration);
+      errors = llvm::joinErrors(std::move(errors), std::move(error));
+      if (fatal || definitions > maxDefinitions)
+        break;
+    }
+    BFLY_CHECK(std::move(errors));
+    if (program.kernels.empty())
+      return errorAt(file.start, "the program declares no kernel",
+                     "add one, as in 'kernel ntt(a: Rq in 0..q-1) -> Hat in 0..q-1 = forward(a);'");
+    applyUses();
+    return std::move(program);
+  }
+
+private:
+  template <typename Other> Error declare(const Other &) { return Error::success(); }
+
+  Error declare(const syntax::Version &version) {
+    if (version.number.text == std::to_string(languageVersion))
+      return Error::success();
+    return errorAt(version.number.loc(),
+                   formatv("this program is in version {0} of the language, and this bfly reads "
+                           "version {1}",
+                           version.number.text, languageVersion),
+                   "use a newer bfly");
+  }
+
+  Error declare(const syntax::Module &module) {
+    if (std::exchange(named, true))
+      return errorAt(module.name.loc(), "the module is already named '" + program.name + "'");
+    program.name = module.name.text;
+    return checkIdentifier(module.name.text, module.name.loc());
+  }
+
+  Error declare(const syntax::Param &param) {
+    BFLY_TRY(Integer value, evaluateConstant(param.value, scope));
+    return scope.define(param.name, {Symbol::Param, value});
+  }
+
+  Error declare(const syntax::Ring &ring) {
+    if (program.ring.q != 0)
+      return errorAt(ring.name.loc(), "a program has one ring", "put this one in a file of its own");
+    const Expr &sum = ring.polynomial;
+    auto is = [](const Expr &e, Expr::Kind kind, llvm::StringRef text) {
+      return e.kind == kind && e.token.text == text;
+    };
+    if (!(is(sum, Expr::Binary, "+") || is(sum, Expr::Binary, "-")) ||
+        !is(sum.operands[0], Expr::Binary, "^") || !is(sum.operands[1], Expr::Integer, "1") ||
+        !is(sum.operands[0].operands[0], Expr::Name, ring.variable.text))
+      return errorAt(sum.start, formatv("the ring's polynomial must be {0}^n + 1 or {0}^n - 1",
+                                        ring.variable.text));
+    BFLY_TRY(Given q, given(ring.modulus));
+    BFLY_TRY(Given n, given(sum.operands[0].operands[1]));
+    RingKind kind = sum.token.text == "+" ? RingKind::Negacyclic : RingKind::Cyclic;
+    BFLY_TRY(program.ring, makeRing(kind, q, n, program.word));
+    BFLY_CHECK(preludeScope.define({"q"}, {Symbol::Param, q.value}));
+    BFLY_CHECK(preludeScope.define({"n"}, {Symbol::Param, n.value}));
+    return scope.define(ring.name, {Symbol::Basis, 0, {Basis{}, Interval::none()}});
+  }
+
+  template <typename Other> Error define(const Other &) { return Error::success(); }
+
+  Error define(const syntax::Routine &routine) {
+    BFLY_CHECK(count(routine.name));
+    return defineRoutine(routine, scope);
+  }
+
+  Error defineRoutine(const syntax::Routine &definition, Scope &into) {
+    const Symbol *replaced = into.find(definition.name.text);
+    if (replaced && replaced->kind == Symbol::Routine)
+      program.routines[replaced->index()].eligible = false;
+
+    Symbol symbol{Symbol::Unavailable, program.ring.q};
+    if (definition.kind.text == "butterfly") {
+      BFLY_TRY(std::optional<Butterfly> butterfly, buildButterfly(definition, into, program));
+      if (butterfly) {
+        symbol = {Symbol::Butterfly, program.butterflies.size()};
+        program.butterflies.push_back(std::move(*butterfly));
+      }
+    } else {
+      BFLY_TRY(std::optional<Routine> routine, buildRoutine(definition, into, program));
+      if (routine) {
+        symbol = {Symbol::Routine, program.routines.size()};
+        program.routines.push_back(std::move(*routine));
+      }
+    }
+    return into.define(definition.name, symbol);
+  }
+
+  Error define(const syntax::Use &use) {
+    for (syntax::Token name : use.names) {
+      BFLY_TRY(Symbol symbol, scope.lookup(name, Symbol::Routine, "a routine over words"));
+      if (!llvm::is_contained(used, symbol.index()))
+        used.push_back(symbol.index());
+    }
+    return Error::success();
+  }
+
+  Error define(const syntax::Basis &basis) {
+    BFLY_CHECK(count(basis.name));
+    BFLY_TRY(Symbol ring, scope.lookup(basis.ring, Symbol::Basis, "a ring"));
+    if (ring.type.basis.levels != 0)
+      return errorAt(basis.ring.loc(), "'" + basis.ring.text + "' is already split",
+                     "split the ring itself");
+    std::optional<Given> levels, root;
+    for (const auto &[key, value] : basis.options) {
+      std::optional<Given> &option = key.text == "levels" ? levels : root;
+      if (option)
+        return errorAt(key.loc(), "'" + key.text + "' is given twice");
+      BFLY_TRY(option, given(value));
+    }
+    BFLY_TRY(ring.type.basis, makeBasis(program.ring, levels, root));
+    return scope.define(basis.name, ring);
+  }
+
+  Error define(const syntax::Transform &definition) {
+    BFLY_CHECK(count(definition.name));
+    BFLY_TRY(program.transforms.emplace_back(), buildTransform(definition, scope, program));
+    return scope.define(definition.name, {Symbol::Transform, program.transforms.size() - 1});
+  }
+
+  Error define(const syntax::Alias &alias) {
+    BFLY_TRY(Type type, buildType(alias.type, scope, program));
+    return scope.define(alias.name, {Symbol::Type, 0, type});
+  }
+
+  Error define(const syntax::Kernel &definition) {
+    BFLY_CHECK(count(definition.name));
+    BFLY_CHECK(kernelNames.define(definition.name, {}));
+    BFLY_TRY(program.kernels.emplace_back(), buildKernel(definition, scope, program));
+    return Error::success();
+  }
+
+  Expected<Given> given(const Expr &expr) {
+    BFLY_TRY(Integer value, evaluateConstant(expr, scope));
+    return Given{value, expr.start};
+  }
+
+  Error count(syntax::Token name) {
+    if (++definitions <= maxDefinitions)
+      return Error::success();
+    return errorAt(name.loc(), formatv("the program has more than the limit of {0} routines, "
+                                       "bases, transforms and kernels",
+                                       maxDefinitions));
+  }
+
+  /// Naming any routine of a kind rules out the others of that kind.
+  void applyUses() {
+    for (auto [id, routine] : llvm::enumerate(program.routines))
+      for (RoutineId chosen : used)
+        if (program.routines[chosen].kind == routine.kind)
+          routine.eligible = llvm::is_contained(used, id);
+  }
+
+  Program program;
+  Scope preludeScope;
+  Scope scope{&preludeScope};
+  Scope kernelNames;
+  std::vector<RoutineId> used;
+  unsigned definitions = 0;
+  bool named = false;
+};
+
+} // namespace
+
+Expected<Program> elaborate(const syntax::File &prelude, const syntax::File &file) {
+  return Elaborator().run(prelude, file);
+}
+
+} // namespace bfly

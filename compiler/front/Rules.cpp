@@ -1,0 +1,125 @@
+#include "front/Rules.h"
+
+#include "ir/Modular.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::Error;
+using llvm::Expected;
+using llvm::formatv;
+
+namespace bfly {
+namespace {
+
+constexpr unsigned maxLength = 16384;
+
+constexpr llvm::StringLiteral reservedWords =
+    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
+    "char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr "
+    "constinit continue decltype default delete do double dynamic_cast else enum explicit export "
+    "extern false float for friend goto if inline int int16_t long mutable namespace new noexcept "
+    "not not_eq nullptr operator or or_eq private protected public register reinterpret_cast "
+    "requires restrict return short signed sizeof static static_assert static_cast struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof uint16_t union "
+    "unsigned using virtual void volatile wchar_t while xor xor_eq _Bool _Complex _Imaginary";
+
+Error checkModulus(Given q, WordType word) {
+  if (q.value < 2 || q.value >= word.modulus())
+    return errorAt(q.loc, formatv("q = {0} is outside its limits: it must be a prime from 2 to "
+                                  "below 2^{1}",
+                                  toString(q.value), word.bits));
+  auto value = static_cast<int64_t>(q.value);
+  int64_t factor = leastFactor(value);
+  if (factor == value)
+    return Error::success();
+  if (llvm::isPowerOf2_64(value))
+    return errorAt(q.loc, formatv("q = {0} is not prime, and powers of two are not supported", value));
+  return errorAt(q.loc,
+                 formatv("q = {0} is not prime: it is {1} * {2}", value, factor, value / factor));
+}
+
+Error checkLevels(const Ring &ring, Given levels) {
+  if (levels.value >= 0 && levels.value <= ring.maxLevels())
+    return Error::success();
+  std::string asked = toString(levels.value);
+  std::string fix = formatv("ask for 0 to {0} levels", ring.maxLevels());
+  if (levels.value < 0)
+    return errorAt(levels.loc, "the number of levels, " + asked + ", is negative", fix);
+  if (ring.levelsOfModulus() > ring.indexBits())
+    return errorAt(levels.loc,
+                   formatv("n = {0} allows at most {1} levels, not {2}", ring.n, ring.indexBits(),
+                           asked),
+                   fix);
+  return errorAt(levels.loc,
+                 formatv("q = {0} allows at most {1} levels in a {2} ring, not {3}: it has no root "
+                         "of unity of order {4}",
+                         ring.q, ring.maxLevels(), toString(ring.kind), asked,
+                         ring.rootOrder(ring.maxLevels() + 1)),
+                 fix);
+}
+
+} // namespace
+
+Expected<Ring> makeRing(RingKind kind, Given q, Given n, WordType word) {
+  BFLY_CHECK(checkModulus(q, word));
+  if (n.value < 2 || n.value > maxLength || !llvm::isPowerOf2_64(static_cast<uint64_t>(n.value)))
+    return errorAt(n.loc, formatv("n = {0} is outside its limits: it must be a power of two from 2 "
+                                  "to {1}",
+                                  toString(n.value), maxLength));
+  return Ring{kind, static_cast<int64_t>(q.value), static_cast<unsigned>(n.value)};
+}
+
+Expected<Basis> makeBasis(const Ring &ring, std::optional<Given> levels,
+                          std::optional<Given> root) {
+  Basis basis{ring.maxLevels(), 1};
+  if (levels) {
+    BFLY_CHECK(checkLevels(ring, *levels));
+    basis.levels = static_cast<unsigned>(levels->value);
+  }
+  // Modulo 2, the root -1 of an unsplit negacyclic ring has order 1.
+  int64_t order = std::min(ring.rootOrder(basis.levels), ring.q - 1);
+  basis.root = root ? modulo(static_cast<int64_t>(root->value % ring.q), ring.q)
+                    : leastRoot(order, ring.q);
+  if (int64_t actual = orderMod(basis.root, ring.q); actual != order)
+    return errorAt(root->loc,
+                   formatv("the root {0} has {1} modulo {2}, but {3} levels of a {4} ring need "
+                           "order {5}",
+                           toString(root->value),
+                           actual ? "order " + std::to_string(actual) : "no order", ring.q,
+                           basis.levels, toString(ring.kind), order),
+                   formatv("the least root of order {0} is {1}", order, leastRoot(order, ring.q)));
+  return basis.levels == 0 ? Basis{} : basis;
+}
+
+Expected<Interval> makeRange(Integer lo, Integer hi, WordType word, llvm::SMLoc loc) {
+  std::string text = "the range " + toString(lo) + ".." + toString(hi);
+  if (lo > hi)
+    return errorAt(loc, text + " is empty", "write the smaller end first");
+  Interval range{static_cast<int64_t>(lo), static_cast<int64_t>(hi)};
+  if (range.lo != lo || range.hi != hi || !word.holds(range))
+    return errorAt(loc, formatv("{0} is too wide for a word: it must lie within {1} or within {2}",
+                                text, toString(word.signedRange()), toString(word.unsignedRange())));
+  return range;
+}
+
+Error checkOutputRange(Interval range, const Ring &ring, llvm::SMLoc loc) {
+  if (range.size() >= ring.q)
+    return Error::success();
+  return errorAt(loc,
+                 formatv("the output range {0} holds {1} values, fewer than q = {2}",
+                         toString(range), range.size(), ring.q),
+                 formatv("widen it to hold every residue, as 0..{0} does", ring.q - 1));
+}
+
+Error checkIdentifier(llvm::StringRef name, llvm::SMLoc loc) {
+  if (name.empty() || llvm::isDigit(name[0]) ||
+      !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+    return errorAt(loc, "the name '" + name + "' is not a C identifier",
+                   "use letters, digits and '_', and do not start with a digit");
+  if (llvm::is_contained(llvm::split(reservedWords, ' '), name))
+    return errorAt(loc, "the name '" + name + "' is not a C identifier: C or C++ reserves it");
+  return Error::success();
+}
+
+} // namespace bfly

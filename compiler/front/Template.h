@@ -1,0 +1,29 @@
+// The program that `bfly new` prints for a parameter set.
+
+#pragma once
+
+#include "front/Rules.h"
+
+namespace bfly {
+
+struct ParameterSet {
+  using Ends = std::pair<Integer, Integer>;
+
+  std::string name = "ring";
+  RingKind kind = RingKind::Negacyclic;
+  Given q;
+  Given n;
+  std::optional<Given> levels;
+  std::optional<Given> root;
+  /// A range left out is 0..q-1, except that the second input follows the first.
+  std::optional<Ends> input;
+  std::optional<Ends> secondInput;
+  std::optional<Ends> output;
+  std::optional<Ends> nttInput;
+  std::optional<Ends> nttOutput;
+  bool anyOrder = false;
+};
+
+llvm::Expected<std::string> writeProgram(const ParameterSet &set);
+
+} // namespace bfly

@@ -1,0 +1,79 @@
+// Constant expressions in one unknown: a twiddle, the low end of a range, or an index.
+//
+// A routine's constants depend on a twiddle that only the layout knows, so the front end folds
+// what it can and passes the rest on in this form.
+
+#pragma once
+
+#include "source/SourceError.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <optional>
+#include <vector>
+
+namespace bfly {
+
+/// Wide enough for products of 64-bit constants. Overflow is an error, never a wrap.
+using Integer = __int128;
+
+std::string toString(Integer value);
+
+enum class ConstOp {
+  Literal,
+  Unknown,
+  Add,
+  Sub,
+  Mul,
+  DivExact,
+  DivFloor,
+  DivCeil,
+  DivRound,
+  Mod,
+  Power,
+  Less,
+  LessEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+  Min,
+  Max,
+  Abs,
+  Log2,
+  Centre,
+  Inverse,
+  PowerMod,
+};
+
+class Formula {
+public:
+  using Term = unsigned;
+
+  Term literal(Integer value);
+  Term unknown();
+  /// Folds at once where the operands are known, and so may fail.
+  llvm::Expected<Term> apply(ConstOp op, llvm::ArrayRef<Term> operands, llvm::SMLoc loc);
+  /// Copies in another formula with `argument` for its unknown, and returns where each term went.
+  llvm::Expected<std::vector<Term>> splice(const Formula &other, Term argument);
+
+  /// The value of a term that does not depend on the unknown.
+  std::optional<Integer> known(Term term) const;
+  size_t size() const { return nodes.size(); }
+
+  /// The values of the first `count` terms, or of all.
+  llvm::Expected<std::vector<Integer>> evaluate(Integer unknown, size_t count = SIZE_MAX) const;
+
+private:
+  struct Node {
+    ConstOp op;
+    Integer value;
+    llvm::SmallVector<Term, 3> operands;
+    llvm::SMLoc loc;
+  };
+  Term push(Node node);
+
+  std::vector<Node> nodes;
+};
+
+} // namespace bfly

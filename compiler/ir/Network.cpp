@@ -1,0 +1,90 @@
+#include "ir/Network.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace bfly {
+
+std::vector<unsigned> IndexSet::members() const {
+  std::vector<unsigned> indices{fixed};
+  // Subtracting `free` carries across the other bits, and so counts through its subsets.
+  for (unsigned part = -free & free; part != 0; part = (part - free) & free)
+    indices.push_back(fixed | part);
+  return indices;
+}
+
+int64_t Pass::iterations() const {
+  int64_t count = 1;
+  for (unsigned trip : trips)
+    count *= trip;
+  return count;
+}
+
+int64_t Pass::address(const Access &access, int64_t iteration) const {
+  int64_t address = access.offset;
+  for (size_t loop = trips.size(); loop-- > 0; iteration /= trips[loop])
+    address += iteration % trips[loop] * access.strides[loop];
+  return address;
+}
+
+std::string toString(const Stage &stage) {
+  switch (stage.kind) {
+  case Stage::Input:
+    return "input " + stage.name;
+  case Stage::Level:
+    return "level " + std::to_string(stage.level) + " of " + stage.name;
+  case Stage::Product:
+    return "the leaf product";
+  case Stage::Sum:
+    break;
+  }
+  return "the sum";
+}
+
+bool isStandard(const Order &order) { return llvm::is_sorted(order); }
+
+namespace {
+
+void printNode(llvm::raw_ostream &os, const Network &network, const Node &node) {
+  static constexpr const char *names[] = {"load", "broadcast", "store", "shuffle", "copy",
+                                          "add",  "sub",       "scale", "mul",     "accumulate"};
+  os << names[node.kind];
+  for (NodeId operand : node.operands)
+    os << " %" << operand;
+  if (node.kind == Node::Load || node.kind == Node::Broadcast || node.kind == Node::Store) {
+    os << " " << network.buffers[node.access.buffer].name << "[" << node.access.offset;
+    for (auto [loop, stride] : llvm::enumerate(node.access.strides))
+      os << " + " << stride << " i" << loop;
+    os << "]";
+  }
+  if (!node.mask.empty()) {
+    os << " <";
+    llvm::interleave(node.mask, os, " ");
+    os << ">";
+  }
+  if (!node.factors.empty()) {
+    os << " by <";
+    llvm::interleave(llvm::ArrayRef(node.factors).take_front(network.lanes), os, " ");
+    os << (node.factors.size() > network.lanes ? " ...>" : ">");
+  }
+}
+
+} // namespace
+
+void print(llvm::raw_ostream &os, const Network &network,
+           llvm::function_ref<void(NodeId)> annotate) {
+  for (const Pass &pass : network.passes) {
+    os << "pass of " << network.lanes << " lanes, trips [";
+    llvm::interleaveComma(pass.trips, os);
+    os << "]\n";
+    for (NodeId id = pass.begin; id < pass.end; ++id) {
+      os << "  %" << id << " = ";
+      printNode(os, network, network.nodes[id]);
+      if (annotate)
+        annotate(id);
+      os << "\n";
+    }
+  }
+}
+
+} // namespace bfly

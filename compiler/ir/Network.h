@@ -1,0 +1,118 @@
+// A kernel laid out on a machine: passes over memory, each a loop around a block of vector
+// operations. The operations are exact mod q. Fitting them into words is left to the placement.
+
+#pragma once
+
+#include "ir/Program.h"
+
+namespace bfly {
+
+using NodeId = unsigned;
+
+/// Buffer 0 is the output, the arguments follow, and the rest are on the stack.
+struct Buffer {
+  enum Kind { Output, Argument, Temporary };
+  Kind kind = Temporary;
+  std::string name;
+  unsigned words = 0;
+};
+
+/// An address in words: the offset plus each loop's counter times its stride.
+struct Access {
+  unsigned buffer = 0;
+  int64_t offset = 0;
+  llvm::SmallVector<int64_t, 3> strides;
+};
+
+/// The indices that agree with `fixed` outside the bits of `free`.
+struct IndexSet {
+  unsigned fixed = 0;
+  unsigned free = 0;
+
+  std::vector<unsigned> members() const;
+};
+
+struct Node {
+  enum Kind {
+    Load,
+    /// Loads one word into every lane.
+    Broadcast,
+    Store,
+    /// Picks lanes from its operands by `mask`.
+    Shuffle,
+    Copy,
+    Add,
+    Sub,
+    /// Multiplies by `factors`.
+    Scale,
+    /// Multiplies two values, and leaves the factor of the kernel's product routine.
+    Mul,
+    /// The running sum of its operand over the innermost loop.
+    Accumulate,
+  };
+  Kind kind = Copy;
+  llvm::SmallVector<NodeId, 2> operands;
+  Access access;
+  std::vector<int> mask;
+  /// One for each element.
+  std::vector<int64_t> factors;
+  /// The reducer that the program itself puts on this copy.
+  std::optional<RoutineId> written;
+
+  unsigned pass = 0;
+  unsigned stage = 0;
+  IndexSet indices;
+  llvm::SMLoc loc;
+};
+
+/// An element of a node is one lane in one iteration, numbered iteration * lanes + lane.
+struct Pass {
+  /// Outermost first.
+  llvm::SmallVector<unsigned, 3> trips;
+  NodeId begin = 0;
+  NodeId end = 0;
+  /// Set where there are too many iterations to follow one by one. Such a pass uses the same
+  /// constants throughout, and one range stands for all the elements of a node.
+  bool uniform = false;
+
+  int64_t iterations() const;
+  int64_t address(const Access &access, int64_t iteration) const;
+};
+
+/// A part of the kernel as its author sees it.
+struct Stage {
+  enum Kind { Input, Level, Product, Sum };
+  Kind kind = Input;
+  /// For stages that are not levels, how many levels deep their basis is.
+  unsigned level = 0;
+  /// The argument or the transform.
+  std::string name;
+};
+
+/// "level 3 of forward", "input a"
+std::string toString(const Stage &stage);
+
+/// Word p holds value order[p] of the standard order.
+using Order = std::vector<unsigned>;
+
+bool isStandard(const Order &order);
+
+struct Network {
+  unsigned lanes = 1;
+  std::vector<Buffer> buffers;
+  /// For the output and each argument, as the buffers are numbered.
+  std::vector<Order> orders;
+  std::vector<Stage> stages;
+  std::vector<Pass> passes;
+  /// Operands come before their users.
+  std::vector<Node> nodes;
+
+  /// How many words a node computes in one call.
+  int64_t words(NodeId id) const { return passes[nodes[id].pass].iterations() * lanes; }
+};
+
+/// Prints one line for each node, and lets `annotate` add to it.
+void print(llvm::raw_ostream &os, const Network &network,
+           llvm::function_ref<void(NodeId)> annotate = nullptr);
+
+} // namespace bfly

@@ -1,0 +1,94 @@
+// A network made to fit in words: the routine behind each operation, the reductions, and why.
+
+#pragma once
+
+#include "ir/Network.h"
+
+namespace bfly {
+
+/// The routines that a kernel computes with. Sums without one are plain word operations.
+struct Methods {
+  std::optional<RoutineId> multiplier;
+  std::optional<RoutineId> product;
+  std::optional<RoutineId> adder;
+  std::optional<RoutineId> subtractor;
+
+  std::optional<RoutineId> of(Node::Kind kind) const {
+    switch (kind) {
+    case Node::Scale:
+      return multiplier;
+    case Node::Mul:
+      return product;
+    case Node::Add:
+    case Node::Accumulate:
+      return adder;
+    case Node::Sub:
+      return subtractor;
+    default:
+      return std::nullopt;
+    }
+  }
+};
+
+/// The reducers that follow a node, in order. Its users see only the last result.
+using Chain = llvm::SmallVector<RoutineId, 4>;
+
+/// One list of words for each argument.
+using Inputs = std::vector<std::vector<int64_t>>;
+
+struct Reduction {
+  /// Unique in the file.
+  unsigned id = 0;
+  NodeId node = 0;
+  /// Its position in the node's chain.
+  unsigned link = 0;
+  RoutineId reducer = 0;
+  Interval before;
+  Interval after;
+  /// What would go wrong without it.
+  std::string reason;
+  /// An input on which the kernel fails without it, where one was sought and found.
+  std::optional<Inputs> witness;
+};
+
+struct Placement {
+  /// ByHand makes no claim. No reduction of an Irredundant placement can be removed, and no
+  /// cheaper placement than an Optimal one exists for the same network and methods.
+  enum Quality { ByHand, Irredundant, Optimal };
+
+  Methods methods;
+  /// For each node.
+  std::vector<Chain> chains;
+  /// For each node, the hull of its elements before its chain.
+  std::vector<Interval> ranges;
+  std::vector<Reduction> reductions;
+  Quality quality = Irredundant;
+};
+
+struct PlacedKernel {
+  const Kernel *kernel = nullptr;
+  Network network;
+  Placement placement;
+
+  /// For each stage, the hull of every value computed in it, before any reduction.
+  std::vector<Interval> stageRanges() const;
+  /// The indices that some reductions apply to, in rising order.
+  std::vector<unsigned> indicesOf(llvm::ArrayRef<const Reduction *> reductions) const;
+};
+
+void print(llvm::raw_ostream &os, const Program &program, const PlacedKernel &placed);
+
+/// What one call executes, apart from spills and loop control.
+struct Counts {
+  int64_t multiplies = 0;
+  int64_t shuffles = 0;
+  /// The rest of the vector arithmetic.
+  int64_t simple = 0;
+  int64_t loads = 0;
+  int64_t stores = 0;
+
+  int64_t arithmetic() const { return multiplies + shuffles + simple; }
+  int64_t instructions() const { return arithmetic() + loads + stores; }
+};
+
+} // namespace bfly

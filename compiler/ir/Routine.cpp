@@ -1,0 +1,98 @@
+#include "ir/Routine.h"
+
+#include "ir/Modular.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bfly {
+
+llvm::StringRef toString(RoutineKind kind) {
+  static constexpr llvm::StringLiteral names[] = {"reducer", "multiplier", "product", "adder",
+                                                  "subtractor"};
+  return names[static_cast<size_t>(kind)];
+}
+
+llvm::Expected<bool> accepts(const Routine &routine, int64_t constant) {
+  if (!routine.condition)
+    return true;
+  // The condition's terms come first, and may guard the rest against failing.
+  BFLY_TRY(auto values, routine.formula.evaluate(constant, *routine.condition + 1));
+  return values.back() != 0;
+}
+
+llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant, WordType word) {
+  auto fail = [&](llvm::SMLoc loc, const llvm::Twine &message, const llvm::Twine &fix = "") {
+    std::string when = " when " + routine.constantName + " = " + std::to_string(constant);
+    return errorAt(loc, message + (routine.constantName.empty() ? "" : when), fix);
+  };
+  BFLY_TRY(bool accepted, accepts(routine, constant));
+  if (!accepted)
+    return fail(routine.loc, "the 'where' clause of '" + routine.name + "' fails");
+  BFLY_TRY(auto values, routine.formula.evaluate(constant));
+
+  Instance instance{&routine, constant, std::vector<Word>(routine.nodes.size()), {}, {}};
+  for (auto [node, value] : llvm::zip(routine.nodes, instance.words)) {
+    if (node.kind != WordNode::Constant)
+      continue;
+    if (values[node.a] < word.signedRange().lo || values[node.a] > word.unsignedRange().hi)
+      return fail(node.loc, "the constant " + toString(values[node.a]) + " does not fit a word",
+                  "to keep its low bits, take it % 2^" + llvm::Twine(word.bits));
+    value = static_cast<Word>(values[node.a]);
+  }
+
+  auto rangeOf = [&](Routine::Bounds bounds) -> llvm::Expected<Interval> {
+    Integer lo = values[bounds[0]], hi = values[bounds[1]];
+    std::string text = "the range " + toString(lo) + ".." + toString(hi) + " of '" + routine.name;
+    if (lo > hi)
+      return fail(routine.loc, text + "' is empty");
+    if (hi - lo >= word.modulus() || lo < -word.modulus() || hi >= word.modulus())
+      return fail(routine.loc, text + "' is too wide for a word");
+    return Interval{static_cast<int64_t>(lo), static_cast<int64_t>(hi)};
+  };
+  for (Routine::Bounds bounds : routine.domains) {
+    BFLY_TRY(instance.domains.emplace_back(), rangeOf(bounds));
+  }
+  if (routine.claim) {
+    BFLY_TRY(instance.claim, rangeOf(*routine.claim));
+  }
+  return instance;
+}
+
+Evaluator::Evaluator(const Instance &instance, size_t count)
+    : routine(*instance.routine), count(count), rows((routine.nodes.size() + 2) * count) {
+  for (auto [index, value] : llvm::enumerate(instance.words))
+    std::fill_n(input(index + 2), count, value);
+}
+
+const Word *Evaluator::run() {
+  auto row = [&](size_t index) {
+    const WordNode &node = routine.nodes[index];
+    return input(node.kind == WordNode::Input ? node.a : index + 2);
+  };
+  for (auto [index, node] : llvm::enumerate(routine.nodes))
+    if (node.kind == WordNode::Operation)
+      applyWordOp(node.op, row(node.a), row(node.b), row(index), count);
+  return row(routine.nodes.size() - 1);
+}
+
+Word evaluate(const Instance &instance, int64_t a, int64_t b) {
+  llvm::SmallVector<Word, 32> values(instance.words.begin(), instance.words.end());
+  for (auto [node, value] : llvm::zip(instance.routine->nodes, values))
+    if (node.kind == WordNode::Input)
+      value = static_cast<Word>(node.a == 0 ? a : b);
+    else if (node.kind == WordNode::Operation)
+      applyWordOp(node.op, &values[node.a], &values[node.b], &value, 1);
+  return values.back();
+}
+
+llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64_t twiddle,
+                                               int64_t q) {
+  BFLY_TRY(auto values, butterfly.formula.evaluate(twiddle));
+  std::vector<int64_t> factors(butterfly.nodes.size());
+  for (auto [node, factor] : llvm::zip(butterfly.nodes, factors))
+    if (node.kind == ResidueNode::Scale)
+      factor = modulo(static_cast<int64_t>(values[node.b] % q), q);
+  return factors;
+}
+
+} // namespace bfly

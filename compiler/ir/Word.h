@@ -1,0 +1,82 @@
+// Machine words, and the operations that routines are built from.
+
+#pragma once
+
+#include "ir/Interval.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace bfly {
+
+/// The width of a lane. Signedness belongs to a value, and follows from its range.
+struct WordType {
+  unsigned bits = 16;
+
+  constexpr int64_t modulus() const { return int64_t{1} << bits; }
+  constexpr Interval signedRange() const { return {-modulus() / 2, modulus() / 2 - 1}; }
+  constexpr Interval unsignedRange() const { return {0, modulus() - 1}; }
+  constexpr bool isSigned(Interval range) const { return signedRange().contains(range); }
+  constexpr bool holds(Interval range) const {
+    return isSigned(range) || unsignedRange().contains(range);
+  }
+  /// The integer that a word stands for, given the least that it can be.
+  constexpr int64_t read(int64_t word, int64_t least) const {
+    return least + ((word - least) & (modulus() - 1));
+  }
+  /// "int16_t" or "uint16_t", whichever holds the range.
+  std::string cType(Interval range) const {
+    return (isSigned(range) ? "int" : "uint") + std::to_string(bits) + "_t";
+  }
+};
+
+using Word = uint16_t;
+
+enum class WordOp {
+  Add,
+  Sub,
+  AddSaturated,
+  SubSaturated,
+  AddUnsignedSaturated,
+  SubUnsignedSaturated,
+  MulLow,
+  MulHigh,
+  MulHighUnsigned,
+  MulHighRounded,
+  ShiftLeft,
+  ShiftRight,
+  ShiftRightSigned,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  MinUnsigned,
+  MaxUnsigned,
+  Greater,
+  Equal,
+};
+
+struct WordOpInfo {
+  enum Family { Simple, Multiply, Shift };
+  WordOp op;
+  /// The name in the language.
+  llvm::StringLiteral name;
+  Family family;
+};
+
+/// One row for each operation, in the order of the enumeration.
+llvm::ArrayRef<WordOpInfo> wordOps();
+inline const WordOpInfo &info(WordOp op) { return wordOps()[static_cast<size_t>(op)]; }
+
+/// Computes out[i] = op(a[i], b[i]) for i below `count`. A shift takes its distance from b[0].
+void applyWordOp(WordOp op, const Word *a, const Word *b, Word *out, size_t count);
+
+} // namespace bfly
+
+/// Compiles a hot loop twice, to use AVX2 where the compiler's own host has it.
+#if defined(__x86_64__) && defined(__linux__)
+#define BFLY_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define BFLY_VECTORISED
+#endif

@@ -1,0 +1,38 @@
+// Views of a program's placements.
+
+#pragma once
+
+#include "ir/Finding.h"
+
+namespace bfly {
+
+struct Report {
+  const Program &program;
+  llvm::ArrayRef<PlacedKernel> kernels;
+  /// One for each kernel.
+  std::vector<Counts> counts;
+  /// The target's name, or "scalar".
+  llvm::StringRef machine;
+  bool withWitnesses = false;
+};
+
+/// Unless `everyReduction`, like reductions in one place share an entry.
+void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction);
+void writeJson(llvm::raw_ostream &os, const Report &report);
+
+/// Words an audit's finding as a diagnostic.
+Diagnostic describe(const Finding &finding, const Program &program, const PlacedKernel &placed);
+
+// What the views share.
+
+/// The largest magnitude in a range, over q.
+double excessOf(Interval range, int64_t q);
+llvm::StringRef toString(Placement::Quality quality);
+/// "0-15, 64-79", cut short past `width` characters.
+std::string describeIndices(llvm::ArrayRef<unsigned> indices, size_t width);
+/// "a = 1 2 3", one line for each argument.
+std::string describeInputs(const Kernel &kernel, const Inputs &inputs, llvm::StringRef indent);
+/// "1 reduction", "2 reductions"
+std::string countOf(int64_t count, llvm::StringRef noun);
+
+} // namespace bfly

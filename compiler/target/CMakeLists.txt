@@ -1,0 +1,1 @@
+bfly_add_library(target SOURCES Target.cpp USES ir)

@@ -1,0 +1,43 @@
+#include "excess/Audit.h"
+#include "report/Report.h"
+#include "tool/Files.h"
+#include "tool/Pipeline.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bfly {
+
+llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
+  BFLY_TRY(auto pipeline, Pipeline::open(session, options));
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  llvm::Error errors = llvm::Error::success();
+  for (const Kernel &kernel : pipeline->program.kernels) {
+    llvm::Expected<PlacedKernel> placed = pipeline->place(kernel, Pipeline::Machine::Scalar);
+    if (!placed)
+      return llvm::joinErrors(std::move(errors), placed.takeError());
+    if (placed->placement.quality != Placement::ByHand) {
+      os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
+      continue;
+    }
+
+    std::vector<Finding> findings = audit(pipeline->arithmetic, *placed);
+    auto count = [&](Finding::Kind kind) {
+      return llvm::count_if(findings, [&](const Finding &f) { return f.kind == kind; });
+    };
+    os << llvm::formatv("{0}: {1} missing, {2} needless, {3} right\n", kernel.name,
+                        count(Finding::Missing), count(Finding::Needless), count(Finding::Right));
+    for (const Finding &finding : findings) {
+      Diagnostic diagnostic = describe(finding, pipeline->program, *placed);
+      os << "  line " << session.sources.line(finding.loc) << ": " << diagnostic.message << "\n";
+      if (finding.kind != Finding::Missing)
+        continue;
+      os << (finding.witness ? describeInputs(kernel, *finding.witness, "    fails for ")
+                             : "    no failing input found: only the bound asks for it\n");
+      errors = llvm::joinErrors(std::move(errors), llvm::make_error<SourceError>(diagnostic));
+    }
+  }
+  return llvm::joinErrors(writeFiles({{"-", text}}, ""), std::move(errors));
+}
+
+} // namespace bfly

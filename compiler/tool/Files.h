@@ -1,0 +1,19 @@
+// Writes a command's results: all of them, or none.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace bfly {
+
+struct OutputFile {
+  /// "-" is standard output.
+  std::string path;
+  std::string bytes;
+};
+
+/// Refuses to write over `input`. No file is replaced until every one is complete.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::StringRef input);
+
+} // namespace bfly

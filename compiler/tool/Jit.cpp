@@ -1,0 +1,61 @@
+#include "tool/Jit.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/TargetParser/Host.h"
+
+namespace bfly {
+namespace {
+
+std::string entryName(const Kernel &kernel) { return kernel.symbol + ".entry"; }
+
+/// Kernels differ in their number of arguments, so each gets a function that unpacks an array.
+llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<PlacedKernel> kernels) {
+  auto context = std::make_unique<llvm::LLVMContext>();
+  auto module = std::make_unique<llvm::Module>("entries", *context);
+  llvm::IRBuilder<> builder(*context);
+  llvm::Type *pointer = builder.getPtrTy(), *none = builder.getVoidTy();
+  for (const PlacedKernel &placed : kernels) {
+    auto *entry =
+        llvm::Function::Create(llvm::FunctionType::get(none, pointer, false),
+                               llvm::Function::ExternalLinkage, entryName(*placed.kernel), *module);
+    builder.SetInsertPoint(llvm::BasicBlock::Create(*context, "", entry));
+    std::vector<llvm::Value *> buffers;
+    for (unsigned index = 0; index <= placed.kernel->arguments.size(); ++index)
+      buffers.push_back(builder.CreateLoad(
+          pointer, builder.CreateConstGEP1_32(pointer, entry->getArg(0), index)));
+    auto *type = llvm::FunctionType::get(none, std::vector(buffers.size(), pointer), false);
+    builder.CreateCall(module->getOrInsertFunction(placed.kernel->symbol, type), buffers)
+        ->setTailCall();
+    builder.CreateRetVoid();
+  }
+  return {std::move(module), std::move(context)};
+}
+
+} // namespace
+
+Jit::Jit(std::unique_ptr<llvm::orc::LLJIT> engine) : engine(std::move(engine)) {}
+Jit::Jit(Jit &&) noexcept = default;
+Jit::~Jit() = default;
+
+llvm::Expected<Jit> Jit::load(const Pipeline &pipeline, llvm::ArrayRef<Code> codes) {
+  const llvm::StringMap<bool> available = llvm::sys::getHostCPUFeatures();
+  for (llvm::StringRef feature : llvm::split(pipeline.target.features, ','))
+    if (!available.lookup(feature.ltrim('+')))
+      return usageError("this processor cannot run " + pipeline.target.name + " code");
+
+  BFLY_TRY(std::string ir, pipeline.emit(codes));
+  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object, pipeline.target));
+  BFLY_TRY(auto engine, llvm::orc::LLJITBuilder().create());
+  BFLY_CHECK(engine->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
+  BFLY_CHECK(engine->addIRModule(buildEntries(pipeline.kernels)));
+  Jit jit(std::move(engine));
+  for (const PlacedKernel &placed : pipeline.kernels) {
+    BFLY_TRY(auto address, jit.engine->lookup(entryName(*placed.kernel)));
+    jit.entries.push_back(address.toPtr<Entry>());
+  }
+  return jit;
+}
+
+} // namespace bfly

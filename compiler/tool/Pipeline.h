@@ -1,0 +1,48 @@
+// The stages of the compiler, in order. Each command runs as many as it needs.
+
+#pragma once
+
+#include "emit/Lower.h"
+#include "emit/Module.h"
+#include "excess/Arithmetic.h"
+#include "tool/Commands.h"
+
+namespace bfly {
+
+class Pipeline {
+public:
+  /// Parses and elaborates the program, and checks its own routines.
+  static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session,
+                                                        const ProgramOptions &options);
+
+  /// The index of a kernel, by its name or its symbol.
+  llvm::Expected<size_t> findKernel(llvm::StringRef name) const;
+
+  enum class Machine { Vector, Scalar };
+  /// Lays out one kernel and places its reductions, adding any that a hand placement lacks.
+  llvm::Expected<PlacedKernel> place(const Kernel &kernel, Machine machine);
+  /// Fills `kernels`, and numbers their reductions. A hand placement must lack none.
+  llvm::Error placeAll(Machine machine = Machine::Vector);
+
+  std::vector<Code> lowerAll(LowerOptions options = {}) const;
+  /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
+  llvm::Expected<std::string> emit(llvm::ArrayRef<Code> codes, llvm::StringRef unproved = "") const;
+
+  const Target &target;
+  const Cpu &cpu;
+  Program program;
+  Arithmetic arithmetic{program};
+  std::vector<PlacedKernel> kernels;
+
+private:
+  Pipeline(Session &session, const ProgramOptions &options, const Cpu &cpu, Program program)
+      : target(avx2()), cpu(cpu), program(std::move(program)), session(session), options(options) {}
+
+  Session &session;
+  const ProgramOptions &options;
+};
+
+/// The processor that this program runs on, or the default if the table lacks it.
+const Cpu &hostCpu();
+
+} // namespace bfly

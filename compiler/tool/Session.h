@@ -1,0 +1,24 @@
+// One run of the program: its sources, its diagnostics and its exit status.
+
+#pragma once
+
+#include "source/Sources.h"
+
+namespace bfly {
+
+/// Bad usage, or a file that cannot be opened or written. Every other error blames the input.
+llvm::Error usageError(const llvm::Twine &message, const llvm::Twine &fix = "");
+
+class Session {
+public:
+  /// Reads a text file of at most `limit` bytes, or standard input for "-".
+  llvm::Expected<llvm::StringRef> read(llvm::StringRef path, size_t limit);
+
+  void warn(const llvm::Twine &message) const;
+  /// Prints the errors, and returns the exit status that they call for.
+  int finish(llvm::Error errors) const;
+
+  Sources sources;
+};
+
+} // namespace bfly

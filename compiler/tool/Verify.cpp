@@ -1,0 +1,30 @@
+#include "verify/Verify.h"
+
+#include "tool/Commands.h"
+#include "tool/Files.h"
+
+namespace bfly {
+namespace {
+
+constexpr size_t maxIRBytes = size_t{64} << 20;
+
+} // namespace
+
+llvm::Error verifyCommand(Session &session, const std::string &file) {
+  BFLY_TRY(llvm::StringRef ir, session.read(file, maxIRBytes));
+  BFLY_TRY(auto verdicts, verify::verifyModule({ir, file == "-" ? "<stdin>" : file.c_str()}));
+  std::string text;
+  llvm::Error errors = llvm::Error::success();
+  for (const verify::KernelVerdict &kernel : verdicts) {
+    if (kernel.verdict == verify::Verdict::Proved) {
+      text += kernel.symbol + ": proved\n" + kernel.contract + "  " + kernel.detail + "\n";
+      continue;
+    }
+    const char *verdict = kernel.verdict == verify::Verdict::Refuted ? "refuted" : "not proved";
+    errors = llvm::joinErrors(std::move(errors),
+                              errorAt({}, kernel.symbol + " is " + verdict + ": " + kernel.detail));
+  }
+  return llvm::joinErrors(writeFiles({{"-", text}}, ""), std::move(errors));
+}
+
+} // namespace bfly
