@@ -19,17 +19,11 @@ using Cut = llvm::SmallVector<Place, maxCutSize + 2>;
 
 /// Where the word was first made.
 Place origin(Place place) {
-  if (!place.vector->sources)
-    return place;
-  const LaneRef &source = (*place.vector->sources)[place.lane];
-  return {source.vector.get(), source.lane, false};
+  const Lane source = place.vector->originOf(place.lane);
+  return {source.vector, source.lane, place.direct && !place.vector->isGathered};
 }
 
-bool sameWord(Place x, Place y) {
-  x = origin(x);
-  y = origin(y);
-  return x.vector == y.vector && x.lane == y.lane;
-}
+Lane wordAt(Place place) { return place.vector->originOf(place.lane); }
 
 /// Whether both follow from one word and constants.
 bool related(Place x, Place y) {
@@ -49,9 +43,18 @@ bool hasCorrection(const Cut &cut) {
 
 uint64_t birth(Place place) { return origin(place).vector->serial; }
 
+/// The later of two related members.
+std::optional<size_t> findRelative(const Cut &cut) {
+  for (size_t i = 1; i < cut.size(); ++i)
+    for (size_t j = 0; j < i; ++j)
+      if (related(cut[i], cut[j]))
+        return birth(cut[i]) > birth(cut[j]) ? i : j;
+  return std::nullopt;
+}
+
 class Search {
 public:
-  Search(const Vector &result, LaneSet lanes, Summariser &summariser)
+  Search(Vector &result, LaneSet lanes, Summariser &summariser)
       : top{&result, unsigned(llvm::countr_zero(lanes))}, summariser(summariser) {
     routine.lanes = lanes;
   }
@@ -62,8 +65,9 @@ private:
   bool insert(Cut &cut, Place place);
   bool insertOperands(Cut &cut, Place place);
   bool retreat(Cut &cut, size_t member);
-  bool mergeRelatives(Cut &cut);
+  bool attemptMerged(const Cut &cut);
   bool attempt(const Cut &cut);
+  uint8_t append(const Gate &gate, Place place);
   std::optional<uint8_t> build(Place place);
 
   /// Drops the lanes whose fact differs here, before the search relies on it.
@@ -81,8 +85,10 @@ private:
   unsigned visitsLeft = 8 * maxGates;
 
   Cone cone;
-  /// The place of each gate, and whether the cone is the same in every lane.
-  llvm::SmallVector<Place, 24> places;
+  /// The word of each gate, and the vector where it was met.
+  std::array<Lane, maxGates> words;
+  std::array<const Vector *, maxGates> holders;
+  /// Whether the cone is the same in every lane.
   bool lanewise = true;
 };
 
@@ -92,11 +98,11 @@ bool Search::insert(Cut &cut, Place place) {
   case Fact::Constant:
     return true;
   case Fact::Congruent:
-    if (llvm::none_of(cut, [&](Place member) { return sameWord(member, place); }))
+    if (llvm::none_of(cut, [&](Place member) { return wordAt(member) == wordAt(place); }))
       cut.push_back(place);
     return true;
   case Fact::Open:
-    if (place.vector->sources)
+    if (place.vector->isGathered)
       keepOneLane();
     return insertOperands(cut, place);
   default:
@@ -119,19 +125,25 @@ bool Search::retreat(Cut &cut, size_t member) {
   return insertOperands(cut, place);
 }
 
-/// Moves related words back to the word they share, since ranges taken apart would lose their
-/// correlation. Returns whether that made a new cut.
-bool Search::mergeRelatives(Cut &cut) {
-  bool changed = false;
-  for (size_t i = 1; i < cut.size(); ++i)
-    for (size_t j = 0; j < i && i < cut.size(); ++j)
-      if (related(cut[i], cut[j])) {
-        if (!retreat(cut, birth(cut[i]) > birth(cut[j]) ? i : j))
-          return false;
-        changed = true;
-        i = 0;
-      }
-  return changed;
+/// Tries the cut with related words moved back to the word they share, since their ranges taken
+/// apart would lose that tie.
+bool Search::attemptMerged(const Cut &cut) {
+  std::optional<size_t> later = findRelative(cut);
+  if (!later)
+    return false;
+  Cut merged = cut;
+  for (; later; later = findRelative(merged))
+    if (!retreat(merged, *later))
+      return false;
+  return attempt(merged);
+}
+
+uint8_t Search::append(const Gate &gate, Place place) {
+  const size_t position = cone.gates.size();
+  cone.gates.push_back(gate);
+  words[position] = wordAt(place);
+  holders[position] = place.vector;
+  return position;
 }
 
 /// Copies the computation of a place into the cone, and gives its position there.
@@ -142,10 +154,11 @@ std::optional<uint8_t> Search::build(Place place) {
     const auto value = static_cast<int16_t>(place.fact().lo);
     gate.range = {value, value};
   } else {
-    for (const auto &[position, known] : llvm::enumerate(places))
-      if (known.vector && sameWord(known, place)) {
+    const Lane word = wordAt(place);
+    for (size_t position = 0; position < cone.gates.size(); ++position)
+      if (words[position] == word) {
         // Two vectors that share this word need not share their other lanes.
-        lanewise &= known.vector == place.vector;
+        lanewise &= holders[position] == place.vector;
         return position;
       }
     const auto [vector, lane, direct] = origin(place);
@@ -161,9 +174,7 @@ std::optional<uint8_t> Search::build(Place place) {
   }
   if (cone.gates.size() == maxGates)
     return std::nullopt;
-  cone.gates.push_back(gate);
-  places.push_back(isConstant ? Place{} : place);
-  return cone.gates.size() - 1;
+  return append(gate, place);
 }
 
 bool Search::attempt(const Cut &cut) {
@@ -171,10 +182,10 @@ bool Search::attempt(const Cut &cut) {
     return false;
   cone.gates.clear();
   cone.leaves = cut.size();
-  places.assign(cut.begin(), cut.end());
+
   lanewise = true;
   for (const Place leaf : cut) {
-    cone.gates.push_back({Gate::Leaf, Op::Add, 0, 0, inspect(leaf).range()});
+    append({Gate::Leaf, Op::Add, 0, 0, inspect(leaf).range()}, leaf);
     lanewise &= leaf.direct;
   }
   if (!build(top))
@@ -195,26 +206,25 @@ Routine Search::run() {
   Cut cut;
   if (!insertOperands(cut, top))
     return routine;
-  const Cut nearest = cut;
+  const Cut fallback = hasCorrection(cut) ? cut : Cut{};
   for (unsigned retreats = 0;; ++retreats) {
-    Cut merged = cut;
-    if ((mergeRelatives(merged) && attempt(merged)) || (!hasCorrection(cut) && attempt(cut)))
+    if (attemptMerged(cut) || (!hasCorrection(cut) && attempt(cut)))
       return routine;
     if (retreats == maxRetreats || cut.empty() || cut.size() > maxCutSize)
       break;
     const Place *latest =
         llvm::max_element(cut, [](Place x, Place y) { return birth(x) < birth(y); });
-    if (!retreat(cut, latest - cut.begin()))
+    // A congruent word that has been shuffled or reloaded is hardly the middle of a routine.
+    if (latest->vector->isGathered || !retreat(cut, latest - cut.begin()))
       break;
   }
-  if (hasCorrection(nearest))
-    attempt(nearest);
+  attempt(fallback);
   return routine;
 }
 
 } // namespace
 
-Routine findRoutine(const Vector &result, LaneSet lanes, Summariser &summariser) {
+Routine findRoutine(Vector &result, LaneSet lanes, Summariser &summariser) {
   return Search(result, lanes, summariser).run();
 }
 

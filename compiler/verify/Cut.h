@@ -10,7 +10,7 @@ namespace bfly::verify {
 
 /// One lane of a vector, as met on the way back from an operation.
 struct Place {
-  const Vector *vector = nullptr;
+  Vector *vector = nullptr;
   unsigned lane = 0;
   /// Whether the way here passed through no gathered vector.
   bool direct = true;
@@ -30,6 +30,6 @@ struct Routine {
 };
 
 /// Searches for the lowest of the given lanes of an operation, and finds which others go with it.
-Routine findRoutine(const Vector &result, LaneSet lanes, Summariser &summariser);
+Routine findRoutine(Vector &result, LaneSet lanes, Summariser &summariser);
 
 } // namespace bfly::verify

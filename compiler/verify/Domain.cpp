@@ -5,6 +5,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 
+#include <cstring>
+
 namespace bfly::verify {
 namespace {
 
@@ -15,17 +17,16 @@ constexpr unsigned maxKeptDepth = 64;
 
 unsigned lowest(LaneSet lanes) { return llvm::countr_zero(lanes); }
 
-bool hasLane(const Vector &vector, Fact::Kind kind) {
-  if (vector.uniform)
-    return vector.facts[0].kind == kind;
-  return llvm::any_of(vector.facts, [&](const Fact &fact) { return fact.kind == kind; });
-}
-
 bool isFixed(const Vector &vector) {
-  return !hasLane(vector, Fact::Congruent) && !hasLane(vector, Fact::Open);
+  return !vector.has(Fact::Congruent) && !vector.has(Fact::Open);
 }
 
-void noteUniformity(Vector &vector) { vector.uniform = vector.lanesLike(0) == allLanes; }
+/// Sums up the facts, once they are all known.
+void finish(Vector &vector) {
+  vector.uniform = vector.uniform || llvm::all_equal(vector.facts);
+  for (const Fact &fact : llvm::ArrayRef(vector.facts).take_front(vector.uniform ? 1 : laneCount))
+    vector.kinds |= 1 << fact.kind;
+}
 
 /// The fact of a lane where the operands' facts settle it.
 std::optional<Fact> settle(Op op, const Fact &x, const Fact &y) {
@@ -85,7 +86,7 @@ VectorRef Domain::constants(llvm::ArrayRef<std::optional<Word>> words) {
   for (const auto &[lane, word] : llvm::enumerate(words))
     if (word)
       result->facts[lane] = Fact::constant(*word);
-  noteUniformity(*result);
+  finish(*result);
   return result;
 }
 
@@ -96,31 +97,37 @@ VectorRef Domain::inputs(Range range, llvm::ArrayRef<Residue> points) {
                         : Fact{range.lo, uint16_t(range.width()), Fact::Congruent, 1};
   std::fill_n(result->facts.begin(), points.size() / pointCount, fact);
   llvm::copy(points, pointsFor(*result, 0));
-  noteUniformity(*result);
+  finish(*result);
   return result;
 }
 
-VectorRef Domain::gather(llvm::ArrayRef<LaneRef> lanes) {
+VectorRef Domain::gather(llvm::ArrayRef<Lane> lanes) {
   bool isWhole = lanes.size() == laneCount && lanes[0].vector;
   for (unsigned lane = 0; isWhole && lane < laneCount; ++lane)
-    isWhole = lanes[lane].vector == lanes[0].vector && lanes[lane].lane == lane;
+    isWhole = lanes[lane] == Lane{lanes[0].vector, lane};
   if (isWhole)
     return lanes[0].vector;
 
   VectorRef result = create();
-  result->sources = std::make_unique<std::array<LaneRef, laneCount>>();
-  for (unsigned lane = 0; lane < lanes.size(); ++lane) {
-    const LaneRef &from = lanes[lane];
-    if (!from.vector)
+  result->isGathered = true;
+  result->sources.fill({});
+  for (const auto &[lane, from] : llvm::enumerate(lanes)) {
+    if (!from.vector || from.vector->facts[from.lane].kind == Fact::Poison)
       continue;
-    const Vector &vector = *from.vector;
-    result->facts[lane] = vector.facts[from.lane];
-    (*result->sources)[lane] = vector.sources ? (*vector.sources)[from.lane] : from;
-    result->keptDepth = std::max(result->keptDepth, vector.keptDepth);
-    if (result->facts[lane].kind == Fact::Congruent)
-      llvm::copy(pointsOf(vector, from.lane), pointsFor(*result, lane));
+    result->facts[lane] = from.vector->facts[from.lane];
+    Vector *maker = (result->sources[lane] = from.vector->originOf(from.lane)).vector;
+    if (!llvm::is_contained(result->keptAlive, maker)) {
+      result->keptAlive.emplace_back(maker);
+      result->keptDepth = std::max(result->keptDepth, maker->keptDepth);
+    }
+    if (result->facts[lane].kind != Fact::Congruent)
+      continue;
+    const Residue *values = pointsOf(*from.vector, from.lane).data();
+    Residue *copies = pointsFor(*result, lane);
+    for (unsigned point = 0; point < pointCount; point += pointGranule)
+      std::memcpy(copies + point, values + point, pointGranule * sizeof(Residue));
   }
-  noteUniformity(*result);
+  finish(*result);
   return result;
 }
 
@@ -186,15 +193,13 @@ VectorRef Domain::apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t 
   const LaneSet done = derive(*result, allLanes);
   for (LaneSet pending = allLanes & ~done; pending != 0;)
     pending &= ~derive(*result, pending);
-  if (done == allLanes)
-    result->uniform = true;
-  else
-    noteUniformity(*result);
+  result->uniform = done == allLanes;
+  finish(*result);
 
   // An open word means nothing without its operands. Nor does a companion such as q - b, which
   // is congruent in itself, but may be made long before the routines that need its tie to b.
   const unsigned depth = std::max(x->keptDepth, y->keptDepth) + 1;
-  if (depth <= maxKeptDepth && (hasFixedOperand || hasLane(*result, Fact::Open)))
+  if (depth <= maxKeptDepth && (hasFixedOperand || result->has(Fact::Open)))
     result->keptDepth = depth;
   else
     remember(result);

@@ -11,9 +11,13 @@
 
 namespace bfly::verify {
 
+/// This many values fill a vector register.
+constexpr unsigned pointGranule = 8;
+
 class Domain {
 public:
-  /// Polynomials are evaluated at `pointCount` points. The summariser is for the same field.
+  /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. The summariser
+  /// is for the same field.
   Domain(Field field, unsigned pointCount, Summariser &summariser)
       : field(field), pointCount(pointCount), summariser(summariser) {}
 
@@ -23,7 +27,7 @@ public:
   VectorRef constants(llvm::ArrayRef<std::optional<Word>> words);
   /// Independent words of one range, with `pointCount` values for each.
   VectorRef inputs(Range range, llvm::ArrayRef<Residue> points);
-  VectorRef gather(llvm::ArrayRef<LaneRef> lanes);
+  VectorRef gather(llvm::ArrayRef<Lane> lanes);
 
   VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
 

@@ -35,7 +35,7 @@ private:
   void follow(const Edge &edge);
 
   /// The words from an address on.
-  LaneRef *cellsAt(Scalar address) {
+  Cell *cellsAt(Scalar address) {
     const bool isShared = address.region == 0 && inPlace;
     return &memory[isShared ? *inPlace + 1 : address.region][address.value / sizeof(Word)];
   }
@@ -45,7 +45,7 @@ private:
   std::optional<unsigned> inPlace;
   std::vector<Scalar> scalars;
   std::vector<VectorRef> vectors;
-  std::vector<std::vector<LaneRef>> memory;
+  std::vector<std::vector<Cell>> memory;
   std::vector<bool> outputWritten;
   uint32_t current = 0;
   uint32_t next = 0;
@@ -59,7 +59,7 @@ Machine::Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Ve
   for (const Words &words : program.vectors)
     vectors.push_back(words.empty() ? nullptr : domain.constants(words));
   for (const auto &[index, region] : enumerate(program.regions)) {
-    std::vector<LaneRef> &cells = memory.emplace_back(region.words);
+    std::vector<Cell> &cells = memory.emplace_back(region.words);
     VectorRef vector;
     for (size_t word = 0; word < region.words; ++word) {
       if (word % laneCount == 0 && region.kind == Region::Input)
@@ -91,25 +91,25 @@ bool Machine::requireZero(const Step &step) {
 }
 
 void Machine::shuffle(const Step &step) {
-  SmallVector<LaneRef, laneCount> lanes;
+  SmallVector<Lane, laneCount> lanes;
   for (const int lane : program.masks[step.z])
-    lanes.push_back(
-        {lane < 0 ? nullptr : vectors[lane < int{laneCount} ? step.x : step.y], lane % laneCount});
+    lanes.push_back({lane < 0 ? nullptr : vectors[lane < int{laneCount} ? step.x : step.y].get(),
+                     lane % laneCount});
   vectors[step.result] = domain.gather(lanes);
 }
 
 void Machine::group(const Step &step) {
   const VectorRef words = vectors[step.x];
-  if (step.count == 1) {
+  if (step.count == 1 || !words->has(Fact::Poison)) {
     vectors[step.result] = words;
     return;
   }
-  SmallVector<LaneRef, laneCount> lanes;
+  SmallVector<Lane, laneCount> lanes;
   for (unsigned start = 0; start + step.count <= laneCount; start += step.count) {
     const bool poison = any_of(ArrayRef(words->facts).slice(start, step.count),
                                [](const Fact &fact) { return fact.kind == Fact::Poison; });
     for (unsigned lane = start; lane < start + step.count; ++lane)
-      lanes.push_back({poison ? nullptr : words, lane});
+      lanes.push_back({poison ? nullptr : words.get(), lane});
   }
   vectors[step.result] = domain.gather(lanes);
 }
@@ -141,7 +141,8 @@ bool Machine::load(const Step &step) {
     return false;
   const Scalar address = scalars[step.x];
   const Region &region = program.regions[address.region];
-  const ArrayRef<LaneRef> cells(cellsAt(address), step.count);
+  const Cell *cells = cellsAt(address);
+  SmallVector<Lane, laneCount> lanes;
   for (unsigned lane = 0; lane < step.count; ++lane) {
     const uint64_t word = address.value / sizeof(Word) + lane;
     if (!cells[lane].vector)
@@ -152,8 +153,9 @@ bool Machine::load(const Step &step) {
                   formatv("word {0} of {1} is read after that word of the output is written, "
                           "and they may be one array",
                           word, region.name));
+    lanes.push_back({cells[lane].vector.get(), cells[lane].lane});
   }
-  vectors[step.result] = domain.gather(cells);
+  vectors[step.result] = domain.gather(lanes);
   return true;
 }
 
@@ -161,7 +163,7 @@ bool Machine::store(const Step &step) {
   if (!checkAccess(step))
     return false;
   const Scalar address = scalars[step.x];
-  LaneRef *cells = cellsAt(address);
+  Cell *cells = cellsAt(address);
   for (unsigned lane = 0; lane < step.count; ++lane) {
     cells[lane] = {vectors[step.y], lane};
     if (address.region == 0)
@@ -235,7 +237,7 @@ Run Machine::run(uint64_t budget) {
   if (const auto gap = find(outputWritten, false); !obstacle && gap != outputWritten.end())
     obstacle = {Obstacle::Fault,
                 formatv("output word {0} is never written", gap - outputWritten.begin())};
-  const LaneRef *output = cellsAt({0, 0});
+  const Cell *output = cellsAt({0, 0});
   return {obstacle, {output, output + outputWritten.size()}, steps};
 }
 

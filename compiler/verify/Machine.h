@@ -26,7 +26,7 @@ struct Obstacle {
 struct Run {
   std::optional<Obstacle> obstacle;
   /// Every word is written, unless there is an obstacle.
-  std::vector<LaneRef> output;
+  std::vector<Cell> output;
   uint64_t steps = 0;
 };
 

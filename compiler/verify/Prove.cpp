@@ -17,8 +17,7 @@ namespace bfly::verify {
 namespace {
 
 constexpr unsigned wantedErrorBits = 64;
-/// Rows of this many points fill whole vectors.
-constexpr unsigned pointGranule = 8;
+
 /// The most values in all the words of one argument.
 constexpr double maxSamples = 1 << 22;
 
@@ -61,10 +60,9 @@ int32_t shown(Range declared, int32_t value) {
 }
 
 std::optional<Obstacle> checkWord(const Contract &contract, const Domain &domain, unsigned position,
-                                  const LaneRef &word, ArrayRef<Residue> expected) {
+                                  const Cell &word, ArrayRef<Residue> expected) {
   const Fact &fact = word.vector->facts[word.lane];
-  const Vector &maker =
-      word.vector->sources ? *(*word.vector->sources)[word.lane].vector : *word.vector;
+  const Vector &maker = *word.vector->originOf(word.lane).vector;
   auto doubt = [&](const std::string &reason, std::optional<uint32_t> step) {
     return Obstacle{Obstacle::Doubt, formatv("output word {0} {1}", position, reason), step};
   };
@@ -143,7 +141,7 @@ std::string describe(Pattern pattern) {
 std::string tryInput(const Program &program, const Contract &contract, Summariser &summariser,
                      std::mt19937_64 &random, Pattern pattern, std::optional<unsigned> inPlace,
                      uint64_t &steps) {
-  Domain domain(contract.field, 1, summariser);
+  Domain domain(contract.field, pointGranule, summariser);
   std::vector<Samples> samples;
   std::vector<std::vector<VectorRef>> inputs;
   for (const Argument &input : contract.inputs) {

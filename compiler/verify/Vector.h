@@ -6,8 +6,10 @@
 #include "verify/Word.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "llvm/ADT/SmallVector.h"
 
 #include <array>
+#include <bit>
 #include <memory>
 #include <optional>
 
@@ -47,7 +49,9 @@ struct Fact {
   std::optional<Word> value() const {
     return kind >= Constant && width == 0 ? std::optional<Word>(lo) : std::nullopt;
   }
-  bool operator==(const Fact &) const = default;
+  bool operator==(const Fact &other) const {
+    return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(other);
+  }
 };
 
 /// A degree that stands for itself and all above it.
@@ -56,8 +60,16 @@ constexpr unsigned unboundedDegree = UINT8_MAX;
 struct Vector;
 using VectorRef = llvm::IntrusiveRefCntPtr<Vector>;
 
-/// One lane of a vector, held alive. With no vector it stands for poison, or unwritten memory.
-struct LaneRef {
+/// One lane of a vector. With no vector it stands for poison.
+struct Lane {
+  Vector *vector;
+  unsigned lane;
+
+  bool operator==(const Lane &) const = default;
+};
+
+/// A word of memory, which holds its vector alive. With no vector it is unwritten.
+struct Cell {
   VectorRef vector;
   unsigned lane = 0;
 };
@@ -66,6 +78,8 @@ struct Vector : llvm::RefCountedBase<Vector> {
   std::array<Fact, laneCount> facts;
   /// Whether all the facts are equal.
   bool uniform = false;
+  /// One bit for each kind of fact among them.
+  uint8_t kinds = 0;
   /// Lane by lane, the value at each point. Only congruent lanes are filled in.
   std::unique_ptr<Residue[]> points;
 
@@ -73,8 +87,10 @@ struct Vector : llvm::RefCountedBase<Vector> {
   Op op = Op::Add;
   VectorRef x;
   VectorRef y;
-  /// For a vector gathered from others, where each lane was first made. Otherwise null.
-  std::unique_ptr<std::array<LaneRef, laneCount>> sources;
+  /// For a vector gathered from others, where each lane was first made.
+  bool isGathered = false;
+  std::array<Lane, laneCount> sources;
+  llvm::SmallVector<VectorRef, 2> keptAlive;
 
   /// The step that computed it, for messages.
   std::optional<uint32_t> step;
@@ -84,6 +100,9 @@ struct Vector : llvm::RefCountedBase<Vector> {
   uint64_t family = 0;
   /// The length of the longest chain of operands that will never be forgotten.
   unsigned keptDepth = 0;
+
+  bool has(Fact::Kind kind) const { return (kinds >> kind & 1) != 0; }
+  Lane originOf(unsigned lane) { return isGathered ? sources[lane] : Lane{this, lane}; }
 
   /// The lanes whose fact equals that of the given lane.
   LaneSet lanesLike(unsigned lane) const {
