@@ -11,6 +11,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <utility>
 #include <vector>
 
 namespace bfly::verify {
@@ -26,18 +27,20 @@ struct Bounds {
     lo = std::max(lo, other.lo);
     hi = std::min(hi, other.hi);
   }
-  Bounds times(const Bounds &other) const {
-    const auto [least, greatest] =
-        std::minmax({lo * other.lo, lo * other.hi, hi * other.lo, hi * other.hi});
-    return {least, greatest};
+  void add(const Bounds &other) { *this = {lo + other.lo, hi + other.hi}; }
+  Bounds times(Integer factor) const {
+    return factor < 0 ? Bounds{hi * factor, lo * factor} : Bounds{lo * factor, hi * factor};
   }
 };
+
+Bounds hull(std::initializer_list<Integer> values) { return {std::min(values), std::max(values)}; }
 
 struct Symbol {
   enum Kind { Leaf, Remainder, Quotient };
   Kind kind;
   Bounds bounds;
-  /// A remainder is congruent to `source` mod `modulus`. A quotient is source / modulus exactly.
+  /// A remainder is congruent to `source` mod `modulus`, a power of two. A quotient is
+  /// source / modulus exactly.
   Polynomial source;
   Integer modulus;
 };
@@ -55,7 +58,7 @@ struct Split {
     if (form.terms.front().coefficient < 0)
       factor = -factor;
     for (Monomial &term : form.terms)
-      term.coefficient /= factor;
+      term.coefficient = floorDiv(term.coefficient, factor);
   }
 };
 
@@ -79,8 +82,9 @@ private:
   Polynomial greater(const Polynomial &x, const Polynomial &y);
   Polynomial lesser(const Polynomial &x, const Polynomial &y);
   Polynomial read(const Polynomial &word, int32_t base);
-  Polynomial remainder(const Polynomial &value, const Integer &modulus, int32_t base);
-  Polynomial quotient(const Polynomial &value, const Integer &modulus);
+  Polynomial remainder(const Polynomial &value, Integer modulus, int32_t base);
+  Polynomial quotient(const Polynomial &value, Integer modulus);
+  Bounds boundByTerms(Polynomial value) const;
   std::optional<Integer> expandQuotient(Polynomial &value) const;
   Polynomial define(Symbol symbol);
 
@@ -104,30 +108,49 @@ std::optional<Integer> Case::expandQuotient(Polynomial &value) const {
     if (!term.isLinear() || symbol.kind != Symbol::Quotient)
       continue;
     const Integer common = gcd(abs(term.coefficient), symbol.modulus);
-    const Integer factor = symbol.modulus / common;
+    Integer factor = floorDiv(symbol.modulus, common);
     const Polynomial rest = value - scale(Polynomial::symbol(term.x), term.coefficient);
-    value = scale(rest, factor) + scale(symbol.source, term.coefficient / common);
+    value = scale(rest, factor) + scale(symbol.source, floorDiv(term.coefficient, common));
     return factor;
   }
   return std::nullopt;
 }
 
-Bounds Case::bound(const Polynomial &value) const {
+Bounds Case::boundByTerms(Polynomial value) const {
   Bounds result{value.constant, value.constant};
-  if (value.isConstant())
-    return result;
+  auto take = [&](int x) {
+    auto *term = llvm::find_if(
+        value.terms, [&](const Monomial &other) { return other.x == x && other.isLinear(); });
+    return term == value.terms.end() ? 0 : std::exchange(term->coefficient, 0);
+  };
+  // A factor read with another sign is x + 2^16, so a product c x y may come with d x + e y. That
+  // sum is linear in x and in y, and has its extremes at the corners.
   for (const Monomial &term : value.terms) {
-    Bounds part = symbols[term.x].bounds.times({term.coefficient, term.coefficient});
-    if (!term.isLinear())
-      part = part.times(symbols[term.y].bounds);
-    result = {result.lo + part.lo, result.hi + part.hi};
+    if (term.isLinear())
+      continue;
+    const Integer d = take(term.x);
+    const Integer e = take(term.y);
+    const auto [xLo, xHi] = symbols[term.x].bounds;
+    const auto [yLo, yHi] = symbols[term.y].bounds;
+    auto at = [&](Integer x, Integer y) { return (term.coefficient * y + d) * x + e * y; };
+    result.add(hull({at(xLo, yLo), at(xLo, yHi), at(xHi, yLo), at(xHi, yHi)}));
   }
+  for (const Monomial &term : value.terms)
+    if (term.isLinear())
+      result.add(symbols[term.x].bounds.times(term.coefficient));
+  return result;
+}
+
+Bounds Case::bound(const Polynomial &value) const {
+  if (value.isConstant())
+    return {value.constant, value.constant};
+  Bounds result = boundByTerms(value);
   if (!assumed.empty()) {
     const Split split(value);
     for (const auto &[form, bounds] : assumed) {
       if (form != split.form)
         continue;
-      const Bounds scaled = bounds.times({split.factor, split.factor});
+      const Bounds scaled = bounds.times(split.factor);
       result.narrow({scaled.lo + value.constant, scaled.hi + value.constant});
     }
   }
@@ -171,11 +194,11 @@ Polynomial Case::lesser(const Polynomial &x, const Polynomial &y) {
 }
 
 /// The integer from `base` to base + modulus - 1 that is congruent to the value.
-Polynomial Case::remainder(const Polynomial &value, const Integer &modulus, int32_t base) {
+Polynomial Case::remainder(const Polynomial &value, Integer modulus, int32_t base) {
   Polynomial source(value.constant);
   for (const Monomial &term : value.terms) {
     const Symbol &symbol = symbols[term.x];
-    if (term.isLinear() && symbol.kind == Symbol::Remainder && symbol.modulus % modulus == 0)
+    if (term.isLinear() && symbol.kind == Symbol::Remainder && symbol.modulus >= modulus)
       source = source + scale(symbol.source, term.coefficient);
     else
       source.add(term);
@@ -190,7 +213,7 @@ Polynomial Case::remainder(const Polynomial &value, const Integer &modulus, int3
   const Integer wraps = floorDiv(bounds.lo - base, modulus);
   if (wraps == floorDiv(bounds.hi - base, modulus))
     return source - wraps * modulus;
-  return define({Symbol::Remainder, {Integer(base), modulus + base - 1}, source, modulus});
+  return define({Symbol::Remainder, {base, modulus + base - 1}, source, modulus});
 }
 
 /// The word as an integer from `base` up. A sum that may wrap splits into cases.
@@ -205,13 +228,13 @@ Polynomial Case::read(const Polynomial &word, int32_t base) {
   if (mostWraps - wraps > (isSum ? 2 : 0))
     return remainder(word, modulus, base);
   Polynomial value = word - wraps * modulus;
-  for (Integer done = wraps; done < mostWraps && atLeast(value, base + wordCount); ++done)
+  for (Integer done = wraps; done < mostWraps && atLeast(value, base + wordCount); done = done + 1)
     value = value - wordCount;
   return value;
 }
 
 /// floor(value / modulus).
-Polynomial Case::quotient(const Polynomial &value, const Integer &modulus) {
+Polynomial Case::quotient(const Polynomial &value, Integer modulus) {
   const Bounds bounds = bound(value);
   const Polynomial multiple = value - remainder(value, modulus, 0);
   return define({Symbol::Quotient,
@@ -224,7 +247,7 @@ std::optional<Polynomial> Case::applyBitwise(Op op, const Polynomial &x, const P
   if (!y.isConstant())
     return x.isConstant() ? applyBitwise(op, y, x) : std::nullopt;
   // Constants are centred, so all ones is -1.
-  const auto mask = static_cast<int64_t>(y.constant);
+  const auto mask = y.constant.get();
   if (mask == 0)
     return op == Op::And ? y : x;
   if (mask == -1)
@@ -232,13 +255,13 @@ std::optional<Polynomial> Case::applyBitwise(Op op, const Polynomial &x, const P
   if (op == Op::Xor && mask == leastSigned)
     return x + y;
   if (op == Op::And && mask > 0 && llvm::isMask_64(mask))
-    return remainder(x, Integer(mask + 1), 0);
+    return remainder(x, mask + 1, 0);
   return std::nullopt;
 }
 
 std::optional<Polynomial> Case::apply(Op op, const Polynomial &x, const Polynomial &y) {
   if (x.isConstant() && y.isConstant())
-    return evaluate(op, static_cast<int64_t>(x.constant), static_cast<int64_t>(y.constant));
+    return evaluate(op, x.constant.get(), y.constant.get());
 
   switch (op) {
   case Op::Add:
@@ -252,7 +275,7 @@ std::optional<Polynomial> Case::apply(Op op, const Polynomial &x, const Polynomi
   case Op::Xor:
     return applyBitwise(op, x, y);
   case Op::Shl:
-    return scale(x, Integer(1 << static_cast<int64_t>(y.constant)));
+    return scale(x, 1 << y.constant.get());
   default:
     break;
   }
@@ -270,13 +293,13 @@ std::optional<Polynomial> Case::apply(Op op, const Polynomial &x, const Polynomi
     const std::optional<Polynomial> product = multiply(left, right);
     if (!product)
       return std::nullopt;
-    return op == Op::MulRound ? quotient(*product + wordCount / 4, Integer(wordCount / 2))
-                              : quotient(*product, Integer(wordCount));
+    return op == Op::MulRound ? quotient(*product + wordCount / 4, wordCount / 2)
+                              : quotient(*product, wordCount);
   }
   case Op::ShrU:
   case Op::ShrS:
     if (right.constant != wordBits - 1)
-      return quotient(left, Integer(1 << static_cast<int64_t>(right.constant)));
+      return quotient(left, 1 << right.constant.get());
     // The top bit alone is a comparison.
     return (atLeast(left, base + wordCount / 2) ? 1 : 0) - (isSigned ? 1 : 0);
   case Op::MinS:
@@ -307,21 +330,20 @@ std::optional<Polynomial> Case::run(const Cone &cone) {
   for (const Gate &gate : cone.gates) {
     std::optional<Polynomial> word;
     if (gate.kind == Gate::Leaf)
-      word = define({Symbol::Leaf, {Integer(gate.range.lo), Integer(gate.range.hi)}, {}, {}});
+      word = define({Symbol::Leaf, {gate.range.lo, gate.range.hi}, {}, {}});
     else if (gate.kind == Gate::Constant)
       word = gate.range.lo;
     else
       word = apply(gate.op, words[gate.x], words[gate.y]);
     if (!word)
       return std::nullopt;
-    words.push_back(word->centred(Integer(wordCount)));
+    words.push_back(word->centred(wordCount));
   }
   return words.back();
 }
 
 bool Case::express(Polynomial value, Field field, Summary &summary) const {
-  const Integer q(field.q);
-  auto reduce = [&](const Integer &x) -> Residue { return static_cast<int64_t>(mod(x, q)); };
+  auto reduce = [&](Integer x) { return field.reduce(x.get()); };
   Residue multiple = 1;
   while (const std::optional<Integer> factor = expandQuotient(value))
     multiple = field.multiply(multiple, reduce(*factor));
@@ -349,15 +371,15 @@ struct Reading {
   std::optional<Summary> summary{};
 
   void include(const Case &path, const Polynomial &word, const Bounds &bounds, Field field) {
-    const Integer shift = floorDiv(bounds.lo - base, Integer(wordCount)) * wordCount;
+    const Integer shift = floorDiv(bounds.lo - base, wordCount) * wordCount;
     Summary part;
     consistent = consistent && bounds.hi - shift < base + wordCount &&
                  path.express(word - shift, field, part) &&
                  (!summary || (part.constant == summary->constant && part.terms == summary->terms));
     if (!consistent)
       return;
-    part.range.lo = static_cast<int64_t>(bounds.lo - shift);
-    part.range.hi = static_cast<int64_t>(bounds.hi - shift);
+    part.range.lo = (bounds.lo - shift).get();
+    part.range.hi = (bounds.hi - shift).get();
     if (summary)
       part.range = {std::min(part.range.lo, summary->range.lo),
                     std::max(part.range.hi, summary->range.hi)};
@@ -372,6 +394,7 @@ std::optional<Summary> summariseByAlgebra(const Cone &cone, Field field) {
   Reading asUnsigned{0};
   // The cases are the leaves of a binary tree of choices, visited depth first.
   std::vector<bool> choices;
+  Integer::overflowed = false;
   for (unsigned cases = 0; cases < maxCases; ++cases) {
     Case path(choices);
     const std::optional<Polynomial> word = path.run(cone);
@@ -381,7 +404,7 @@ std::optional<Summary> summariseByAlgebra(const Cone &cone, Field field) {
       asSigned.include(path, *word, bounds, field);
       asUnsigned.include(path, *word, bounds, field);
     }
-    if (!asSigned.consistent && !asUnsigned.consistent)
+    if (Integer::overflowed || (!asSigned.consistent && !asUnsigned.consistent))
       return std::nullopt;
 
     while (!choices.empty() && choices.back())

@@ -16,23 +16,6 @@ constexpr int32_t fullBlock = 1025;
 /// Rows get one more word than the differences they give, rounded up to whole vectors.
 constexpr int32_t rowStride = 1088;
 
-/// q divides a 32-bit x exactly if x * multiplier, mod 2^32, is at most the limit. For odd q the
-/// multiplier is 1/q, which maps the multiples of q onto 0..limit and is a bijection.
-struct DivisibilityTest {
-  uint32_t multiplier = 1U << 31;
-  uint32_t limit = 0;
-
-  explicit DivisibilityTest(uint32_t q) {
-    if (q == 2)
-      return;
-    // Newton's iteration doubles the 3 bits that are right at the start.
-    multiplier = q;
-    for (int round = 0; round < 4; ++round)
-      multiplier *= 2 - q * multiplier;
-    limit = UINT32_MAX / q;
-  }
-};
-
 /// One way to read the results as integers: from `base` to base + 2^16 - 1.
 struct Reading {
   int32_t base = 0;
@@ -46,25 +29,27 @@ struct Reading {
   int32_t width() const { return greatest - least; }
 };
 
-BFLY_VECTORISED void scan(Reading &reading, const Word *results, int32_t count, uint32_t q,
-                          DivisibilityTest test) {
+/// Extends a reading over more results.
+BFLY_VECTORISED void scan(Reading &reading, const Word *results, int32_t count, Word q) {
   const Word base = reading.base;
-  // A multiple of q that keeps every difference, less the slope, above 0.
-  const uint32_t offset = (wordCount / q + 2) * q - reading.slope;
+  const Word reciprocal = wordCount / q;
+  const Word rise = reading.slope;
+  const Word fall = rise == 0 ? 0 : q - rise;
   Word least = std::min<Word>(reading.least, results[0] - base);
   Word greatest = std::max<Word>(reading.greatest, results[0] - base);
-  uint32_t worst = 0;
+  Word mismatch = 0;
   for (int32_t i = 1; i < count; ++i) {
     const Word previous = results[i - 1] - base;
     const Word current = results[i] - base;
-    least = least < current ? least : current;
-    greatest = greatest > current ? greatest : current;
-    const uint32_t image = (offset + current - previous) * test.multiplier;
-    worst = worst > image ? worst : image;
+    least = evaluate(Op::MinU, least, current);
+    greatest = evaluate(Op::MaxU, greatest, current);
+    const Word higher = evaluate(Op::MaxU, previous, current);
+    const Word distance = higher - evaluate(Op::MinU, previous, current);
+    mismatch |= reduceWord(distance, q, reciprocal) ^ (higher == current ? rise : fall);
   }
   reading.least = least;
   reading.greatest = greatest;
-  reading.affine = worst <= test.limit;
+  reading.affine = mismatch == 0;
 }
 
 BFLY_VECTORISED void countFrom(Word *row, Word start, int32_t count) {
@@ -104,7 +89,7 @@ private:
 
 std::optional<Summary> summariseByEnumeration(const Cone &cone, Field field) {
   const Range leaf = cone.gates[0].range;
-  const DivisibilityTest test(field.q);
+
   Evaluator evaluator(cone);
 
   std::array<Word, 3> opening;
@@ -118,9 +103,17 @@ std::optional<Summary> summariseByEnumeration(const Cone &cone, Field field) {
   do {
     const int32_t count = std::min(start == leaf.lo ? firstBlock : fullBlock, leaf.hi - start + 1);
     const Word *results = evaluator.run(start, count);
-    for (Reading &reading : readings)
-      if (reading.affine)
-        scan(reading, results, count, field.q, test);
+    for (Reading &reading : readings) {
+      // While all results have one sign, the second reading is the first one moved.
+      const Reading &first = readings[0];
+      const bool oneSign = first.affine && (first.least ^ first.greatest) < wordCount / 2;
+      if (&reading != &first && oneSign) {
+        reading.least = first.least + leastSigned;
+        reading.greatest = first.greatest + leastSigned;
+      } else if (reading.affine) {
+        scan(reading, results, count, field.q);
+      }
+    }
     if (!readings[0].affine && !readings[1].affine)
       return std::nullopt;
     start += count - 1;

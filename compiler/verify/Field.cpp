@@ -1,7 +1,5 @@
 #include "verify/Field.h"
 
-#include "verify/Word.h"
-
 namespace bfly::verify {
 namespace {
 
@@ -22,12 +20,6 @@ namespace {
 /// points, so they get loops on words.
 constexpr uint32_t smallPrime = 256;
 
-/// x mod q, where reciprocal = floor(2^16 / q) and q is small.
-[[gnu::always_inline]] inline Word reduceNarrow(Word x, Word q, Word reciprocal) {
-  const Word rest = x - evaluate(Op::MulHighU, x, reciprocal) * q;
-  return evaluate(Op::MinU, rest, rest - q);
-}
-
 BFLY_VECTORISED void addMultipleRow(Residue *__restrict out, Residue factor, const Residue *x,
                                     size_t count, uint32_t q) {
   if (factor == 1) {
@@ -45,8 +37,7 @@ BFLY_VECTORISED void addProductRow(Residue *__restrict out, Residue factor, cons
   if (q <= smallPrime) {
     const Word reciprocal = wordCount / q;
     for (size_t i = 0; i < count; ++i)
-      out[i] =
-          reduceNarrow(out[i] + factor * reduceNarrow(x[i] * y[i], q, reciprocal), q, reciprocal);
+      out[i] = reduceWord(out[i] + factor * reduceWord(x[i] * y[i], q, reciprocal), q, reciprocal);
     return;
   }
   const uint32_t reciprocal = (uint64_t{1} << 32) / q;

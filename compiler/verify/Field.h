@@ -2,13 +2,18 @@
 
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "verify/Word.h"
 
 namespace bfly::verify {
 
 /// A value mod q, from 0 to q - 1.
 using Residue = uint16_t;
+
+/// x mod q, where reciprocal = floor(2^16 / q). The quotient falls short by at most 1.
+[[gnu::always_inline]] inline Residue reduceWord(Word x, Word q, Word reciprocal) {
+  const Word rest = x - evaluate(Op::Mul, evaluate(Op::MulHighU, x, reciprocal), q);
+  return evaluate(Op::MinU, rest, rest - q);
+}
 
 struct Field {
   uint32_t q = 2;

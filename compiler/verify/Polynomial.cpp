@@ -6,7 +6,7 @@ namespace bfly::verify {
 
 Polynomial Polynomial::symbol(int index) {
   Polynomial result;
-  result.terms.push_back({Integer(1), index});
+  result.terms.push_back({1, index});
   return result;
 }
 
@@ -17,14 +17,15 @@ void Polynomial::add(const Monomial &term) {
     return std::pair(other.x, other.y) >= std::pair(term.x, term.y);
   });
   if (place == terms.end() || place->x != term.x || place->y != term.y)
-    terms.insert(place, term);
-  else if ((place->coefficient += term.coefficient) == 0)
+    place = terms.insert(place, {0, term.x, term.y});
+  place->coefficient = place->coefficient + term.coefficient;
+  if (place->coefficient == 0)
     terms.erase(place);
 }
 
-Polynomial Polynomial::centred(const Integer &modulus) const {
-  const Integer half = modulus / 2;
-  auto centre = [&](const Integer &value) { return mod(value + half, modulus) - half; };
+Polynomial Polynomial::centred(Integer modulus) const {
+  const int64_t half = modulus.get() / 2;
+  auto centre = [&](Integer value) { return ((value + half).get() & (modulus.get() - 1)) - half; };
   Polynomial result(centre(constant));
   for (const Monomial &term : terms)
     result.add({centre(term.coefficient), term.x, term.y});
@@ -32,20 +33,20 @@ Polynomial Polynomial::centred(const Integer &modulus) const {
 }
 
 Polynomial operator+(Polynomial x, const Polynomial &y) {
-  x.constant += y.constant;
+  x.constant = x.constant + y.constant;
   for (const Monomial &term : y.terms)
     x.add(term);
   return x;
 }
 
-Polynomial operator-(const Polynomial &x, const Polynomial &y) { return scale(y, Integer(-1)) + x; }
+Polynomial operator-(const Polynomial &x, const Polynomial &y) { return scale(y, -1) + x; }
 
-Polynomial scale(Polynomial x, const Integer &factor) {
+Polynomial scale(Polynomial x, Integer factor) {
   if (factor == 0)
     return {};
-  x.constant *= factor;
+  x.constant = x.constant * factor;
   for (Monomial &term : x.terms)
-    term.coefficient *= factor;
+    term.coefficient = term.coefficient * factor;
   return x;
 }
 

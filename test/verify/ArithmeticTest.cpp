@@ -226,6 +226,17 @@ TEST(Arithmetic, UnsignedMontgomeryProductStaysReduced) {
       }
 }
 
+TEST(Arithmetic, AFactorMayBeKnownWithTheOtherSign) {
+  // The two constants add up to -2^16, so %w is b, known as a negative integer.
+  const std::string halves =
+      formatv("%z = add V %y, #-32768\n %w = add V %z, #-32768\n %c = mul V %w, #{0}\n"
+              "%t = mul V %x, %c\n %h = mulhu %x, %w\n %u = mulhu %t, #65521\n",
+              inverseMod2To16(65521));
+  EXPECT_TRUE(isProved(Kernel{65521, "9 65520", "40000 41000", "0 65520", montgomeryScale(65521),
+                              product, halves + carryAwareSubtract(65521, "%h", "%u")}
+                           .text()));
+}
+
 TEST(Arithmetic, TheSmallestPrimesGetEnoughPoints) {
   Kernel parity{2, "-32768 32767", "", "0 1"};
   parity.body = "%r = and V %x, #1";

@@ -23,8 +23,8 @@ std::string expand(std::string body) {
                                                             {"maxu", "umax.v8i16"},
                                                             {"addus", "uadd.sat.v8i16"}};
   for (const auto &[name, callee] : intrinsics)
-    body = substitute(body, "= " + name + " ([^,]+), ([#%a-z0-9-]+)",
-                      "= call V @llvm." + callee + "(V \\1, V \\2)");
+    body = substitute(body, formatv("= {0} ([^,]+), ([#%a-z0-9-]+)", name),
+                      formatv("= call V @llvm.{0}(V \\1, V \\2)", callee));
   return substitute(substitute(body, "#(-?[0-9]+)", "splat (i16 \\1)"), "([ (])V([ ,\n]|$)",
                     "\\1<8 x i16>\\2");
 }
