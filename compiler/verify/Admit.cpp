@@ -27,7 +27,7 @@ bool isHarmless(Attribute attribute) {
                        Attribute::NoRecurse, Attribute::NoCallback, Attribute::WillReturn,
                        Attribute::MustProgress, Attribute::UWTable, Attribute::NoInline,
                        Attribute::NoRedZone, Attribute::OptimizeForSize, Attribute::MinSize,
-                       Attribute::OptimizeNone},
+                       Attribute::OptimizeNone, Attribute::StackAlignment},
                       attribute.getKindAsEnum());
 }
 

@@ -191,8 +191,8 @@ TEST(Promises, OnlyTrueAttributesPass) {
   auto onKernel = [](const std::string &text) {
     return replaced(copy, "!bfly.c", text + " !bfly.c");
   };
-  EXPECT_TRUE(
-      isProved(onKernel(R"(nounwind memory(argmem: readwrite) "target-features"="+avx2")")));
+  EXPECT_TRUE(isProved(
+      onKernel(R"(nounwind alignstack(32) memory(argmem: readwrite) "target-features"="+avx2")")));
   for (const char *attribute : {"noreturn", "memory(read)", "naked", "speculatable",
                                 R"("instrument-function-entry"="f")", "prologue i8 195", "!x !0"})
     EXPECT_TRUE(is(Verdict::NotProved, onKernel(attribute), "not supported")) << attribute;
