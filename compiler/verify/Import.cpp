@@ -75,6 +75,10 @@ bool holdsWords(const Value *value) {
 /// A vector of truth values has a word for each, which is all ones or zero.
 bool isMask(const Type *type) { return type->isVectorTy() && type->isIntOrIntVectorTy(1); }
 
+bool hasFixedStride(gep_type_iterator index) {
+  return !index.isStruct() && !index.isVector() && !index.getIndexedType()->isScalableTy();
+}
+
 /// Goes on past a refusal with harmless values until the instruction ends.
 class Importer {
 public:
@@ -208,22 +212,24 @@ Scalar Importer::constantAddress(const Constant *constant) {
     region.writable = false;
     return addRegion(std::move(region));
   }
-  // An offset that is within a table and made of unsigned indices keeps every promise.
   const auto *address = dyn_cast<GEPOperator>(constant);
-  APInt offset(64, 0);
   if (!require(address && isa<GlobalVariable>(address->getPointerOperand()) &&
-                   !address->getInRange() && address->accumulateConstantOffset(layout, offset) &&
-                   all_of(address->indices(),
-                          [](const Value *index) {
-                            const APInt &value = cast<Constant>(index)->getUniqueInteger();
-                            return value.isNonNegative() && value.ule(2 * maxOwnWords);
-                          }),
+                   !address->getInRange(),
                "it uses a constant that is not supported"))
     return {};
   const uint32_t base = scalar(address->getPointerOperand());
-  const int32_t region = program.scalars[base].region;
-  require(offset.ule(program.regions[region].words * sizeof(Word)), "it points outside a table");
-  return {offset.getZExtValue(), region};
+  Scalar result = program.scalars[base];
+  // An offset that only rises, and stays within the table, keeps every promise.
+  const uint64_t size = program.regions[result.region].words * sizeof(Word);
+  for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
+    const auto *value = dyn_cast<ConstantInt>(index.getOperand());
+    if (!require(value && !value->isNegative() && hasFixedStride(index)))
+      return {};
+    result.value = SaturatingMultiplyAdd<uint64_t>(
+        value->getLimitedValue(), index.getSequentialElementStride(layout), result.value);
+  }
+  require(result.value <= size, "it points outside a table");
+  return result;
 }
 
 uint32_t Importer::newScalar(Scalar initial) {
@@ -428,7 +434,7 @@ void Importer::importAddress(const GEPOperator &address) {
   uint32_t base = counter(address.getPointerOperand());
   unsigned left = address.getNumIndices();
   for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
-    if (!require(!index.isStruct() && !index.getIndexedType()->isScalableTy()))
+    if (!require(hasFixedStride(index)))
       return;
     const uint32_t result = --left == 0 ? scalar(current) : newScalar();
     Step step{Step::Offset, result, base, counter(index.getOperand())};

@@ -1,6 +1,7 @@
 #include "verify/Machine.h"
 
 #include "verify/Counter.h"
+#include "verify/Regroup.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -205,6 +206,13 @@ bool Machine::perform(const Step &step) {
   case Step::Compute:
     vectors[step.result] = domain.apply(step.op, vectors[step.x], vectors[step.y], current);
     return true;
+  case Step::Sum: {
+    SmallVector<SignedVector> terms;
+    for (const Addend term : program.sums[step.z])
+      terms.push_back({vectors[term.vector], term.negated});
+    vectors[step.result] = addRegrouped(domain, std::move(terms), current);
+    return true;
+  }
   case Step::RequireZero:
     return requireZero(step);
   case Step::Shuffle:

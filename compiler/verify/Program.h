@@ -68,6 +68,8 @@ struct Step {
     Reveal,
     /// v[result] = v[x] op v[y].
     Compute,
+    /// v[result] = the sum of sums[z], mod 2^16.
+    Sum,
     /// The first `count` lanes of v[x] must be 0, or poison already.
     RequireZero,
     /// v[result] = the lanes masks[z] of v[x] followed by v[y], and poison where that is negative.
@@ -96,6 +98,11 @@ struct Step {
   const llvm::Instruction *source = nullptr;
 };
 
+struct Addend {
+  uint32_t vector;
+  bool negated;
+};
+
 struct Move {
   uint32_t to;
   uint32_t from;
@@ -112,6 +119,7 @@ struct Program {
   std::vector<Step> steps;
   std::vector<Edge> edges;
   std::vector<std::vector<int>> masks;
+  std::vector<std::vector<Addend>> sums;
   /// The output, then the inputs in order, then the rest.
   std::vector<Region> regions;
   /// The registers at the start. A vector that is not a constant is empty.

@@ -4,6 +4,7 @@
 #include "verify/Prove.h"
 
 #include "verify/Definition.h"
+#include "verify/Regroup.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,12 +19,13 @@ namespace {
 
 constexpr unsigned wantedErrorBits = 64;
 
-/// The most values in all the words of one argument.
-constexpr double maxSamples = 1 << 22;
+/// These bound the memory: the points, and the values in all words of all parts of the function.
+constexpr double maxPoints = 1 << 12;
+constexpr double maxSamples = 1 << 27;
 
 /// The search for a counterexample ends at whichever of these comes first.
 constexpr unsigned maxTrials = 64;
-constexpr uint64_t maxTrialSteps = 1 << 22;
+constexpr uint64_t maxTrialSteps = 1 << 21;
 
 /// -log2 of the greatest chance that a function on Z_q^m of the given degree, not zero everywhere,
 /// is zero at a random point. For a degree a (q - 1) + b with b < q - 1, it is nonzero on at least
@@ -157,7 +159,7 @@ std::string tryInput(const Program &program, const Contract &contract, Summarise
       vectors.push_back(domain.constants(ArrayRef(words).drop_front(at).take_front(laneCount)));
   }
 
-  const Run run = execute(program, domain, inputs, stepBudget(contract), inPlace);
+  const Run run = execute(program, domain, inputs, maxTrialSteps, inPlace);
   steps += run.steps;
   if (run.obstacle)
     return "";
@@ -186,9 +188,11 @@ std::string findCounterexample(const Program &program, const Contract &contract,
     const Pattern pattern = isOpening        ? opening[trial]
                             : trial % 3 == 0 ? Pattern::Uniform
                                              : Pattern::Ends;
+    // The run in place repeats the input, so a failure there is due to the sharing alone.
+    std::mt19937_64 again = random;
     std::string found = tryInput(program, contract, summariser, random, pattern, {}, steps);
     if (found.empty() && trial >= std::size(opening) && pattern == Pattern::Uniform)
-      found = tryInput(program, contract, summariser, random, pattern,
+      found = tryInput(program, contract, summariser, again, pattern,
                        trial / 3 % contract.inputs.size(), steps);
     if (!found.empty())
       return found;
@@ -204,15 +208,26 @@ Judgement judge(const Program &program, const Contract &contract, Summariser &su
   const unsigned degree = contract.function.back().degree;
   // The factor just below 1 covers the rounding of the logarithm.
   const double bits = bitsPerPoint(contract.field.q, degree) * (1 - 1e-9);
-  if (degree >= unboundedDegree || bits * maxSamples <= double(wantedErrorBits) * contract.n) {
-    judgement.obstacle = {Obstacle::Unsupported, "the function's degree is too high for this q"};
+  const double mostPoints =
+      std::min(maxPoints,
+               maxSamples / contract.n / double(contract.function.size() + contract.inputs.size()));
+  if (degree >= unboundedDegree || bits * mostPoints <= wantedErrorBits) {
+    judgement.obstacle = {Obstacle::Unsupported,
+                          "the function is too large, or its degree too high for this q"};
     return judgement;
   }
-  judgement.points = alignTo(uint64_t(wantedErrorBits / bits) + 1, pointGranule);
-  judgement.errorBits = judgement.points * bits;
+  // One bit pays for the second attempt below.
+  judgement.points = alignTo(uint64_t((wantedErrorBits + 1) / bits) + 1, pointGranule);
+  judgement.errorBits = judgement.points * bits - 1;
   judgement.obstacle = prove(program, contract, summariser, random, judgement.points);
-  if (judgement.obstacle && judgement.obstacle->kind == Obstacle::Doubt)
-    judgement.counterexample = findCounterexample(program, contract, summariser, random);
+  if (!judgement.obstacle || judgement.obstacle->kind != Obstacle::Doubt)
+    return judgement;
+
+  judgement.counterexample = findCounterexample(program, contract, summariser, random);
+  Program regrouped = program;
+  if (judgement.counterexample.empty() && flattenSums(regrouped) &&
+      !prove(regrouped, contract, summariser, random, judgement.points))
+    judgement.obstacle.reset();
   return judgement;
 }
 

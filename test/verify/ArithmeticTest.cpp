@@ -170,6 +170,19 @@ TEST(Arithmetic, ACompanionMayPassThroughMemory) {
   EXPECT_TRUE(is(Verdict::Refuted, kernel.text(), "output word 1"));
 }
 
+TEST(Arithmetic, SumsMayBeReassociated) {
+  Kernel kernel{3329, "0 3328", "0 3328", "", 1, R"(!{!"-", !"b", !"a"})"};
+  kernel.a = "-32768 32767";
+  kernel.body = "%h = mulhrs %x, #10\n %m = mul V %h, #3329\n %s = sub V %y, %x\n"
+                "%r = add V %s, %m";
+  kernel.out = "-2160 5488";
+  EXPECT_TRUE(isProved(kernel.text()));
+  kernel.out = "-2160 5487";
+  EXPECT_TRUE(isRejected(kernel.text()));
+  kernel.out = "-32768 32767";
+  EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "%r = add", "%r = sub"), "should be"));
+}
+
 TEST(Arithmetic, PlainProductMustFitAWord) {
   Kernel kernel{.a = "-128 128", .b = "-255 255", .function = product, .body = "%r = mul V %x, %y"};
   expectExactRange(kernel, -32640, 32640);
@@ -246,21 +259,29 @@ TEST(Arithmetic, TheSmallestPrimesGetEnoughPoints) {
   const Kernel wrong{2, "0 1", "0 1", "0 1", 1, product, "%r = mul V %x, %y"};
   EXPECT_TRUE(is(Verdict::Refuted, wrong.text(), "is not congruent"));
   const Kernel right{3, "0 2", "0 2", "0 4", 1, product, "%r = mul V %x, %y"};
-  EXPECT_TRUE(is(Verdict::Proved, right.text(), "at 112 random points, with error below 2^-65"));
+  EXPECT_TRUE(is(Verdict::Proved, right.text(), "at 112 random points, with error below 2^-64"));
 }
 
 TEST(Arithmetic, CodeOfAHigherDegreeThanTheFunctionIsNotProved) {
   // x^3 = x on Z_3, but the points were chosen for degree 1.
   const Kernel cube{3, "0 2", "", "0 8", 1, R"(!"a")", "%s = mul V %x, %x\n %r = mul V %s, %x"};
   EXPECT_TRUE(isProved(cube.text())) << "as a function of one word, it is enumerated";
-  const Kernel mixed{3,
-                     "0 2",
-                     "0 2",
-                     "-32768 32767",
-                     1,
-                     R"(!"a")",
-                     "%p = mul V %x, %y\n %s = add V %p, %x\n %r = sub V %s, %p"};
+  const Kernel mixed{
+      3,
+      "0 2",
+      "0 2",
+      "-32768 32767",
+      1,
+      R"(!"a")",
+      "%p = mul V %x, %y\n %s = add V %p, %x\n %t = mul V %y, %x\n %r = sub V %s, %t"};
   EXPECT_TRUE(is(Verdict::NotProved, mixed.text(), "higher degree"));
+}
+
+TEST(Arithmetic, ADegreeThatNoPointsCanSettleIsRefused) {
+  Kernel kernel{2, "0 1", "", "0 1"};
+  for (int degree = 1; degree < 8; ++degree)
+    kernel.function = R"(!{!"*", !"a", )" + kernel.function + "}";
+  EXPECT_TRUE(is(Verdict::NotProved, kernel.text(), "degree too high"));
 }
 
 TEST(Arithmetic, MultiplesAreFunctions) {
