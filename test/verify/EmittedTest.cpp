@@ -1,0 +1,234 @@
+// The verifier on what the compiler really emits: as it is, broken, and harmlessly edited.
+
+#include "Kernel.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <random>
+
+using namespace llvm;
+
+namespace bfly::verify::test {
+namespace {
+
+/// The unverified IR for a parameter set, after any further stages of a shell pipeline.
+std::string emit(const std::string &parameters, const std::string &rest = "") {
+  const char *chosen = std::getenv("BFLY");
+  const std::string command = formatv("'{0}' new {1} | '{0}' compile - --no-verify {2}",
+                                      chosen ? chosen : BFLY_EXECUTABLE, parameters, rest);
+  std::string text;
+  FILE *pipe = popen(command.c_str(), "r");
+  for (int c = 0; pipe && (c = std::fgetc(pipe)) != EOF;)
+    text += char(c);
+  EXPECT_TRUE(pipe && pclose(pipe) == 0) << command;
+  return text;
+}
+
+using Groups = SmallVector<StringRef>;
+using Edit = std::function<std::string(const Groups &)>;
+
+/// A module as lines. An edit rewrites a line that matches a pattern, given the pattern's groups.
+class Lines {
+public:
+  explicit Lines(const std::string &text) {
+    for (const StringRef line : split(text, '\n'))
+      lines.push_back(line.str());
+  }
+
+  std::string editAll(const std::string &pattern, const Edit &edit) const {
+    return editSome(pattern, edit, matching(pattern));
+  }
+
+  /// Some modules, each with one seeded choice of line edited.
+  std::vector<std::string> mutants(const std::string &pattern, const Edit &edit) const {
+    std::vector<size_t> places = matching(pattern);
+    std::shuffle(places.begin(), places.end(), std::mt19937(1));
+    std::vector<std::string> texts;
+    for (const size_t place : ArrayRef(places).take_front(4))
+      texts.push_back(editSome(pattern, edit, place));
+    return texts;
+  }
+
+private:
+  std::vector<size_t> matching(const std::string &pattern) const {
+    const Regex regex(pattern);
+    std::vector<size_t> places;
+    for (size_t place = 0; place < lines.size(); ++place)
+      if (regex.match(lines[place]))
+        places.push_back(place);
+    EXPECT_FALSE(places.empty()) << "no line matches " << pattern;
+    return places;
+  }
+
+  std::string editSome(const std::string &pattern, const Edit &edit,
+                       ArrayRef<size_t> places) const {
+    const Regex regex(pattern);
+    std::vector<std::string> edited = lines;
+    for (const size_t place : places) {
+      Groups groups;
+      regex.match(lines[place], &groups);
+      edited[place] = edit(groups);
+    }
+    return join(edited, "\n");
+  }
+
+  std::vector<std::string> lines;
+};
+
+/// An edit from a format in which {i} is group i.
+Edit into(const std::string &format) {
+  return [format](const Groups &groups) {
+    std::string text = format;
+    for (size_t i = 0; i < groups.size(); ++i)
+      while (StringRef(text).contains(formatv("{{{0}}", i).str()))
+        text = replaced(text, formatv("{{{0}}", i), groups[i].str());
+    return text;
+  };
+}
+
+const std::string binary = "^ *(%[^ ]+) = (add|sub|mul) <16 x i16> (%[^ ]+), (%[^ ]+)$";
+const std::string store = "^ *store <16 x i16> (%[^ ]+), ptr (%[^ ]+), align 2$";
+
+/// One prime for each kind of arithmetic: lazy, with no headroom, and unsigned.
+class Emitted : public testing::TestWithParam<int> {
+protected:
+  void SetUp() override { ASSERT_TRUE(isProved(text)); }
+
+  void expectRejected(const std::string &pattern, const Edit &edit, const std::string &words = "") {
+    for (const std::string &mutant : lines.mutants(pattern, edit))
+      EXPECT_TRUE(isRejected(mutant, words)) << pattern;
+  }
+
+  const std::string parameters = formatv("--q {0} --n 32", GetParam());
+  const std::string text = emit(parameters);
+  const Lines lines{text};
+};
+
+INSTANTIATE_TEST_SUITE_P(Primes, Emitted, testing::Values(3329, 18433, 40961),
+                         testing::PrintToStringParamName());
+
+TEST_P(Emitted, ADroppedCorrectionIsRejected) {
+  expectRejected("^ *(%[^ ]+) = call <16 x i16> @llvm.umin[^(]*\\(<16 x i16> (%[^ ]+),",
+                 into("{1} = bitcast <16 x i16> {2} to <16 x i16>"));
+}
+
+TEST_P(Emitted, AChangedTwiddleIsRefuted) {
+  // Every constant of the first vector changes, so that no lane of padding can hide it.
+  const auto mutants = lines.mutants(
+      "^(@.*constant [^]]*] \\[)((i16 -?[0-9]+, ){16})(.*)$", [](const Groups &groups) {
+        std::string text = groups[1].str();
+        for (const StringRef entry : split(groups[2].drop_back(2), ", "))
+          text += formatv("i16 {0}, ", std::stoi(entry.drop_front(4).str()) ^ 64);
+        return text + groups[4].str();
+      });
+  for (const std::string &mutant : mutants)
+    EXPECT_TRUE(is(Verdict::Refuted, mutant, "should be"));
+}
+
+TEST_P(Emitted, OneChangedConstantIsRejected) {
+  expectRejected("^(@ring_i?ntt.*constant [^]]*] \\[(i16 -?[0-9]+, ){5}i16 )(-?[0-9]+)(.*)$",
+                 [](const Groups &groups) {
+                   return groups[1].str() + std::to_string(std::stoi(groups[3].str()) ^ 1024) +
+                          groups[4].str();
+                 });
+}
+
+TEST_P(Emitted, ASwappedShuffleIndexIsRefuted) {
+  for (const std::string &mutant :
+       lines.mutants("^(.* = shufflevector <16 x i16> %[^ ]+, <16 x i16> %.* <)(i32 [0-9]+), "
+                     "(i32 [0-9]+)(.*)$",
+                     into("{1}{3}, {2}{4}")))
+    EXPECT_TRUE(is(Verdict::Refuted, mutant, "should be"));
+}
+
+TEST_P(Emitted, AnAddForASubtractIsRejected) {
+  expectRejected("^(.*) = sub (<16 x i16> .*)$", into("{1} = add {2}"));
+}
+
+TEST_P(Emitted, AWidenedInputRangeIsRejected) {
+  const std::string range = GetParam() < 32768 ? "i64 -32768, i64 32767" : "i64 0, i64 65535";
+  EXPECT_TRUE(isRejected(lines.editAll(R"(^(.*"input".*"range", )i64 0, i64 [0-9]+(.*)$)",
+                                       into("{1}" + range + "{2}"))));
+}
+
+TEST_P(Emitted, ANarrowedOutputRangeIsRejected) {
+  expectRejected(R"(^(.*"output".*"range", )i64 0(.*)$)", into("{1}i64 1{2}"), "only known to lie");
+}
+
+TEST_P(Emitted, AStoreOutOfBoundsIsRefuted) {
+  for (const std::string &mutant :
+       lines.mutants(store, into("%past = getelementptr i8, ptr %out, i64 34\n"
+                                 "store <16 x i16> {1}, ptr %past, align 2\n{0}")))
+    EXPECT_TRUE(is(Verdict::Refuted, mutant, "out of bounds"));
+}
+
+TEST_P(Emitted, ADroppedStoreIsRejected) { expectRejected("^ *store .*, ptr %out,.*", into("")); }
+
+TEST_P(Emitted, ABranchOnDataIsRejected) {
+  expectRejected("^ *ret void$",
+                 into("%secret = load i16, ptr %out\n%zero = icmp eq i16 %secret, 0\n"
+                      "br i1 %zero, label %leak, label %leave\nleak:\nret void\nleave:\nret void"),
+                 "may depend on data");
+}
+
+TEST_P(Emitted, CommutedOperationsAreProved) {
+  EXPECT_TRUE(
+      isProved(lines.editAll(replaced(binary, "sub|", ""), into("{1} = {2} <16 x i16> {4}, {3}"))));
+  EXPECT_TRUE(isProved(lines.editAll("^(.*@llvm.(umin|uadd|x86)[^(]*)\\((.*%.*), (.*%.*)\\)$",
+                                     into("{1}({4}, {3})"))));
+}
+
+TEST_P(Emitted, SubtractionByNegationIsProved) {
+  EXPECT_TRUE(isProved(lines.editAll(replaced(binary, "add|sub|mul", "sub"),
+                                     into("{1}.minus = sub <16 x i16> zeroinitializer, {4}\n"
+                                          "{1} = add <16 x i16> {1}.minus, {3}"))));
+}
+
+TEST_P(Emitted, AnExtraReductionIsProved) {
+  const std::string reduce = formatv("%less = sub <16 x i16> {{1}, splat (i16 {0})\n", GetParam());
+  for (const std::string &edited : lines.mutants(
+           replaced(store, "ptr (%[^ ]+)", "ptr %out"),
+           into(reduce + "%least = call <16 x i16> @llvm.umin.v16i16(<16 x i16> {1}, <16 x i16> "
+                         "%less)\nstore <16 x i16> %least, ptr %out, align 2")))
+    EXPECT_TRUE(isProved(edited));
+}
+
+TEST(EveryReduction, IsNeededForTheProof) {
+  for (const char *parameters : {"--q 7681 --n 32", "--q 3 --n 16"})
+    for (int id = 1; id <= 4; ++id)
+      EXPECT_TRUE(isRejected(emit(parameters, formatv("--omit-reduction {0}", id))))
+          << parameters << " without " << id;
+}
+
+TEST(BoundChecks, AreRefused) {
+  auto verdicts = verifyModule(MemoryBufferRef(emit("--q 3329 --n 32", "--assert-bounds"), "x.ll"));
+  if (verdicts)
+    EXPECT_TRUE(none_of(*verdicts, [](auto &kernel) { return kernel.verdict == Verdict::Proved; }));
+  else
+    EXPECT_NE(toString(verdicts.takeError()).find("no contract"), std::string::npos);
+}
+
+TEST(Optimised, CodeIsProved) {
+  for (const char *parameters :
+       {"--q 3329 --n 256", "--q 40961 --n 64", "--q 2 --n 32", "--q 8191 --n 64", "--q 13 --n 32"})
+    EXPECT_TRUE(isProved(emit(parameters, "| '" BFLY_OPT "' -O2 -S"))) << parameters;
+}
+
+TEST(Contracts, OfEveryKindAreProved) {
+  const char *options[] = {"--n 64",
+                           "--n 4 --ring cyclic --input=any --ntt-input=0..65535 --output=any",
+                           "--n 32 --order any --input=0..1 --second-input=-3..3",
+                           "--n 32 --ring cyclic --input=1..2 --output=any --ntt-output=any"};
+  for (const int q : {2, 3, 257, 3329, 7681, 12289, 18433, 32749, 40961, 64513, 65521})
+    for (const char *option : options)
+      EXPECT_TRUE(isProved(emit(formatv("--q {0} {1}", q, option)))) << q << " " << option;
+}
+
+} // namespace
+} // namespace bfly::verify::test
