@@ -156,15 +156,11 @@ size_t stackUse(const Kernel &kernel) {
 TEST_P(Faults, NoMoreStackThanTheHeaderStates) {
   std::string header = readFile(subject().program.file("kernels.h"));
   for (const Kernel &kernel : subject().kernels) {
-    // The comment that states it ends just before the declaration.
-    size_t declaration = header.find("void " + kernel.contract.symbol + "(");
-    ASSERT_NE(declaration, header.npos);
-    size_t stated = header.rfind("Stack", declaration);
-    ASSERT_NE(stated, header.npos);
-    ASSERT_GT(header.find(';', stated), declaration);
-    EXPECT_LE(stackUse(kernel),
-              std::stoul(header.substr(header.find_first_of("0123456789", stated))))
-        << kernel.contract.symbol;
+    const std::string &symbol = kernel.contract.symbol;
+    size_t end = header.find(" bytes of stack.\n */\nvoid " + symbol + "(");
+    ASSERT_NE(end, header.npos) << "the header states no stack use for " << symbol;
+    size_t stated = std::stoul(header.substr(header.rfind(' ', end - 1)));
+    EXPECT_LE(stackUse(kernel), stated) << symbol;
   }
 }
 

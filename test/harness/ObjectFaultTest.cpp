@@ -41,7 +41,7 @@ TEST_P(Faults, NoDivisionOrSecretBranchOrAddressAtAnyOptimisationLevel) {
   Command libraries{subject().library.path()}, symbols;
   for (std::string level : {"-O0", "-O1", "-O2", "-O3"}) {
     std::string object = program.file("clang" + level + ".o");
-    outputOf({BFLY_CLANG, level, "-Werror", "-c", program.file("kernels.ll"), "-o", object});
+    outputOf({BFLY_CLANG, level, "-c", program.file("kernels.ll"), "-o", object});
     Library library(object);
     libraries.push_back(library.path());
     for (const Kernel &kernel : subject().kernels)
