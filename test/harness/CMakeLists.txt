@@ -34,10 +34,16 @@ foreach(target bfly-harness bfly-faulty-kernels bfly-secret-caller bfly-harness-
   bfly_enable_warnings(${target})
 endforeach()
 
-# The tests of the Faults fixture share their compiles, so they share a process. The drawn sample
-# does too, since the environment may change its size after the build.
-gtest_discover_tests(bfly-harness-tests TEST_FILTER "-Faults.*:Sample/*" NO_PRETTY_VALUES
-                     DISCOVERY_TIMEOUT 60)
+# Three suites are not listed test by test. Those of Faults share their compiles, so they share a
+# process. The environment may enlarge the other two after the build, and each runs in two halves.
+gtest_discover_tests(bfly-harness-tests TEST_FILTER "-Faults.*:Sample/*:Reductions.*"
+                     NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 add_test(NAME Faults COMMAND bfly-harness-tests --gtest_filter=Faults.*)
-add_test(NAME Sample COMMAND bfly-harness-tests --gtest_filter=Sample/*)
-set_tests_properties(Faults Sample PROPERTIES COST 100)
+set_tests_properties(Faults PROPERTIES COST 100)
+foreach(suite Sample Reductions)
+  foreach(half 0 1)
+    add_test(NAME ${suite}.Half${half} COMMAND bfly-harness-tests --gtest_filter=${suite}*)
+    set_tests_properties(${suite}.Half${half} PROPERTIES
+      COST 20 ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+  endforeach()
+endforeach()

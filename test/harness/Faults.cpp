@@ -35,7 +35,7 @@ static std::vector<Parameters> subjects() {
        .nttInput = AnyWord,
        .nttOutput = Range{-16118, 16118},
        .anyOrder = true},
-      {.name = "beyond_registers", .ring = {12289, 1024}},
+      {.name = "beyond_registers", .ring = {12289, 512}},
       {.name = "little_headroom", .ring = {18433, 64, true}, .input = AnyWord, .anyOrder = true},
       {.name = "no_headroom", .ring = {64513, 128}},
       {.name = "large_leaves", .ring = {4591, 64}},

@@ -28,7 +28,7 @@ TEST(Examples, NoneGoesUntested) {
 }
 
 TEST(Examples, OwnReducerIsPlaced) {
-  auto reductions = loadExample("own_reducer").report().at("intt").reductions;
+  auto reductions = loadExample("own_reducer").report({"--kernel", "intt"}).at("intt").reductions;
   EXPECT_TRUE(std::any_of(reductions.begin(), reductions.end(),
                           [](const auto &reduction) { return reduction.reducer == "shift_add"; }));
 }

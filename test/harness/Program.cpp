@@ -36,7 +36,7 @@ std::vector<Contract> Program::contracts() const {
   if (!set.anyOrder)
     return set.contracts(standard);
 
-  Values order = report().at("ntt").output.order, sorted = order;
+  Values order = report({"--kernel", "ntt"}).at("ntt").output.order, sorted = order;
   std::sort(sorted.begin(), sorted.end());
   if (sorted != standard)
     throw std::runtime_error("the reported order is not a permutation");

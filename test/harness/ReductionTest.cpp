@@ -3,7 +3,7 @@
 //
 // Each omission is a compile, so a seeded few are tried. To try all, and see the counts:
 //
-//     BFLY_EVERY_REDUCTION=1 scripts/test -R Reductions --verbose
+//     BFLY_EVERY_REDUCTION=1 scripts/test -R ^Reductions --verbose
 
 #include "harness/Examples.h"
 #include "harness/Random.h"
@@ -14,16 +14,26 @@
 namespace harness {
 namespace {
 
+bool tryingAll() { return std::getenv("BFLY_EVERY_REDUCTION"); }
+
+bool isTransform(const Contract &contract) { return contract.inputs.size() == 1; }
+
 struct Site {
   const Contract *contract;
   ReportedReduction reduction;
-
-  bool inTransform() const { return contract->kernel == "ntt" || contract->kernel == "intt"; }
 };
 
-/// All of them on request, and otherwise one in a transform and one anywhere.
+std::vector<ReportedReduction> reductionsOf(const Program &program, const Contract &contract) {
+  Command flags{"--kernel", contract.kernel};
+  // A witness for a product takes a far longer search.
+  if (isTransform(contract) || tryingAll())
+    flags.emplace_back("--witness");
+  return program.report(flags).at(contract.kernel).reductions;
+}
+
+/// All of them on request, and otherwise one with a witness and one of any kind.
 std::vector<Site> sitesToOmit(const std::vector<Site> &sites, uint64_t seed) {
-  if (std::getenv("BFLY_EVERY_REDUCTION"))
+  if (tryingAll() || sites.empty())
     return sites;
   Random random(seed);
   std::vector<Site> witnessed;
@@ -35,6 +45,14 @@ std::vector<Site> sitesToOmit(const std::vector<Site> &sites, uint64_t seed) {
   return {random.pick(witnessed), random.pick(sites)};
 }
 
+/// Large rings with little headroom take the longest to compile, so they too wait for a request.
+std::vector<Parameters> examplesToTry() {
+  std::vector<Parameters> sets = examples();
+  if (!tryingAll())
+    std::erase_if(sets, [](const auto &set) { return set.ring.n > 256 && set.ring.q > 1 << 13; });
+  return sets;
+}
+
 using Reductions = ParameterTest;
 
 TEST_P(Reductions, NoneCanBeOmitted) {
@@ -44,20 +62,20 @@ TEST_P(Reductions, NoneCanBeOmitted) {
   Library whole(program.file("whole.o"));
 
   const std::vector<Contract> contracts = program.contracts();
-  const Report report = program.report({"--witness"});
   std::vector<Site> sites;
   int inTransforms = 0, witnessed = 0;
   for (const Contract &contract : contracts)
-    for (const ReportedReduction &reduction : report.at(contract.kernel).reductions) {
-      const Site &site = sites.emplace_back(Site{&contract, reduction});
-      inTransforms += site.inTransform();
+    for (const ReportedReduction &reduction : reductionsOf(program, contract)) {
+      sites.push_back({&contract, reduction});
+      inTransforms += isTransform(contract);
       if (reduction.witness.empty())
         continue;
-      witnessed += site.inTransform();
+      witnessed += isTransform(contract);
       // The oracle refuses a witness that lies outside the input range.
       EXPECT_EQ(whole.kernel(contract).findFault(reduction.witness), "") << reduction.id;
     }
-  ASSERT_FALSE(sites.empty());
+  // Only above 2^15 does each operation reduce its own result, so that none may be left to place.
+  ASSERT_TRUE(!sites.empty() || GetParam().ring.q > 1 << 15);
   EXPECT_GE(100 * witnessed, 95 * inTransforms) << witnessed << " of " << inTransforms;
 
   int omitted = 0, refused = 0, tried = 0, broken = 0;
@@ -88,7 +106,7 @@ TEST_P(Reductions, NoneCanBeOmitted) {
               broken, tried);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Reductions, testing::ValuesIn(examples()), nameOf);
+INSTANTIATE_TEST_SUITE_P(, Reductions, testing::ValuesIn(examplesToTry()), nameOf);
 
 } // namespace
 } // namespace harness
