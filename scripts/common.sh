@@ -8,7 +8,8 @@ build=$root/build
 jobs=${BFLY_JOBS:-$(nproc)}
 
 compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools
-  antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev)
+  antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev
+  zlib1g-dev)
 # The build looks for these while it configures, whichever targets are wanted.
 test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
 
