@@ -26,6 +26,8 @@ struct Instruction {
   llvm::SmallVector<unsigned, 2> operands;
   unsigned distance = 0;
   unsigned carried = 0;
+  /// Whether it is arithmetic that the program asks for, rather than a way to prepare for it.
+  bool leads = false;
   Access access;
   std::vector<int> mask;
   /// One for each lane of each iteration, or for each lane if all iterations agree.

@@ -32,6 +32,9 @@ public:
         check(value, stageRanges[node.stage], toString(network.stages[node.stage]));
       for (unsigned link = 0; link < placed.placement.chains[id].size(); ++link)
         value = reduce(value, *reductions.at({id, link}));
+      const bool moves = node.operands.empty() || node.kind == Node::Shuffle;
+      for (Instruction &instruction : llvm::drop_begin(loop.body, first))
+        instruction.leads = !moves;
       if (node.kind == Node::Accumulate)
         loop.body[first].carried = value;
       values[id] = value;

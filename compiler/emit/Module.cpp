@@ -16,7 +16,7 @@
 namespace bfly {
 namespace {
 
-constexpr llvm::StringLiteral triple = "x86_64-unknown-linux-gnu";
+constexpr llvm::StringLiteral triple = "x86_64-pc-linux-gnu";
 
 /// What a call touches besides its frame: the return address, the padding that aligns the frame,
 /// and the red zone below it.
@@ -102,6 +102,7 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::For
   for (llvm::Function &function : *module)
     if (!function.isDeclaration()) {
       function.addFnAttr("warn-stack-size", "0");
+      function.addFnAttr(llvm::Attribute::getWithStackAlignment(context, llvm::Align(32)));
       code.stackUse[function.getName().str()] = frameOverhead;
     }
 

@@ -7,10 +7,9 @@
 namespace bfly {
 namespace {
 
-unsigned knob(const char *name, unsigned otherwise) {
-  const char *text = getenv(name);
-  return text ? atoi(text) : otherwise;
-}
+/// Less than any processor's. Hiding all of a multiply's latency here would take more registers
+/// than there are, while the processor hides the rest for free.
+constexpr unsigned multiplyLatency = 2;
 
 bool usesPort(const Instruction &instruction) {
   return instruction.kind == Instruction::Operation || instruction.kind == Instruction::Shuffle;
@@ -24,22 +23,24 @@ bool multiplies(const Instruction &instruction) {
 class Scheduler {
 public:
   Scheduler(const std::vector<Instruction> &body, const Cpu &cpu)
-      : body(body), cpu(cpu), readyAt(body.size(), never), stores(body.size()) {
+      : body(body), cpu(cpu), queued(body.size()), readyAt(body.size(), never), stores(body.size()) {
     for (auto [position, instruction] : llvm::enumerate(body))
       if (instruction.kind == Instruction::Store)
         stores[instruction.operands[0]].push_back(position);
   }
 
   std::vector<unsigned> run() {
-    std::list<unsigned> waiting;
+    // Shuffles, and reductions of what is loaded, wait until a butterfly asks for them.
     for (auto [position, instruction] : llvm::enumerate(body))
-      if (usesPort(instruction))
-        waiting.push_back(position);
-    const unsigned lookahead = knob("WIN", 24);
+      if (instruction.leads)
+        enqueue(position);
+    for (unsigned position = 0; position < body.size(); ++position)
+      enqueue(position);
+
     for (; !waiting.empty(); ++cycle) {
       unsigned issued = 0, multiplied = 0, shuffled = 0, seen = 0;
       for (auto next = waiting.begin();
-           next != waiting.end() && seen++ < lookahead && issued < cpu.arithmeticPorts;) {
+           next != waiting.end() && seen++ < cpu.lookahead && issued < cpu.arithmeticPorts;) {
         const Instruction &instruction = body[*next];
         const bool shuffles = instruction.kind == Instruction::Shuffle;
         if (!isReady(instruction) || (multiplies(instruction) && multiplied == cpu.multiplyPorts) ||
@@ -62,6 +63,15 @@ public:
 private:
   static constexpr unsigned never = UINT_MAX;
 
+  void enqueue(unsigned position) {
+    if (!usesPort(body[position]) || queued[position])
+      return;
+    queued[position] = true;
+    for (unsigned operand : body[position].operands)
+      enqueue(operand);
+    waiting.push_back(position);
+  }
+
   bool isReady(const Instruction &instruction) const {
     return llvm::all_of(instruction.operands, [&](unsigned operand) {
       return !usesPort(body[operand]) || readyAt[operand] <= cycle;
@@ -73,7 +83,7 @@ private:
     const Instruction &instruction = body[position];
     if (readyAt[position] != never)
       return;
-    readyAt[position] = cycle + (multiplies(instruction) ? knob("LAT", cpu.multiplyLatency) : 1);
+    readyAt[position] = cycle + (multiplies(instruction) ? multiplyLatency : 1);
     for (unsigned operand : instruction.operands)
       place(operand);
     if (instruction.kind == Instruction::Store)
@@ -94,6 +104,9 @@ private:
 
   const std::vector<Instruction> &body;
   const Cpu &cpu;
+  /// In the order of priority.
+  std::list<unsigned> waiting;
+  std::vector<bool> queued;
   unsigned cycle = 0;
   std::vector<unsigned> readyAt;
   /// For each instruction, the stores of its value.

@@ -67,7 +67,8 @@ std::string UnaryFunction::describeCall(int64_t x) const {
   return text + " it gives " + std::to_string((*this)(x));
 }
 
-/// Results are read in whichever way makes them congruent, and if both do, in the narrower.
+/// Results are read in whichever way makes them congruent, and if both do, as modulo 2 they may,
+/// in the claimed or the narrower way.
 llvm::Error UnaryFunction::chooseSignedness(std::vector<Word> &results, int64_t q) {
   auto failures = [&](int64_t lowest) {
     return countIndivisible(results.data(), results.size(), lowest ? signBit : 0,
@@ -79,7 +80,9 @@ llvm::Error UnaryFunction::chooseSignedness(std::vector<Word> &results, int64_t 
     least = INT16_MIN;
     subtract(results.data(), signBit, results.data(), results.size());
   }
-  if (asSigned == asUnsigned && extremesOf(results.data(), results.size()).size() > unsignedSize) {
+  if (asSigned == asUnsigned &&
+      (instance.claim ? instance.claim->hi > INT16_MAX
+                      : extremesOf(results.data(), results.size()).size() > unsignedSize)) {
     least = 0;
     subtract(results.data(), signBit, results.data(), results.size());
   }

@@ -13,9 +13,9 @@ namespace bfly {
 namespace {
 
 constexpr unsigned maxAttempts = 48;
-/// Limits on the words simulated for one reduction, and on the steps of one walk.
+/// Limits on the words simulated for one reduction, and on the steps walked for it.
 constexpr int64_t simulationBudget = 20'000'000;
-constexpr int64_t walkBudget = 400'000;
+constexpr int64_t walkBudget = 600'000;
 
 /// An element's value after the first `links` of its node's reducers.
 struct Point {
@@ -26,8 +26,9 @@ struct Point {
 /// Chooses input words so that given points take given values.
 class Walker {
 public:
-  Walker(const Ranges &ranges, std::mt19937 &random)
+  Walker(const Ranges &ranges, std::mt19937 &random, int64_t &totalFuel)
       : ranges(ranges), network(ranges.network), q(ranges.program.ring.q), random(random),
+        totalFuel(totalFuel),
         chosen(ranges.kernel.arguments.size() * ranges.program.ring.n) {}
 
   Point end(Element element) const {
@@ -36,6 +37,8 @@ public:
 
   /// Drives a point as far as it can in the direction of `sign`.
   void push(Point point, int sign) {
+    if (totalFuel <= 0)
+      return;
     point = lookThrough(point);
     const Node &node = network.nodes[point.element.node];
     if (auto [function, input] = unaryAt(point); function)
@@ -104,6 +107,7 @@ private:
   /// Tries inputs from the best result down, skipping ever more of them.
   void pushThrough(const UnaryFunction &function, Point input, int sign) {
     Interval range = rangeAt(input);
+    totalFuel -= range.size() / 64;
     std::vector<Word> results = function.tabulate(range);
     std::vector<uint32_t> ranked(results.size());
     for (auto [index, result] : llvm::enumerate(results))
@@ -205,10 +209,10 @@ private:
   const Network &network;
   int64_t q;
   std::mt19937 &random;
+  int64_t &totalFuel;
   std::vector<std::optional<int64_t>> chosen;
   std::vector<size_t> trail;
   int64_t fuel = 0;
-  int64_t totalFuel = walkBudget;
 };
 
 /// Drives the faulty value of one element up or down.
@@ -263,8 +267,9 @@ std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
     const std::vector<unsigned> elements[] = {mostExtreme(ranges, *fault, 1),
                                               mostExtreme(ranges, *fault, -1)};
     std::mt19937 random;
+    int64_t fuel = walkBudget;
     for (int64_t attempt = 0; attempt < attempts && !witness; ++attempt) {
-      Walker walker(ranges, random);
+      Walker walker(ranges, random, fuel);
       llvm::ArrayRef<unsigned> ranked = elements[attempt % 2];
       provoke(walker, ranges, *fault, ranked[attempt / 2 % ranked.size()], attempt % 2 ? -1 : 1);
       if (Inputs inputs = walker.finish(); differs(inputs))

@@ -26,8 +26,11 @@ public:
     Vectors result = expand(root);
     for (const Sink &sink : sinks)
       for (auto [base, value] : result) {
-        if (sink.factors)
-          value = scale(value, factorsAt(*sink.factors, base), base);
+        if (NodeId plain = value; sink.factors) {
+          value = scale(plain, factorsAt(*sink.factors, base), base);
+          if (value != plain)
+            network.nodes[value].stage = sink.stage;
+        }
         NodeId store = add(Node::Store, {value}, base);
         network.nodes[store].access = access(sink.buffer, sink.positions, base);
         network.nodes[store].access.offset += sink.offset;

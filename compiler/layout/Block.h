@@ -13,6 +13,8 @@ struct Sink {
   unsigned offset = 0;
   /// What to multiply by on the way, by index, if anything.
   const std::vector<int64_t> *factors = nullptr;
+  /// The stage that this multiply belongs to.
+  unsigned stage = 0;
 };
 
 std::vector<const Step *> readsOf(const Step &step);

@@ -12,8 +12,8 @@ std::vector<Sink> extensionSinks(const Step &product, unsigned extended, const R
   BitPositions positions;
   for (unsigned bit = 0; bit < ring.indexBits(); ++bit)
     positions.push_back(bit < product.leafBits ? bit : bit + 1);
-  return {{extended, positions, 0, &product.factors[1]},
-          {extended, positions, 1U << product.leafBits, &product.factors[0]}};
+  return {{extended, positions, 0, &product.factors[1], product.stage},
+          {extended, positions, 1U << product.leafBits, &product.factors[0], product.stage}};
 }
 
 void buildConvolution(const Step &product, unsigned left, unsigned extended, unsigned result,

@@ -11,6 +11,8 @@ namespace {
 constexpr unsigned impossible = 1U << 30;
 /// Three spare bits let the largest straight-line leaf leave the lanes.
 constexpr unsigned spareBits = 3;
+/// Shuffle costs are multiplied by this, so that smaller charges only break ties.
+constexpr unsigned shuffleWeight = 16;
 
 } // namespace
 
@@ -91,6 +93,15 @@ void LanePlanner::keepOutside(Costs &costs, unsigned firstBit, unsigned lastBit)
       cost = impossible;
 }
 
+/// An inverse leaves large sums and small products, told apart by the bits of the last few levels.
+/// While those bits are outside the lanes, only the vectors of sums need reducing.
+void LanePlanner::discourageMixing(Costs &costs, unsigned bit) const {
+  for (auto [lanes, cost] : llvm::zip(states, costs))
+    for (unsigned inside : lanes)
+      if (inside < bit && cost < impossible)
+        cost += 8U >> (bit - inside);
+}
+
 /// Dijkstra's algorithm. A tie goes to the shuffle, which so comes as late as it can: that spreads
 /// shuffles between the levels, and keeps sums and products in separate vectors for longer.
 std::vector<const LanePlanner::Move *> LanePlanner::spread(Costs &costs, const Graph &graph,
@@ -106,7 +117,7 @@ std::vector<const LanePlanner::Move *> LanePlanner::spread(Costs &costs, const G
     if (cost != costs[state])
       continue;
     for (const Move &move : graph[state]) {
-      unsigned total = cost + shuffles[move.shuffle].cost + surcharge;
+      unsigned total = cost + (shuffles[move.shuffle].cost + surcharge) * shuffleWeight;
       if (total < costs[move.to])
         queue.emplace(total, move.to);
       else if (total > costs[move.to] || via[move.to])
@@ -119,18 +130,20 @@ std::vector<const LanePlanner::Move *> LanePlanner::spread(Costs &costs, const G
 }
 
 Lanes LanePlanner::cheapestAfter(unsigned levels) const {
-  auto through = [&](const Graph &graph) {
+  auto through = [&](const Graph &graph, bool joins) {
     Costs costs = startingAt(0);
     spread(costs, graph, 0);
     for (unsigned bit = indexBits; bit-- > indexBits - levels;) {
       keepOutside(costs, bit, bit);
+      if (joins)
+        discourageMixing(costs, bit);
       spread(costs, graph, 0);
     }
     return costs;
   };
   // Played backwards, the inverse is a forward transform on the inverted shuffles.
-  Costs there = through(moves);
-  Costs back = through(connect(true));
+  Costs there = through(moves, false);
+  Costs back = through(connect(true), true);
   auto rank = [&](State state) {
     auto inLeaf = [&](unsigned bit) { return bit < indexBits - levels; };
     return std::tuple(there[state] + back[state], there[state],
@@ -155,6 +168,8 @@ LanePlanner::Plan LanePlanner::plan(const Step &step) const {
   }
   if (step.kind == Step::Level) {
     keepOutside(result.costs, step.bit, step.bit);
+    if (step.joins)
+      discourageMixing(result.costs, step.bit);
     result.afterHighLevel = step.bit >= lowBits;
   } else if (step.isConvolution()) {
     std::fill(result.costs.begin() + 1, result.costs.end(), impossible);

@@ -51,6 +51,7 @@ private:
   State stateOf(const BitPositions &positions) const;
   Costs startingAt(State state) const;
   void keepOutside(Costs &costs, unsigned firstBit, unsigned lastBit) const;
+  void discourageMixing(Costs &costs, unsigned bit) const;
   std::vector<const Move *> spread(Costs &costs, const Graph &graph, unsigned surcharge) const;
   Plan plan(const Step &step) const;
   void follow(Step &step, const Plan &plan, State state) const;

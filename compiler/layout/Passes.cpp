@@ -105,7 +105,6 @@ private:
     unsigned plain = allocate(ring.n), extended = allocate(2 * ring.n), result = allocate(ring.n);
     buildBlock(left, activeBits(left), {Sink{plain, positionsWith({}, ring.indexBits())}}, ring,
                network);
-    right.stage = product.stage;
     buildBlock(right, activeBits(right), extensionSinks(product, extended, ring), ring, network);
     buildConvolution(product, plain, extended, result, ring, network);
     idle.insert(idle.end(), {plain, extended});

@@ -136,6 +136,7 @@ private:
         continue;
       }
       step = level(std::move(step), part, owed);
+      step.joins = transform.to.levels == 0;
       step.stage = addStage({Stage::Level, part.level, transform.name});
       if (--levelsLeft == 0)
         step = scaled(std::move(step), owed);

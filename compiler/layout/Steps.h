@@ -34,6 +34,8 @@ struct Step {
   /// The index bit that a level pairs by, or that a shuffle takes into the lanes.
   unsigned bit = 0;
   const Butterfly *butterfly = nullptr;
+  /// Whether a level belongs to an inverse transform.
+  bool joins = false;
   BitShuffle shuffle;
 
   /// Tables by index. A scale has one, and a level has one for each node of its butterfly.

@@ -78,8 +78,8 @@ double Cpu::portFloor(const Counts &counts) const {
 
 llvm::ArrayRef<Cpu> cpus() {
   static const Cpu table[] = {
-      {"skylake", 3, 2, 1, 5}, {"haswell", 3, 1, 1, 5}, {"icelake-server", 3, 2, 2, 5},
-      {"znver3", 4, 2, 2, 3},  {"znver4", 4, 2, 2, 3},  {"znver5", 4, 2, 2, 3},
+      {"skylake", 3, 2, 1, 12}, {"haswell", 3, 1, 1, 12}, {"icelake-server", 3, 2, 2, 12},
+      {"znver3", 4, 2, 2, 16},  {"znver4", 4, 2, 2, 16},  {"znver5", 4, 2, 2, 16},
   };
   return table;
 }

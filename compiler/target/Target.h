@@ -47,7 +47,8 @@ struct Cpu {
   unsigned arithmeticPorts = 0;
   unsigned multiplyPorts = 0;
   unsigned shufflePorts = 0;
-  unsigned multiplyLatency = 0;
+  /// How many instructions the scheduler chooses among.
+  unsigned lookahead = 0;
 
   /// The fewest cycles in which its ports could execute the arithmetic.
   double portFloor(const Counts &counts) const;
