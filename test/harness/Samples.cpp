@@ -121,6 +121,8 @@ std::vector<Parameters> boundaryPrimes() {
     sets.push_back({name, {q, 64}});
     sets.push_back(drawContract(random, name + "_drawn", q, 16 << random.between(0, 3)));
   }
+  // Only mod 2 are a word's signed and unsigned readings congruent.
+  sets.push_back({.name = "q2_unsigned", .ring = {2, 32}, .output = Range{51181, 51185}});
   return sets;
 }
 
