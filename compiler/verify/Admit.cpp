@@ -75,8 +75,8 @@ Error admitKernel(const Function &kernel, size_t inputs) {
 Expected<Region> admitArgument(const llvm::Argument &argument, unsigned n) {
   const bool isOutput = argument.getArgNo() == 0;
   Region region{isOutput ? Region::Output : Region::Input,
-                argument.hasName() ? "%" + argument.getName().str()
-                                   : "argument " + std::to_string(argument.getArgNo()),
+                argument.hasName() ? ("%" + argument.getName()).str()
+                                   : ("argument " + Twine(argument.getArgNo())).str(),
                 n};
   region.writable = isOutput;
   if (argument.getType() != PointerType::get(argument.getContext(), 0))

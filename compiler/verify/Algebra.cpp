@@ -53,10 +53,10 @@ struct Split {
 
   explicit Split(const Polynomial &value) : form(value) {
     form.constant = 0;
-    for (const Monomial &term : form.terms)
-      factor = gcd(factor, abs(term.coefficient));
-    if (form.terms.front().coefficient < 0)
-      factor = -factor;
+    for (const Monomial &term : llvm::reverse(form.terms)) {
+      const Integer common = gcd(factor, term.coefficient);
+      factor = term.coefficient < 0 ? -common : common;
+    }
     for (Monomial &term : form.terms)
       term.coefficient = floorDiv(term.coefficient, factor);
   }

@@ -199,7 +199,7 @@ Scalar Importer::addRegion(Region region) {
 
 Scalar Importer::constantAddress(const Constant *constant) {
   if (const auto *table = dyn_cast<GlobalVariable>(constant)) {
-    Region region{Region::Table, "@" + table->getName().str()};
+    Region region{Region::Table, ("@" + table->getName()).str()};
     Type *element = table->getValueType();
     while (element->isArrayTy())
       element = element->getArrayElementType();
@@ -509,7 +509,7 @@ void Importer::import(const Instruction &instruction) {
       return;
     const uint32_t result = scalar(stack);
     program.scalars[result] =
-        addRegion({Region::Stack, stack->hasName() ? "%" + stack->getName().str() : "the stack",
+        addRegion({Region::Stack, stack->hasName() ? ("%" + stack->getName()).str() : "the stack",
                    *size / sizeof(Word), stack->getAlign().value()});
   } else if (const auto *branch = dyn_cast<BranchInst>(current)) {
     const uint32_t taken = importEdge(branch->getSuccessor(0));
