@@ -28,6 +28,19 @@ void finish(Vector &vector) {
     vector.kinds |= 1 << fact.kind;
 }
 
+/// 0 unless each operand is the same in all lanes.
+uint64_t signatureOf(const Vector &result) {
+  uint64_t hash = 1 + uint64_t(result.op);
+  for (const Vector *operand : {result.x.get(), result.y.get()}) {
+    const uint64_t part =
+        operand->has(Fact::Open) ? operand->signature : std::bit_cast<uint64_t>(operand->facts[0]);
+    if (!operand->uniform || part == 0)
+      return 0;
+    hash = (std::rotl(hash, 29) ^ part) * 0x9e3779b97f4a7c15;
+  }
+  return hash;
+}
+
 /// The fact of a lane where the operands' facts settle it.
 std::optional<Fact> settle(Op op, const Fact &x, const Fact &y) {
   const bool badCount = isShift(op) && (y.kind != Fact::Constant || y.lo >= wordBits);
@@ -170,6 +183,28 @@ LaneSet Domain::derive(Vector &result, LaneSet lanes) {
   return lanes;
 }
 
+void Domain::deriveAll(Vector &result) {
+  // A loop meets the middle of the same routine again and again, and need not search each time.
+  // Calling a word open claims nothing, so a collision could cost a proof but never forge one.
+  if (*result.step >= lastOpen.size())
+    lastOpen.resize(*result.step + 1);
+  auto &[lastSignature, lastFact] = lastOpen[*result.step];
+  const uint64_t signature = signatureOf(result);
+  if (signature != 0 && signature == lastSignature) {
+    result.facts.fill(lastFact);
+    result.uniform = true;
+  } else {
+    LaneSet pending = allLanes & ~derive(result, allLanes);
+    result.uniform = pending == 0;
+    while (pending != 0)
+      pending &= ~derive(result, pending);
+  }
+  if (result.uniform && result.facts[0].kind == Fact::Open) {
+    result.signature = lastSignature = signature;
+    lastFact = result.facts[0];
+  }
+}
+
 void Domain::remember(const VectorRef &vector) {
   if (recent.size() < historyLength) {
     recent.push_back(vector);
@@ -190,10 +225,7 @@ VectorRef Domain::apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t 
   if (hasFixedOperand || x->family == y->family)
     result->family = isFixed(*x) ? y->family : x->family;
 
-  const LaneSet done = derive(*result, allLanes);
-  for (LaneSet pending = allLanes & ~done; pending != 0;)
-    pending &= ~derive(*result, pending);
-  result->uniform = done == allLanes;
+  deriveAll(*result);
   finish(*result);
 
   // An open word means nothing without its operands. Nor does a companion such as q - b, which

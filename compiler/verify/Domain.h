@@ -40,12 +40,15 @@ private:
   VectorRef create();
   Residue *pointsFor(Vector &vector, unsigned lane) const;
   LaneSet derive(Vector &result, LaneSet lanes);
+  void deriveAll(Vector &result);
   void remember(const VectorRef &vector);
 
   Field field;
   unsigned pointCount;
   Summariser &summariser;
   uint64_t serials = 0;
+  /// For each step, the signature and fact of the last result that was open in every lane.
+  std::vector<std::pair<uint64_t, Fact>> lastOpen;
   /// A ring of the latest vectors that are to forget their operands.
   std::vector<VectorRef> recent;
   size_t oldest = 0;

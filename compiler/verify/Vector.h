@@ -98,6 +98,8 @@ struct Vector : llvm::RefCountedBase<Vector> {
   uint64_t serial = 0;
   /// The serial of the earliest vector from which this one follows, given only constants.
   uint64_t family = 0;
+  /// For a vector that is open in every lane, a hash of its cone and the facts at its leaves.
+  uint64_t signature = 0;
   /// The length of the longest chain of operands that will never be forgotten.
   unsigned keptDepth = 0;
 
