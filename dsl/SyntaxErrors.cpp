@@ -74,8 +74,9 @@ llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
       return errorAt(loc, "this comment is never closed", "end it with '*/'");
     if (token.getType() == BflyLexer::STRAY)
       return errorAt(loc,
-                     llvm::isPrint(rest[0]) ? "unexpected character '" + rest.take_front() + "'"
-                                            : llvm::Twine("only comments may leave printable ASCII"),
+                     llvm::isPrint(rest[0])
+                         ? "unexpected character '" + rest.take_front() + "'"
+                         : llvm::Twine("only comments may leave printable ASCII"),
                      replacementFor(rest));
     if (StringRef("([{").contains(rest[0]) && ++depth > maxNesting)
       return errorAt(loc, "brackets nest deeper than the limit of " + llvm::Twine(maxNesting));
@@ -91,8 +92,8 @@ void FirstSyntaxError::syntaxError(antlr4::Recognizer *recognizer, antlr4::Token
   auto &parser = static_cast<antlr4::Parser &>(*recognizer);
   bool atEnd = token->getType() == antlr4::Token::EOF;
   std::string found = atEnd ? "the end of the file" : "'" + token->getText() + "'";
-  diagnostic.loc = SMLoc::getFromPointer(atEnd ? text.rtrim().end()
-                                               : text.data() + token->getStartIndex());
+  diagnostic.loc =
+      SMLoc::getFromPointer(atEnd ? text.rtrim().end() : text.data() + token->getStartIndex());
 
   // Where the parser looked ahead to choose a rule, its expectations are for an earlier token.
   if (token != parser.getCurrentToken()) {

@@ -50,7 +50,8 @@ private:
     return {text.slice(t->getStartIndex(), t->getStopIndex() + 1)};
   }
 
-  template <typename T, typename Context> std::vector<T> buildAll(const std::vector<Context *> &cs) {
+  template <typename T, typename Context>
+  std::vector<T> buildAll(const std::vector<Context *> &cs) {
     std::vector<T> result;
     result.reserve(cs.size());
     for (Context *c : cs)

@@ -27,7 +27,8 @@ llvm::Function *checkerFor(llvm::Module &module, llvm::FixedVectorType *type) {
   llvm::Value *offsets = builder.CreateSub(
       checker->getArg(0), builder.CreateVectorSplat(type->getNumElements(), checker->getArg(1)));
   builder.CreateCondBr(
-      builder.CreateICmpUGT(builder.CreateIntMaxReduce(offsets), checker->getArg(2)), outside, inside);
+      builder.CreateICmpUGT(builder.CreateIntMaxReduce(offsets), checker->getArg(2)), outside,
+      inside);
 
   builder.SetInsertPoint(outside);
   auto *printer = llvm::FunctionType::get(builder.getInt32Ty(),

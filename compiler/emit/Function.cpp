@@ -29,6 +29,8 @@ public:
     auto *type = llvm::FunctionType::get(
         builder.getVoidTy(), std::vector<llvm::Type *>(parameters, builder.getPtrTy()), false);
     function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, symbol, module);
+    // Without this, LLVM spills vectors to slots that may straddle two cache lines.
+    function->addFnAttr(llvm::Attribute::getWithStackAlignment(module.getContext(), vectorAlign));
     for (llvm::Argument &argument : function->args()) {
       argument.setName(code.buffers[argument.getArgNo()].name);
       bases.push_back(&argument);
@@ -65,9 +67,9 @@ private:
 
   Value *buildTable(const std::string &symbol) {
     auto *words = llvm::ConstantDataArray::get(module.getContext(), code.table);
-    auto *table = new llvm::GlobalVariable(module, words->getType(), true,
-                                           llvm::GlobalValue::InternalLinkage, words,
-                                           symbol + ".table");
+    auto *table =
+        new llvm::GlobalVariable(module, words->getType(), true, llvm::GlobalValue::InternalLinkage,
+                                 words, symbol + ".table");
     table->setAlignment(vectorAlign);
     // Stops LLVM from reading the table, and turning multiplies by its constants into shifts.
     table->setExternallyInitialized(true);
@@ -123,7 +125,7 @@ private:
       if (instruction.kind == Instruction::Carry)
         continue;
       value = instruction.touchesMemory() ? buildAccess(instruction, cursors)
-                                                        : buildComputation(instruction);
+                                          : buildComputation(instruction);
       if (!value->getType()->isVoidTy())
         value->setName(instruction.name);
     }
@@ -136,7 +138,8 @@ private:
       return vector;
     llvm::SmallVector<int, 16> mask(lanes, old);
     std::iota(mask.begin(), mask.begin() + std::min<int>(old, lanes), 0);
-    return builder.CreateShuffleVector(vector, llvm::Constant::getNullValue(vector->getType()), mask);
+    return builder.CreateShuffleVector(vector, llvm::Constant::getNullValue(vector->getType()),
+                                       mask);
   }
 
   /// Rings smaller than a register still compute in one, where no compiler makes a branch.
@@ -144,10 +147,11 @@ private:
     const Access &access = instruction.access;
     Value *address = advance(cursors.at({access.buffer, access.strides}), access.offset);
     if (instruction.kind == Instruction::Broadcast)
-      return builder.CreateVectorSplat(width, builder.CreateAlignedLoad(wordType, address, wordAlign));
+      return builder.CreateVectorSplat(width,
+                                       builder.CreateAlignedLoad(wordType, address, wordAlign));
     if (instruction.kind == Instruction::Store)
-      return builder.CreateAlignedStore(resize(values[instruction.operands[0]], code.lanes), address,
-                                        wordAlign);
+      return builder.CreateAlignedStore(resize(values[instruction.operands[0]], code.lanes),
+                                        address, wordAlign);
     auto *type = llvm::FixedVectorType::get(wordType, code.lanes);
     return resize(builder.CreateAlignedLoad(type, address, wordAlign), width);
   }

@@ -60,8 +60,9 @@ private:
     if (node.kind == Node::Accumulate)
       operands.insert(operands.begin(), add(Instruction::Carry, {}, "carry"));
     if (std::optional<RoutineId> method = placed.placement.methods.of(node.kind))
-      return expand(*method, operands, node.factors.empty() ? llvm::ArrayRef<int64_t>(noConstant)
-                                                            : llvm::ArrayRef(node.factors));
+      return expand(*method, operands,
+                    node.factors.empty() ? llvm::ArrayRef<int64_t>(noConstant)
+                                         : llvm::ArrayRef(node.factors));
     unsigned value = 0;
     switch (node.kind) {
     case Node::Copy:
@@ -97,7 +98,8 @@ private:
   }
 
   /// `arguments` has the routine's constant for each element, or one for all.
-  unsigned expand(RoutineId id, llvm::ArrayRef<unsigned> inputs, llvm::ArrayRef<int64_t> arguments) {
+  unsigned expand(RoutineId id, llvm::ArrayRef<unsigned> inputs,
+                  llvm::ArrayRef<int64_t> arguments) {
     const Routine &routine = program.routines[id];
     std::vector<const Instance *> elements;
     for (int64_t argument : arguments) {

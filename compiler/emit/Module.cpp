@@ -62,7 +62,8 @@ struct FrameSizeListener : llvm::DiagnosticHandler {
 } // namespace
 
 llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
-                                   llvm::ArrayRef<Code> codes, const Target &target, const Cpu &cpu) {
+                                   llvm::ArrayRef<Code> codes, const Target &target,
+                                   const Cpu &cpu) {
   BFLY_TRY(auto machine, createMachine(target));
   llvm::LLVMContext context;
   llvm::Module module(program.name, context);
@@ -102,7 +103,6 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::For
   for (llvm::Function &function : *module)
     if (!function.isDeclaration()) {
       function.addFnAttr("warn-stack-size", "0");
-      function.addFnAttr(llvm::Attribute::getWithStackAlignment(context, llvm::Align(32)));
       code.stackUse[function.getName().str()] = frameOverhead;
     }
 
@@ -110,8 +110,9 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::For
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
   if (machine->addPassesToEmitFile(passes, stream, nullptr,
-                                   form == MachineCode::Object ? llvm::CodeGenFileType::ObjectFile
-                                                               : llvm::CodeGenFileType::AssemblyFile))
+                                   form == MachineCode::Object
+                                       ? llvm::CodeGenFileType::ObjectFile
+                                       : llvm::CodeGenFileType::AssemblyFile))
     return errorAt({}, "LLVM cannot write machine code for " + triple);
   passes.run(*module);
   code.bytes = bytes.str();

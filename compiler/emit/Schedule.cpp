@@ -23,7 +23,8 @@ bool multiplies(const Instruction &instruction) {
 class Scheduler {
 public:
   Scheduler(const std::vector<Instruction> &body, const Cpu &cpu)
-      : body(body), cpu(cpu), queued(body.size()), readyAt(body.size(), never), stores(body.size()) {
+      : body(body), cpu(cpu), queued(body.size()), readyAt(body.size(), never),
+        stores(body.size()) {
     for (auto [position, instruction] : llvm::enumerate(body))
       if (instruction.kind == Instruction::Store)
         stores[instruction.operands[0]].push_back(position);

@@ -52,8 +52,9 @@ void buildTable(Code &code) {
       const Access iterationOf{0, 0, periodsOf(loop.pass.trips)};
       for (int64_t round = 0; round < rounds.iterations(); ++round)
         for (const Instruction *constant : constants)
-          llvm::append_range(code.table, llvm::ArrayRef(constant->words)
-                                             .slice(rounds.address(iterationOf, round) * lanes, lanes));
+          llvm::append_range(code.table,
+                             llvm::ArrayRef(constant->words)
+                                 .slice(rounds.address(iterationOf, round) * lanes, lanes));
     }
   }
 }

@@ -42,7 +42,7 @@ std::vector<Finding> audit(Arithmetic &arithmetic, const PlacedKernel &placed) {
   std::vector<std::pair<size_t, const Group *>> statements;
   for (const Group &group : llvm::make_second_range(byPlace)) {
     const Node &node = network.nodes[group[0]->node];
-    Finding finding{Finding::Right,           node.loc, node.stage,       group[0]->reducer,
+    Finding finding{Finding::Right,          node.loc, node.stage,       group[0]->reducer,
                     placed.indicesOf(group), 0,        group[0]->reason, std::nullopt};
     if (node.written) {
       finding.written = finding.indices.size();

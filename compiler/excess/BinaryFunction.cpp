@@ -95,10 +95,11 @@ llvm::Error BinaryFunction::refute() {
       return errorAt(routine.loc,
                      subject + " leaves its range " + toString(*instance.claim) + ": " + call);
     return errorAt(routine.loc,
-                   llvm::formatv("{0} is wrong: {1}, which is {2} mod {3} and should be {4}", subject,
-                                 call, modulo(result, q), q, expected(a, b)));
+                   llvm::formatv("{0} is wrong: {1}, which is {2} mod {3} and should be {4}",
+                                 subject, call, modulo(result, q), q, expected(a, b)));
   }
-  return errorAt(routine.loc, subject + " is right on every input tried, but cannot be proved right",
+  return errorAt(routine.loc,
+                 subject + " is right on every input tried, but cannot be proved right",
                  "simplify it, or narrow the ranges of its inputs");
 }
 

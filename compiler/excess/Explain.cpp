@@ -52,7 +52,8 @@ std::vector<Reduction> explainReductions(Ranges &ranges) {
   // Like reductions stand together, so that a report can name them by a run of ids.
   auto place = [&](const Reduction &r) {
     const Node &node = ranges.network.nodes[r.node];
-    return std::tuple(node.stage, !node.written, static_cast<int>(r.link - ranges.chain(r.node).size()), r.reducer, r.node);
+    return std::tuple(node.stage, !node.written,
+                      static_cast<int>(r.link - ranges.chain(r.node).size()), r.reducer, r.node);
   };
   llvm::sort(reductions, [&](auto &a, auto &b) { return place(a) < place(b); });
   return reductions;

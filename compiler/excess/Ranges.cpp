@@ -45,7 +45,8 @@ Interval hullOfAll(ArrayRef<Interval> values) {
 
 } // namespace
 
-Ranges::Ranges(const Program &program, const Kernel &kernel, const Network &network, Methods methods)
+Ranges::Ranges(const Program &program, const Kernel &kernel, const Network &network,
+               Methods methods)
     : program(program), kernel(kernel), network(network), flow(network), methods(methods),
       reducers(program.routines.size()), multipliers(flow.size()), chains(flow.size()),
       results(flow.offset(flow.size()), Interval::none()), stale(flow.size(), true) {}
@@ -102,7 +103,8 @@ std::optional<Fault> Ranges::combine(NodeId id, ArrayRef<Interval> a, ArrayRef<I
                    [&](unsigned e) { return out[e].lo < 0 ? asSigned : asUnsigned; });
 }
 
-std::optional<Fault> Ranges::operate(NodeId id, unsigned first, MutableArrayRef<Interval> out) const {
+std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
+                                     MutableArrayRef<Interval> out) const {
   const Node &node = network.nodes[id];
   auto operand = [&](unsigned k) { return values(node.operands[k]).slice(first, out.size()); };
   switch (node.kind) {

@@ -37,8 +37,8 @@ struct Fault {
 class Ranges {
 public:
   /// Starts with the reductions that the program writes. Null if the methods refuse a constant.
-  static llvm::Expected<std::unique_ptr<Ranges>> create(Arithmetic &arithmetic, const Kernel &kernel,
-                                                        const Network &network, Methods methods);
+  static llvm::Expected<std::unique_ptr<Ranges>>
+  create(Arithmetic &arithmetic, const Kernel &kernel, const Network &network, Methods methods);
 
   const Chain &chain(NodeId id) const { return chains[id]; }
   const std::vector<Chain> &allChains() const { return chains; }
@@ -83,7 +83,8 @@ private:
   /// Computes a stretch of a node's elements, up to and including `links` reducers.
   std::optional<Fault> compute(NodeId id, unsigned first, llvm::MutableArrayRef<Interval> out,
                                unsigned links) const;
-  std::optional<Fault> operate(NodeId id, unsigned first, llvm::MutableArrayRef<Interval> out) const;
+  std::optional<Fault> operate(NodeId id, unsigned first,
+                               llvm::MutableArrayRef<Interval> out) const;
   std::optional<Fault> combine(NodeId id, llvm::ArrayRef<Interval> a, llvm::ArrayRef<Interval> b,
                                llvm::MutableArrayRef<Interval> out) const;
   std::optional<Fault> reduce(NodeId id, llvm::MutableArrayRef<Interval> values,

@@ -55,7 +55,8 @@ private:
     case Node::Copy:
       return operand(0);
     case Node::Scale:
-      return ranges.multiplier({id, static_cast<unsigned>(iteration * network.lanes + lane)})(operand(0));
+      return ranges.multiplier({id, static_cast<unsigned>(iteration * network.lanes + lane)})(
+          operand(0));
     case Node::Accumulate:
       return combine(iteration % pass.trips.back() == 0 ? 0 : at(id, lane), operand(0));
     default:

@@ -72,7 +72,8 @@ std::string UnaryFunction::describeCall(int64_t x) const {
 llvm::Error UnaryFunction::chooseSignedness(std::vector<Word> &results, int64_t q) {
   auto failures = [&](int64_t lowest) {
     return countIndivisible(results.data(), results.size(), lowest ? signBit : 0,
-                            modulo(lowest - congruence * domain().lo, q), modulo(-congruence, q), q);
+                            modulo(lowest - congruence * domain().lo, q), modulo(-congruence, q),
+                            q);
   };
   uint32_t asSigned = failures(INT16_MIN), asUnsigned = failures(0);
   int64_t unsignedSize = extremesOf(results.data(), results.size()).size();
@@ -108,8 +109,8 @@ llvm::Error UnaryFunction::checkClaim(llvm::ArrayRef<Word> results) const {
   Interval actual = extremesOf(results.data(), results.size()) + Interval{least, least};
   if (!instance.claim || instance.claim->contains(actual))
     return llvm::Error::success();
-  const Word *wrong =
-      llvm::find_if(results, [&](Word result) { return !instance.claim->contains(least + result); });
+  const Word *wrong = llvm::find_if(
+      results, [&](Word result) { return !instance.claim->contains(least + result); });
   const Routine &routine = *instance.routine;
   return errorAt(routine.loc,
                  llvm::formatv("{0} '{1}' leaves its range {2}: {3}", toString(routine.kind),

@@ -28,8 +28,7 @@ class Walker {
 public:
   Walker(const Ranges &ranges, std::mt19937 &random, int64_t &totalFuel)
       : ranges(ranges), network(ranges.network), q(ranges.program.ring.q), random(random),
-        totalFuel(totalFuel),
-        chosen(ranges.kernel.arguments.size() * ranges.program.ring.n) {}
+        totalFuel(totalFuel), chosen(ranges.kernel.arguments.size() * ranges.program.ring.n) {}
 
   Point end(Element element) const {
     return {element, static_cast<unsigned>(ranges.chain(element.node).size())};
@@ -62,13 +61,18 @@ public:
       const bool extreme = random() % 2;
       auto &words = inputs.emplace_back();
       for (std::optional<int64_t> word : llvm::ArrayRef(chosen).slice(index * n, n))
-        words.push_back(word ? *word : !extreme ? within(range) : random() % 2 ? range.lo : range.hi);
+        words.push_back(word           ? *word
+                        : !extreme     ? within(range)
+                        : random() % 2 ? range.lo
+                                       : range.hi);
     }
     return inputs;
   }
 
 private:
-  int64_t within(Interval range) { return range.lo + static_cast<int64_t>(random() % range.size()); }
+  int64_t within(Interval range) {
+    return range.lo + static_cast<int64_t>(random() % range.size());
+  }
   Interval rangeAt(Point point) const {
     return point.links == ranges.chain(point.element.node).size()
                ? ranges.values(point.element.node)[point.element.index]
@@ -111,7 +115,8 @@ private:
     std::vector<Word> results = function.tabulate(range);
     std::vector<uint32_t> ranked(results.size());
     for (auto [index, result] : llvm::enumerate(results))
-      ranked[index] = static_cast<uint32_t>(static_cast<Word>(sign > 0 ? ~result : result)) << 16 | index;
+      ranked[index] =
+          static_cast<uint32_t>(static_cast<Word>(sign > 0 ? ~result : result)) << 16 | index;
     size_t sorted = 0;
     for (size_t rank = 0; rank < ranked.size(); rank += 1 + rank / 16) {
       if (rank >= sorted) {
@@ -187,10 +192,11 @@ private:
     const Node::Kind kind = network.nodes[point.element.node].kind;
     const BinaryFunction &function = *ranges.binary(kind);
     int64_t b = within(rangeAt(operand(point, 1)));
-    int64_t residue = kind == Node::Mul ? mulMod(target, invMod(b * function.factor(), q), q)
+    int64_t residue = kind == Node::Mul   ? mulMod(target, invMod(b * function.factor(), q), q)
                       : kind == Node::Sub ? target + b
                                           : target - b;
-    return reachAny(operand(point, 0), residue, [&](int64_t a) { return function(a, b) == target; }) &&
+    return reachAny(operand(point, 0), residue,
+                    [&](int64_t a) { return function(a, b) == target; }) &&
            reach(operand(point, 1), b);
   }
 

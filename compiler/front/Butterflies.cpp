@@ -31,8 +31,8 @@ public:
     for (const syntax::Binding &binding : definition.bindings) {
       BFLY_TRY(unsigned value,
                binding.isConstant ? constant(binding.value) : residue(binding.value));
-      BFLY_CHECK(
-          scope.define(binding.name, {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
+      BFLY_CHECK(scope.define(binding.name,
+                              {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
     }
     const Expr &pair = definition.result;
     if (pair.kind != Expr::Tuple || pair.operands.size() != 2)

@@ -81,7 +81,8 @@ private:
 
   Error declare(const syntax::Ring &ring) {
     if (program.ring.q != 0)
-      return errorAt(ring.name.loc(), "a program has one ring", "put this one in a file of its own");
+      return errorAt(ring.name.loc(), "a program has one ring",
+                     "put this one in a file of its own");
     const Expr &sum = ring.polynomial;
     auto is = [](const Expr &e, Expr::Kind kind, llvm::StringRef text) {
       return e.kind == kind && e.token.text == text;

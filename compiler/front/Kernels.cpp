@@ -92,8 +92,8 @@ private:
           RingExpr::Argument, loc, kernel.arguments[symbol.index()].type.basis, symbol.index(), {}};
     }
     if (++operations > maxOperations)
-      return errorAt(loc,
-                     formatv("this kernel has more than the limit of {0} operations", maxOperations));
+      return errorAt(
+          loc, formatv("this kernel has more than the limit of {0} operations", maxOperations));
     if (expr.kind == Expr::Call)
       return call(expr);
     if (expr.kind == Expr::Negate)
@@ -153,8 +153,8 @@ private:
 } // namespace
 
 Expected<Type> buildType(const syntax::Type &written, const Scope &scope, const Program &program) {
-  BFLY_TRY(Symbol base, scope.lookup(written.base, {Symbol::Basis, Symbol::Type},
-                                     "a ring, a basis or a type"));
+  BFLY_TRY(Symbol base,
+           scope.lookup(written.base, {Symbol::Basis, Symbol::Type}, "a ring, a basis or a type"));
   Type type = base.type;
   if (written.range && written.range->ends.empty()) {
     type.range = program.word.signedRange();

@@ -42,15 +42,16 @@ public:
     }
     for (const syntax::Parameter &parameter : definition.parameters)
       if (!parameter.isConstant) {
-        BFLY_TRY(routine.domains.emplace_back(), bounds(parameter.domain.value_or(syntax::Range{})));
+        BFLY_TRY(routine.domains.emplace_back(),
+                 bounds(parameter.domain.value_or(syntax::Range{})));
       }
     if (definition.claim) {
       BFLY_TRY(routine.claim, bounds(*definition.claim));
     }
     for (const syntax::Binding &binding : definition.bindings) {
       BFLY_TRY(unsigned value, binding.isConstant ? constant(binding.value) : word(binding.value));
-      BFLY_CHECK(
-          scope.define(binding.name, {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
+      BFLY_CHECK(scope.define(binding.name,
+                              {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
     }
     BFLY_TRY(unsigned result, word(definition.result));
     keepOnlyAncestorsOf(result);

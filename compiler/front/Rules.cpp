@@ -34,7 +34,8 @@ Error checkModulus(Given q, WordType word) {
   if (factor == value)
     return Error::success();
   if (llvm::isPowerOf2_64(value))
-    return errorAt(q.loc, formatv("q = {0} is not prime, and powers of two are not supported", value));
+    return errorAt(q.loc,
+                   formatv("q = {0} is not prime, and powers of two are not supported", value));
   return errorAt(q.loc,
                  formatv("q = {0} is not prime: it is {1} * {2}", value, factor, value / factor));
 }
@@ -47,10 +48,10 @@ Error checkLevels(const Ring &ring, Given levels) {
   if (levels.value < 0)
     return errorAt(levels.loc, "the number of levels, " + asked + ", is negative", fix);
   if (ring.levelsOfModulus() > ring.indexBits())
-    return errorAt(levels.loc,
-                   formatv("n = {0} allows at most {1} levels, not {2}", ring.n, ring.indexBits(),
-                           asked),
-                   fix);
+    return errorAt(
+        levels.loc,
+        formatv("n = {0} allows at most {1} levels, not {2}", ring.n, ring.indexBits(), asked),
+        fix);
   return errorAt(levels.loc,
                  formatv("q = {0} allows at most {1} levels in a {2} ring, not {3}: it has no root "
                          "of unity of order {4}",
@@ -79,8 +80,8 @@ Expected<Basis> makeBasis(const Ring &ring, std::optional<Given> levels,
   }
   // Modulo 2, the root -1 of an unsplit negacyclic ring has order 1.
   int64_t order = std::min(ring.rootOrder(basis.levels), ring.q - 1);
-  basis.root = root ? modulo(static_cast<int64_t>(root->value % ring.q), ring.q)
-                    : leastRoot(order, ring.q);
+  basis.root =
+      root ? modulo(static_cast<int64_t>(root->value % ring.q), ring.q) : leastRoot(order, ring.q);
   if (int64_t actual = orderMod(basis.root, ring.q); actual != order)
     return errorAt(root->loc,
                    formatv("the root {0} has {1} modulo {2}, but {3} levels of a {4} ring need "
@@ -98,8 +99,9 @@ Expected<Interval> makeRange(Integer lo, Integer hi, WordType word, llvm::SMLoc 
     return errorAt(loc, text + " is empty", "write the smaller end first");
   Interval range{static_cast<int64_t>(lo), static_cast<int64_t>(hi)};
   if (range.lo != lo || range.hi != hi || !word.holds(range))
-    return errorAt(loc, formatv("{0} is too wide for a word: it must lie within {1} or within {2}",
-                                text, toString(word.signedRange()), toString(word.unsignedRange())));
+    return errorAt(loc,
+                   formatv("{0} is too wide for a word: it must lie within {1} or within {2}", text,
+                           toString(word.signedRange()), toString(word.unsignedRange())));
   return range;
 }
 

@@ -102,13 +102,14 @@ private:
         for (int64_t &value : needed)
           value = mulMod(value, scale, q);
         if (results != needed)
-          return errorAt(loc,
-                         formatv("'{0}' is wrong for level {1}: for a = {2}, b = {3} and w = {4} it "
-                                 "gives ({5}, {6}), not ({7}, {8})",
-                                 butterfly.name, step.level, a, b, w, results[0], results[1],
-                                 needed[0], needed[1]),
-                         forward ? "going into a basis, a butterfly computes (a + b * w, a - b * w)"
-                                 : "leaving a basis, a butterfly computes (a + b, (a - b) * w)");
+          return errorAt(
+              loc,
+              formatv("'{0}' is wrong for level {1}: for a = {2}, b = {3} and w = {4} it "
+                      "gives ({5}, {6}), not ({7}, {8})",
+                      butterfly.name, step.level, a, b, w, results[0], results[1], needed[0],
+                      needed[1]),
+              forward ? "going into a basis, a butterfly computes (a + b * w, a - b * w)"
+                      : "leaving a basis, a butterfly computes (a + b, (a - b) * w)");
       }
     }
     // The sum of two residues is twice the low half of the block that they join.

@@ -41,7 +41,8 @@ template <typename Lane, typename Function>
     out[i] = static_cast<Word>(function(static_cast<Lane>(a[i]), static_cast<Lane>(b[i])));
 }
 
-BFLY_VECTORISED void applyToLanes(WordOp op, const Word *a, const Word *b, Word *out, size_t count) {
+BFLY_VECTORISED void applyToLanes(WordOp op, const Word *a, const Word *b, Word *out,
+                                  size_t count) {
   using S = int16_t;
   using U = uint16_t;
   const unsigned distance = b[0] & 15;

@@ -149,7 +149,8 @@ private:
     const unsigned partner = 1U << step->bit;
     for (auto [base, low] : in)
       if (!(base & partner))
-        std::tie(result[base], result[base | partner]) = butterfly(low, in.at(base | partner), base);
+        std::tie(result[base], result[base | partner]) =
+            butterfly(low, in.at(base | partner), base);
     return result;
   }
 

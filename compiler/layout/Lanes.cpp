@@ -158,8 +158,8 @@ Lanes LanePlanner::cheapestAfter(unsigned levels) const {
 
 LanePlanner::Plan LanePlanner::plan(const Step &step) const {
   Plan result;
-  result.costs = step.kind == Step::Read ? startingAt(stateOf(step.positions))
-                                         : Costs(states.size(), 0);
+  result.costs =
+      step.kind == Step::Read ? startingAt(stateOf(step.positions)) : Costs(states.size(), 0);
   for (const Step &operand : step.operands) {
     result.operands.push_back(plan(operand));
     result.afterHighLevel = result.operands.back().afterHighLevel;

@@ -31,7 +31,8 @@ Network layOut(const Program &program, const Kernel &kernel, const LayoutOptions
   const Target *target = options.target;
   auto planner = [&](unsigned laneBits) {
     return LanePlanner(indexBits, laneBits,
-                       target ? target->shuffles(laneBits, program.word) : std::vector<BitShuffle>());
+                       target ? target->shuffles(laneBits, program.word)
+                              : std::vector<BitShuffle>());
   };
   const unsigned widest =
       target ? std::min(llvm::Log2_32(target->lanes(program.word)), indexBits - 1) : 0;

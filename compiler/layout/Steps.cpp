@@ -102,7 +102,8 @@ private:
     step.stage = addStage({Stage::Input, expr.basis.levels, argument.name});
     step.loc = expr.loc;
     int64_t scale = wanted.value_or(argument.type.scale);
-    return {scaled(std::move(step), std::vector(ring.n, divide(scale, argument.type.scale))), scale};
+    return {scaled(std::move(step), std::vector(ring.n, divide(scale, argument.type.scale))),
+            scale};
   }
 
   Scaled product(const RingExpr &expr, std::optional<int64_t> wanted) {

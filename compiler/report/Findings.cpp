@@ -12,8 +12,8 @@ Diagnostic describe(const Finding &finding, const Program &program, const Placed
   const std::string coefficients = countOf(finding.indices.size(), "coefficient");
   if (finding.kind == Finding::Missing)
     return {finding.loc,
-            llvm::formatv("missing reduction at {0}, on {1} [{2}]: {3}", stage, coefficients, indices,
-                          finding.reason),
+            llvm::formatv("missing reduction at {0}, on {1} [{2}]: {3}", stage, coefficients,
+                          indices, finding.reason),
             "reduce them with " + reducer.name};
   if (finding.kind == Finding::Right)
     return {finding.loc,

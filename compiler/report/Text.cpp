@@ -41,7 +41,8 @@ public:
         ++last;
       std::string label = toString(stage);
       if (isLevel(stage))
-        label = formatv("{0}, levels {1}..{2}", stage.name, stage.level, network.stages[last].level);
+        label =
+            formatv("{0}, levels {1}..{2}", stage.name, stage.level, network.stages[last].level);
       os << formatv("  excess in {0,-23}", label + ":");
       for (size_t index = first; index <= last; ++index)
         os << formatv(" {0,5:F2}", excessOf(ranges[index], program.ring.q));

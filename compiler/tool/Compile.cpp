@@ -66,9 +66,9 @@ Error compileCommand(Session &session, const CompileOptions &options) {
     unproved = "reduction " + std::to_string(*options.omittedReduction) +
                " is omitted, so some inputs may give wrong results";
   }
-  BFLY_TRY(std::string ir,
-           pipeline->emit(pipeline->lowerAll({nullptr, options.omittedReduction, options.assertBounds}),
-                          unproved));
+  BFLY_TRY(std::string ir, pipeline->emit(pipeline->lowerAll({nullptr, options.omittedReduction,
+                                                              options.assertBounds}),
+                                          unproved));
 
   std::map<MachineCode::Form, MachineCode> machineCode;
   std::vector<OutputFile> files;

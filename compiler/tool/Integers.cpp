@@ -14,8 +14,8 @@ std::optional<Integer> parseInteger(llvm::StringRef text) {
   if (text.size() > 64 || text.getAsInteger(radix, value) || value.getActiveBits() > 120)
     return std::nullopt;
   value = value.zextOrTrunc(128);
-  Integer magnitude = Integer{value.extractBitsAsZExtValue(64, 64)} << 64 |
-                      value.extractBitsAsZExtValue(64, 0);
+  Integer magnitude =
+      Integer{value.extractBitsAsZExtValue(64, 64)} << 64 | value.extractBitsAsZExtValue(64, 0);
   return negative ? -magnitude : magnitude;
 }
 
@@ -42,8 +42,8 @@ llvm::Expected<std::vector<int64_t>> parseWords(llvm::StringRef text, const Argu
   }
   if (words.size() != count)
     return errorAt(surplus.isValid() ? surplus : end,
-                   llvm::formatv("'{0}' takes {1} integers, but there are {2}", argument.name, count,
-                                 words.size()));
+                   llvm::formatv("'{0}' takes {1} integers, but there are {2}", argument.name,
+                                 count, words.size()));
   return words;
 }
 

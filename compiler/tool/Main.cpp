@@ -105,7 +105,8 @@ int run(int argc, char **argv) {
                                "bfly bench mlkem.bfly");
   addProgramOptions(*bench, options);
   addNoVerify(*bench, options);
-  CLI::App *check = addCommand(app, "check", "Audit reductions placed by hand", "bfly check asm.bfly");
+  CLI::App *check =
+      addCommand(app, "check", "Audit reductions placed by hand", "bfly check asm.bfly");
   check->add_option("FILE", options.file, "A .bfly program, or - for standard input")->required();
   CLI::App *verify = addCommand(app, "verify", "Prove LLVM IR against the contract that it carries",
                                 "bfly verify mlkem.ll");
@@ -117,7 +118,8 @@ int run(int argc, char **argv) {
   } catch (const CLI::Success &helpOrVersion) {
     return app.exit(helpOrVersion);
   } catch (const CLI::ParseError &error) {
-    std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     return session.finish(usageError(error.what(), "see 'bfly " + command + "--help'"));
   }
   return session.finish(*create    ? newCommand(newOptions)

@@ -31,7 +31,8 @@ const Cpu &hostCpu() {
   return cpu ? *cpu : cpus().front();
 }
 
-Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session, const ProgramOptions &options) {
+Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
+                                                   const ProgramOptions &options) {
   if (options.target != avx2().name)
     return usageError("the target '" + options.target + "' is not supported", "use --target avx2");
   BFLY_TRY(const Cpu *cpu, chooseCpu(options.cpu));
@@ -61,7 +62,8 @@ Expected<PlacedKernel> Pipeline::place(const Kernel &kernel, Machine machine) {
   auto layout = [&](int64_t productFactor) {
     return layOut(program, kernel, {scalar ? nullptr : &target, productFactor});
   };
-  return placeKernel(arithmetic, kernel, layout, scalar ? Objective::Count : Objective::Instructions);
+  return placeKernel(arithmetic, kernel, layout,
+                     scalar ? Objective::Count : Objective::Instructions);
 }
 
 Error Pipeline::placeAll(Machine machine) {
@@ -96,9 +98,10 @@ Expected<std::string> Pipeline::emit(llvm::ArrayRef<Code> codes, llvm::StringRef
   BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
   for (auto [verdict, placed] : llvm::zip(verdicts, kernels))
     if (verdict.verdict != verify::Verdict::Proved)
-      return errorAt(placed.kernel->loc,
-                     "the verifier cannot prove '" + verdict.symbol + "': " + verdict.detail,
-                     "if the kernel uses only the prelude's routines, report this as a bug in bfly");
+      return errorAt(
+          placed.kernel->loc,
+          "the verifier cannot prove '" + verdict.symbol + "': " + verdict.detail,
+          "if the kernel uses only the prelude's routines, report this as a bug in bfly");
   return ir;
 }
 

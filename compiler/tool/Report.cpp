@@ -9,7 +9,8 @@ namespace bfly {
 
 llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   if (options.format != "text" && options.format != "json")
-    return usageError("the format '" + options.format + "' is not supported", "choose text or json");
+    return usageError("the format '" + options.format + "' is not supported",
+                      "choose text or json");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_CHECK(pipeline->placeAll(options.perCoefficient ? Pipeline::Machine::Scalar
                                                        : Pipeline::Machine::Vector));
@@ -26,8 +27,11 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
       reduction.witness = findWitness(*ranges, reduction);
   }
 
-  Report report{pipeline->program, pipeline->kernels, {},
-                options.perCoefficient ? "scalar" : pipeline->target.name, options.witnesses};
+  Report report{pipeline->program,
+                pipeline->kernels,
+                {},
+                options.perCoefficient ? "scalar" : pipeline->target.name,
+                options.witnesses};
   for (const Code &code : pipeline->lowerAll())
     report.counts.push_back(code.counts());
   std::string text;

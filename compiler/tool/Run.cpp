@@ -21,8 +21,9 @@ llvm::Error runCommand(Session &session, const RunOptions &options) {
   program.kernels = {program.kernels[index]};
   const Kernel &kernel = program.kernels[0];
   if (options.inputs.size() != kernel.arguments.size())
-    return usageError("'" + kernel.name + "' takes " + countOf(kernel.arguments.size(), "input file") +
-                      ", not " + llvm::Twine(options.inputs.size()));
+    return usageError("'" + kernel.name + "' takes " +
+                      countOf(kernel.arguments.size(), "input file") + ", not " +
+                      llvm::Twine(options.inputs.size()));
 
   std::vector<std::vector<Word>> arrays{std::vector<Word>(program.ring.n)};
   for (auto [path, argument] : llvm::zip(options.inputs, kernel.arguments)) {

@@ -76,7 +76,8 @@ void Sources::print(llvm::raw_ostream &os, StringRef severity, const Diagnostic 
   if (loc.isValid()) {
     auto [before, after] = splitLine(loc);
     size_t left = countCharacters(before);
-    size_t shown = std::min(left, excerptWidth - std::min(countCharacters(after), excerptWidth / 2));
+    size_t shown =
+        std::min(left, excerptWidth - std::min(countCharacters(after), excerptWidth / 2));
     before = before.drop_front(firstCharacters(before, left - shown).size());
     os << printable(before) << printable(firstCharacters(after, excerptWidth - shown)) << "\n";
     os.indent(shown) << "^\n";
