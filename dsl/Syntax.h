@@ -15,7 +15,7 @@ namespace bfly::syntax {
 struct Token {
   llvm::StringRef text;
 
-  llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(text.data()); }
+  llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(text.begin()); }
 };
 
 struct Expr {

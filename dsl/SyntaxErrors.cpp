@@ -69,7 +69,7 @@ llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
   for (; tokens.LA(1) != antlr4::Token::EOF; tokens.consume()) {
     const antlr4::Token &token = *tokens.LT(1);
     StringRef rest = text.drop_front(token.getStartIndex());
-    SMLoc loc = SMLoc::getFromPointer(rest.data());
+    SMLoc loc = SMLoc::getFromPointer(rest.begin());
     if (token.getType() == BflyLexer::OPEN_COMMENT)
       return errorAt(loc, "this comment is never closed", "end it with '*/'");
     if (token.getType() == BflyLexer::STRAY)

@@ -176,7 +176,7 @@ private:
 
 llvm::Expected<File> buildTree(Parser::ProgramContext &program, llvm::StringRef text) {
   TreeBuilder builder(text);
-  File file{llvm::SMLoc::getFromPointer(text.data()), {}};
+  File file{llvm::SMLoc::getFromPointer(text.begin()), {}};
   for (Parser::DeclarationContext *declaration : program.declaration())
     file.declarations.push_back(builder.build(declaration));
   if (builder.tooTall.isValid())

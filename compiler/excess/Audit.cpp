@@ -49,11 +49,13 @@ std::vector<Finding> audit(Arithmetic &arithmetic, const PlacedKernel &placed) {
       statements.emplace_back(findings.size(), &group);
     } else if (placed.kernel->byHand) {
       finding.kind = Finding::Missing;
-      for (const Reduction *reduction : llvm::ArrayRef(group).take_front(witnessesTried))
-        if ((finding.witness = findWitness(*ranges, *reduction))) {
+      for (const Reduction *reduction : llvm::ArrayRef(group).take_front(witnessesTried)) {
+        finding.witness = findWitness(*ranges, *reduction);
+        if (finding.witness) {
           finding.reason = reduction->reason;
           break;
         }
+      }
     } else {
       continue;
     }

@@ -92,8 +92,8 @@ llvm::Error BinaryFunction::refute() {
     std::string call = llvm::formatv("for {0} = {1} and {2} = {3} it gives {4}",
                                      routine.inputNames[0], a, routine.inputNames[1], b, result);
     if (congruent)
-      return errorAt(routine.loc,
-                     subject + " leaves its range " + toString(*instance.claim) + ": " + call);
+      return errorAt(routine.loc, llvm::formatv("{0} leaves its range {1}: {2}", subject,
+                                                toString(*instance.claim), call));
     return errorAt(routine.loc,
                    llvm::formatv("{0} is wrong: {1}, which is {2} mod {3} and should be {4}",
                                  subject, call, modulo(result, q), q, expected(a, b)));

@@ -61,19 +61,35 @@ bool Repair::require(NodeId id, Interval target) {
       set(id, option->chain);
       return true;
     }
-    if (ranges.program.word.holds(range))
+    if (ranges.program.word.isSigned(range))
       return false;
   }
-  // No reducer takes a vector with both signed and unsigned lanes, so they must agree earlier.
-  if (ranges.flow.isSite(id) || node.written)
-    target = ranges.program.word.signedRange();
-  if (llvm::any_of(ranges.flow.sources(id), [&](NodeId source) { return require(source, target); }))
+  // No reducer takes this vector, so its unsigned lanes must be avoided earlier.
+  const bool passesOn = !ranges.flow.isSite(id) && !node.written;
+  llvm::ArrayRef<NodeId> sources = ranges.flow.sources(id);
+  if (llvm::any_of(sources, [&](NodeId source) {
+        return require(source, passesOn ? target : ranges.program.word.signedRange());
+      }))
     return true;
-  // Signed operands made the unsigned lanes, by a sum that only a narrower operand avoids.
+  // Signed operands made them, by a sum that only a narrower operand avoids.
+  return ranges.flow.isSite(id) && llvm::any_of(sources, [&](NodeId s) { return narrow(s); });
+}
+
+/// Centres a value, or comes as near as the reducers can. Returns whether it changed anything.
+bool Repair::narrow(NodeId id) {
   const int64_t q = ranges.program.ring.q;
-  return llvm::any_of(ranges.flow.sources(id), [&](NodeId source) {
-    return ranges.flow.isSite(id) && require(source, {-q / 2, q / 2});
-  });
+  if (require(id, {-q / 2, q / 2}))
+    return true;
+  if (!ranges.flow.isSite(id) || ranges.network.nodes[id].kind == Node::Accumulate)
+    return false;
+  const Chains::Option &best =
+      *llvm::min_element(chains.options(ranges.hullBefore(id)), [](const auto &a, const auto &b) {
+        return a.result.magnitude() < b.result.magnitude();
+      });
+  if (best.result.magnitude() >= ranges.hullOf(id).magnitude())
+    return false;
+  set(id, best.chain);
+  return true;
 }
 
 /// Tries each pair of chains on the two operands, judged on the worst lane or on whole vectors.

@@ -27,6 +27,7 @@ public:
 private:
   bool mend(const Fault &fault, unsigned attempt);
   bool require(NodeId id, Interval target);
+  bool narrow(NodeId id);
   bool mendSum(const Fault &fault, bool wholeVectors);
   bool mendAccumulator(NodeId id);
 

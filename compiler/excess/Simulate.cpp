@@ -73,12 +73,10 @@ private:
 } // namespace
 
 std::vector<int64_t> simulate(const Ranges &ranges, const Inputs &inputs) {
-  const WordType type = ranges.program.word;
-  const int64_t least = type.isSigned(ranges.kernel.result.range) ? type.signedRange().lo : 0;
   Simulator simulator(ranges, inputs);
   std::vector<int64_t> output;
   for (Word word : simulator.run())
-    output.push_back(type.read(word, least));
+    output.push_back(ranges.program.word.read(word, ranges.kernel.result.range));
   return output;
 }
 

@@ -7,7 +7,7 @@
 namespace bfly {
 
 /// A ring or a basis, as a type, has an empty range until one is given.
-llvm::Expected<Type> buildType(const syntax::Type &type, const Scope &scope,
+llvm::Expected<Type> buildType(const syntax::Type &written, const Scope &scope,
                                const Program &program);
 
 llvm::Expected<Kernel> buildKernel(const syntax::Kernel &definition, const Scope &scope,

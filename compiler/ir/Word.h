@@ -24,6 +24,10 @@ struct WordType {
   constexpr int64_t read(int64_t word, int64_t least) const {
     return least + ((word - least) & (modulus() - 1));
   }
+  /// Reads a word as signed or unsigned, whichever holds the range.
+  constexpr int64_t read(int64_t word, Interval range) const {
+    return read(word, isSigned(range) ? signedRange().lo : 0);
+  }
   /// "int16_t" or "uint16_t", whichever holds the range.
   std::string cType(Interval range) const {
     return (isSigned(range) ? "int" : "uint") + std::to_string(bits) + "_t";

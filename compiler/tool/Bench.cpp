@@ -1,5 +1,6 @@
 #include "tool/Files.h"
 #include "tool/Jit.h"
+#include "tool/Pipeline.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -76,7 +77,8 @@ llvm::Error benchCommand(Session &session, const ProgramOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_CHECK(pipeline->placeAll());
   const std::vector<Code> codes = pipeline->lowerAll();
-  BFLY_TRY(Jit jit, Jit::load(*pipeline, codes));
+  BFLY_TRY(std::string ir, pipeline->emit(codes));
+  BFLY_TRY(Jit jit, Jit::load(ir, pipeline->kernels, pipeline->target));
 
   constexpr const char *row = "{0,-16} {1,10} {2,10} {3,10} {4,7} {5,11} {6,9} {7,13}\n";
   std::string text = llvm::formatv("CPU: {0}, with the port floor of {1}\n",

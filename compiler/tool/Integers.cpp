@@ -28,7 +28,7 @@ llvm::Expected<std::vector<int64_t>> parseWords(llvm::StringRef text, const Argu
   for (text = text.ltrim(separators); !text.empty(); text = text.ltrim(separators)) {
     llvm::StringRef token = text.take_front(text.find_first_of(separators));
     text = text.drop_front(token.size());
-    llvm::SMLoc loc = llvm::SMLoc::getFromPointer(token.data());
+    llvm::SMLoc loc = llvm::SMLoc::getFromPointer(token.begin());
     std::optional<Integer> value = parseInteger(token);
     if (!value)
       return errorAt(loc, "'" + token + "' is not an integer",

@@ -1,5 +1,8 @@
 #include "tool/Jit.h"
 
+#include "emit/Module.h"
+#include "tool/Session.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
@@ -39,23 +42,37 @@ Jit::Jit(std::unique_ptr<llvm::orc::LLJIT> engine) : engine(std::move(engine)) {
 Jit::Jit(Jit &&) noexcept = default;
 Jit::~Jit() = default;
 
-llvm::Expected<Jit> Jit::load(const Pipeline &pipeline, llvm::ArrayRef<Code> codes) {
+llvm::Expected<Jit> Jit::load(llvm::StringRef ir, llvm::ArrayRef<PlacedKernel> kernels,
+                              const Target &target) {
   const llvm::StringMap<bool> available = llvm::sys::getHostCPUFeatures();
-  for (llvm::StringRef feature : llvm::split(pipeline.target.features, ','))
+  for (llvm::StringRef feature : llvm::split(target.features, ','))
     if (!available.lookup(feature.ltrim('+')))
-      return usageError("this processor cannot run " + pipeline.target.name + " code");
+      return usageError("this processor cannot run " + target.name + " code");
 
-  BFLY_TRY(std::string ir, pipeline.emit(codes));
-  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object, pipeline.target));
+  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object, target));
   BFLY_TRY(auto engine, llvm::orc::LLJITBuilder().create());
   BFLY_CHECK(engine->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
-  BFLY_CHECK(engine->addIRModule(buildEntries(pipeline.kernels)));
+  BFLY_CHECK(engine->addIRModule(buildEntries(kernels)));
   Jit jit(std::move(engine));
-  for (const PlacedKernel &placed : pipeline.kernels) {
+  for (const PlacedKernel &placed : kernels) {
     BFLY_TRY(auto address, jit.engine->lookup(entryName(*placed.kernel)));
     jit.entries.push_back(address.toPtr<Entry>());
+    jit.outputRanges.push_back(placed.kernel->result.range);
   }
   return jit;
+}
+
+std::vector<int64_t> Jit::call(size_t kernel, const Program &program, const Inputs &inputs) const {
+  std::vector<std::vector<Word>> arrays{std::vector<Word>(program.ring.n)};
+  for (const std::vector<int64_t> &words : inputs)
+    arrays.emplace_back(words.begin(), words.end());
+  auto buffers = llvm::to_vector(llvm::map_range(arrays, [](auto &array) { return array.data(); }));
+  entries[kernel](buffers.data());
+
+  std::vector<int64_t> output;
+  for (Word word : arrays[0])
+    output.push_back(program.word.read(word, outputRanges[kernel]));
+  return output;
 }
 
 } // namespace bfly

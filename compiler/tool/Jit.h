@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "tool/Pipeline.h"
+#include "ir/Placement.h"
+#include "target/Target.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -16,17 +17,22 @@ public:
   using Entry = void (*)(Word *const *buffers);
 
   /// Links the very object that `compile` would write. Fails if this processor cannot run it.
-  static llvm::Expected<Jit> load(const Pipeline &pipeline, llvm::ArrayRef<Code> codes);
+  static llvm::Expected<Jit> load(llvm::StringRef ir, llvm::ArrayRef<PlacedKernel> kernels,
+                                  const Target &target);
   Jit(Jit &&) noexcept;
   ~Jit();
 
-  /// For each of the pipeline's kernels.
+  /// Runs a kernel once, and returns its output's words.
+  std::vector<int64_t> call(size_t kernel, const Program &program, const Inputs &inputs) const;
+
+  /// For each kernel.
   std::vector<Entry> entries;
 
 private:
   explicit Jit(std::unique_ptr<llvm::orc::LLJIT> engine);
 
   std::unique_ptr<llvm::orc::LLJIT> engine;
+  std::vector<Interval> outputRanges;
 };
 
 } // namespace bfly

@@ -2,6 +2,7 @@
 #include "tool/Files.h"
 #include "tool/Integers.h"
 #include "tool/Jit.h"
+#include "tool/Pipeline.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -25,21 +26,18 @@ llvm::Error runCommand(Session &session, const RunOptions &options) {
                       countOf(kernel.arguments.size(), "input file") + ", not " +
                       llvm::Twine(options.inputs.size()));
 
-  std::vector<std::vector<Word>> arrays{std::vector<Word>(program.ring.n)};
+  Inputs inputs;
   for (auto [path, argument] : llvm::zip(options.inputs, kernel.arguments)) {
     BFLY_TRY(llvm::StringRef text, session.read(path, maxInputBytes));
-    BFLY_TRY(std::vector<int64_t> words, parseWords(text, argument, program.ring.n));
-    arrays.emplace_back(words.begin(), words.end());
+    BFLY_TRY(inputs.emplace_back(), parseWords(text, argument, program.ring.n));
   }
 
   BFLY_CHECK(pipeline->placeAll());
-  BFLY_TRY(Jit jit, Jit::load(*pipeline, pipeline->lowerAll()));
-  auto buffers = llvm::to_vector(llvm::map_range(arrays, [](auto &array) { return array.data(); }));
-  jit.entries[0](buffers.data());
-
+  BFLY_TRY(std::string ir, pipeline->emit(pipeline->lowerAll()));
+  BFLY_TRY(Jit jit, Jit::load(ir, pipeline->kernels, pipeline->target));
   std::string text;
-  for (Word word : arrays[0])
-    text += std::to_string(program.word.read(word, kernel.result.range.lo)) + "\n";
+  for (int64_t word : jit.call(0, program, inputs))
+    text += std::to_string(word) + "\n";
   return writeFiles({{"-", text}}, "");
 }
 
