@@ -1,0 +1,11 @@
+# Tests of what the commands print: diagnostics, reports, IR and assembly.
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_file(BFLY_LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+
+foreach(folder code commands diagnostics reports)
+  add_test(NAME lit.${folder}
+    COMMAND Python3::Interpreter ${BFLY_LIT} --verbose --workers 1
+            -Dbfly=$<TARGET_FILE:bfly> -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+            -Dscratch=${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+endforeach()

@@ -1,0 +1,126 @@
+// The analysis, and the quality of what the search finds.
+
+#include "Support.h"
+
+#include "excess/Place.h"
+#include "excess/Search.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace bfly::test {
+namespace {
+
+struct PublishedCount {
+  const char *kernel;
+  int64_t q;
+  unsigned n;
+  int64_t bound;
+  size_t greedy;
+};
+
+class PerCoefficient : public testing::TestWithParam<PublishedCount> {};
+
+TEST_P(PerCoefficient, NeedsNoMoreThanThePlainGreedyRule) {
+  const PublishedCount &row = GetParam();
+  Opened opened(lazyContract(row.q, row.n, row.bound));
+  PlacedKernel placed = opened.place(row.kernel, Pipeline::Machine::Scalar);
+  EXPECT_EQ(placed.network.lanes, 1U);
+  EXPECT_FALSE(placed.placement.methods.adder);
+  EXPECT_GT(placed.placement.reductions.size(), 0U);
+  EXPECT_LE(placed.placement.reductions.size(), row.greedy);
+}
+
+INSTANTIATE_TEST_SUITE_P(, PerCoefficient,
+                         testing::Values(PublishedCount{"intt", 3329, 256, 3329, 42},
+                                         PublishedCount{"ntt", 7681, 256, 7680, 128},
+                                         PublishedCount{"intt", 7681, 256, 7680, 178},
+                                         PublishedCount{"ntt", 12289, 1024, 12288, 1536},
+                                         PublishedCount{"intt", 12289, 1024, 12288, 1631}));
+
+TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
+  Opened opened(lazyContract(7681, 256, 7680));
+  PlacedKernel placed = opened.place("ntt");
+  auto searched = analyse(opened->arithmetic, placed);
+  auto greedy = take(
+      Ranges::create(opened->arithmetic, *placed.kernel, placed.network, placed.placement.methods));
+  Chains chains(*greedy, opened->arithmetic, Objective::Instructions);
+  ASSERT_FALSE(placeGreedily(*greedy, chains));
+  prune(*greedy, chains);
+  EXPECT_LT(Chains(*searched, opened->arithmetic, Objective::Instructions).total(), chains.total());
+}
+
+/// Tries every set of at most `count` further reductions, from node `first` on.
+bool anySoundPlacement(Ranges &ranges, const Chains &chains, NodeId first, size_t count) {
+  if (!ranges.settle())
+    return true;
+  for (NodeId id = first; count > 0 && id < ranges.flow.size(); ++id)
+    for (RoutineId reducer : chains.reducers()) {
+      Ranges::Mark mark = ranges.mark();
+      Chain longer = ranges.chain(id);
+      longer.push_back(reducer);
+      ranges.setChain(id, longer);
+      if (ranges.flow.isSite(id) && anySoundPlacement(ranges, chains, id, count - 1))
+        return true;
+      ranges.rollBack(mark);
+    }
+  return false;
+}
+
+TEST(Placement, WhatIsCalledOptimalSurvivesBruteForce) {
+  Opened opened(lazyContract(12289, 4, 12288));
+  PlacedKernel placed = opened.place("intt", Pipeline::Machine::Scalar);
+  const size_t count = placed.placement.reductions.size();
+  ASSERT_EQ(placed.placement.quality, Placement::Optimal);
+  ASSERT_GT(count, 0U);
+  auto bare = take(
+      Ranges::create(opened->arithmetic, *placed.kernel, placed.network, placed.placement.methods));
+  Chains chains(*bare, opened->arithmetic, Objective::Count);
+  EXPECT_FALSE(anySoundPlacement(*bare, chains, 0, count - 1));
+  EXPECT_TRUE(anySoundPlacement(*bare, chains, 0, count));
+}
+
+// The inverse has 1/n merged into some twiddles, whose bounds differ from the plain ones'.
+TEST(Ranges, EveryConstantHasItsOwnBoundMergedOnesToo) {
+  Opened opened(lazyContract(3329, 64, 3329));
+  PlacedKernel placed = opened.place("intt");
+  auto ranges = analyse(opened->arithmetic, placed);
+  size_t lanes = 0;
+  for (NodeId id = 0; id < ranges->flow.size(); ++id) {
+    const Node &node = placed.network.nodes[id];
+    for (unsigned e = 0; e < node.factors.size(); ++e, ++lanes) {
+      const int64_t centred = (node.factors[e] * 65536 + 1664) % 3329 - 1664;
+      Interval inputs = ranges->values(node.operands[0])[e], results = Interval::none();
+      for (int64_t x = inputs.lo; x <= inputs.hi; ++x) {
+        int64_t product = (x * centred - static_cast<int16_t>(x * centred * 62209) * 3329) / 65536;
+        results = hull(results, {product, product});
+      }
+      ASSERT_EQ(toString(ranges->before({id, e})), toString(results));
+    }
+  }
+  EXPECT_GT(lanes, 6U * 32);
+}
+
+TEST(Ranges, ChangesAndRollBacksLeaveWhatAFreshAnalysisFinds) {
+  Opened opened(lazyContract(7681, 512, 7680));
+  PlacedKernel placed = opened.place("intt");
+  auto ranges = analyse(opened->arithmetic, placed);
+  Chains chains(*ranges, opened->arithmetic, Objective::Instructions);
+  std::mt19937 random;
+  int kept = 0, undone = 0;
+  for (int round = 0; round < 300; ++round)
+    if (NodeId id = random() % ranges->flow.size(); ranges->flow.isSite(id))
+      ++(tryChain(*ranges, id, {chains.reducers()[random() % chains.reducers().size()]}) ? kept
+                                                                                         : undone);
+  EXPECT_GT(std::min(kept, undone), 10);
+
+  placed.placement.chains = ranges->allChains();
+  auto fresh = analyse(opened->arithmetic, placed);
+  ASSERT_FALSE(fresh->settle());
+  for (NodeId id = 0; id < ranges->flow.size(); ++id)
+    ASSERT_TRUE(ranges->values(id).equals(fresh->values(id))) << "node " << id;
+}
+
+} // namespace
+} // namespace bfly::test
