@@ -24,7 +24,7 @@ public:
   /// Fills `kernels`, and numbers their reductions. A hand placement must lack none.
   llvm::Error placeAll(Machine machine = Machine::Vector);
 
-  std::vector<Code> lowerAll(LowerOptions options = {}) const;
+  std::vector<Code> lowerAll(LowerOptions lowering = {}) const;
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
   llvm::Expected<std::string> emit(llvm::ArrayRef<Code> codes, llvm::StringRef unproved = "") const;
 

@@ -27,7 +27,7 @@ llvm::Expected<std::string> readUpTo(llvm::StringRef path, size_t limit) {
   }
   auto close = llvm::make_scope_exit([&] {
     if (path != "-")
-      (void)fs::closeFile(file);
+      std::ignore = fs::closeFile(file);
   });
   std::string bytes;
   std::vector<char> chunk(size_t{1} << 16);
