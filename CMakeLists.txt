@@ -3,7 +3,7 @@ project(bfly VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A compiler for number theoretic transforms")
 
 option(BFLY_BUILD_TESTS "Build bfly's tests and examples" ${PROJECT_IS_TOP_LEVEL})
-option(BFLY_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(BFLY_WERROR "Treat warnings as errors, as the scripts do" OFF)
 
 # The analysis enumerates words, and is ten times slower without optimisation.
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

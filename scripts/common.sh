@@ -50,7 +50,7 @@ build_targets() {
   # A folder that is configured already keeps its compiler and its generator.
   if [[ ! -f $build/CMakeCache.txt ]]; then
     say "Configuring"
-    CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja >&2
+    CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja -DBFLY_WERROR=ON >&2
   elif [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     say "Finishing an earlier configuration"
     cmake -S "$root" -B "$build" >&2

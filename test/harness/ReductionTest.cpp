@@ -1,7 +1,8 @@
 // No reduction in an example is there only for comfort: without it the proof fails, and nearly
 // always a witness breaks the real object code.
 //
-// Each omission is a compile, so a seeded few are tried. To try all, and see the counts:
+// Each omission here is a whole compile, so a seeded few are tried; test/unit has a quicker way
+// through all of them. To try all by the command line, and see the counts:
 //
 //     BFLY_EVERY_REDUCTION=1 scripts/test -R ^Reductions --verbose
 
