@@ -7,16 +7,18 @@ grammar Bfly;
 program: declaration* EOF;
 
 declaration
-  : version | module | param | use | routine | ring | basis | transform | alias | kernel;
+  : version | module | word | param | use | routine | ring | basis | order | transform | alias
+  | kernel;
 
 version: 'version' INTEGER ';';
 module: 'module' symbol ';';
+word: 'word' INTEGER ';';
 param: 'param' name '=' expr ';';
 use: 'use' name (',' name)* ';';
 
 routine
   : kind=('reducer' | 'multiplier' | 'product' | 'adder' | 'subtractor' | 'butterfly')
-    name '(' parameter (',' parameter)* ')' ('->' range)? ('where' expr)? body;
+    name '(' parameter (',' parameter)* ')' ('scale' sum)? ('->' range)? ('where' expr)? body;
 parameter: constant='const'? name ('in' range)?;
 body: '=' expr ';' | '{' binding* 'return' expr ';' '}';
 binding: kind=('const' | 'let') name '=' expr ';';
@@ -25,6 +27,11 @@ ring: 'ring' name '=' 'Z' '(' expr ')' '[' name ']' '/' '(' expr ')' ';';
 basis: 'basis' name '=' 'split' '(' name (',' basisOption)* ')' ';';
 basisOption: key=('levels' | 'root') expr;
 
+order
+  : 'order' name '(' name ')' '=' expr ';'
+  | 'order' name '=' '[' expr (',' expr)* ','? ']' ';'
+  ;
+
 transform: 'transform' name ':' name '->' name '{' step* '}';
 step
   : 'reduce' name ('where' expr)? ';'          # reduceStep
@@ -32,10 +39,14 @@ step
   ;
 
 alias: 'type' name '=' type ';';
-type: name ('in' range)? ('scale' sum)? ('order' order=('standard' | 'any'))?;
+type: name extent* ('in' range)? ('scale' sum)? ('order' symbol)? form?;
+extent: '[' expr ']';
+form: key='with' 'companions' | key='cache' ('of' name)?;
 range: 'any' | sum '..' sum;
 
-kernel: 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')? ';';
+kernel
+  : 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')?
+    ('symbol' symbol)? ';';
 argument: name ':' type;
 
 expr: conjunction (ops+='||' conjunction)*;
@@ -44,7 +55,7 @@ comparison: sum (ops+=('<' | '<=' | '>' | '>=' | '==' | '!=') sum)?;
 sum: term (ops+=('+' | '-') term)*;
 term: factor (ops+=('*' | '/' | '%') factor)*;
 factor: power (ops+='^' power)*;
-power: signs+='-'* primary;
+power: signs+='-'* primary extent*;
 primary
   : INTEGER                           # integer
   | name (open='(' expr (',' expr)* ')')? # reference
@@ -56,7 +67,7 @@ name
   : IDENTIFIER | 'version' | 'module' | 'param' | 'use' | 'reducer' | 'multiplier' | 'product'
   | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
   | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
-  | 'hand';
+  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol';
 symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;

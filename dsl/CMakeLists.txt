@@ -18,10 +18,7 @@ add_library(bfly-grammar STATIC ${generated}/BflyLexer.cpp ${generated}/BflyPars
 target_include_directories(bfly-grammar SYSTEM PUBLIC ${generated} ${ANTLR4_INCLUDE_DIR})
 target_link_libraries(bfly-grammar PUBLIC ${ANTLR4_LIBRARY})
 
-# The prelude is compiled in, so that the program needs no file beside it.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.bfly)
-file(READ prelude.bfly BFLY_PRELUDE)
-configure_file(Prelude.cpp.in ${generated}/Prelude.cpp @ONLY)
+add_subdirectory(prelude)
 
 bfly_add_library(dsl
   SOURCES Parse.cpp SyntaxErrors.cpp TreeBuilder.cpp ${generated}/Prelude.cpp

@@ -19,7 +19,7 @@ struct Token {
 };
 
 struct Expr {
-  enum Kind { Integer, Name, Call, Negate, Binary, Tuple };
+  enum Kind { Integer, Name, Call, Negate, Binary, Tuple, Index };
   Kind kind = Integer;
   /// The digits, the name, the callee, the operator or the opening bracket.
   Token token;
@@ -41,6 +41,11 @@ struct Type {
   std::optional<Range> range;
   std::optional<Expr> scale;
   std::optional<Token> order;
+  /// The extents of a vector or a matrix.
+  std::vector<Expr> shape;
+  /// `with` for companions, or `cache`.
+  std::optional<Token> form;
+  std::optional<Token> cacheOf;
 };
 
 struct Version {
@@ -49,6 +54,10 @@ struct Version {
 
 struct Module {
   Token name;
+};
+
+struct Word {
+  Token bits;
 };
 
 struct Param {
@@ -77,6 +86,7 @@ struct Routine {
   Token kind;
   Token name;
   std::vector<Parameter> parameters;
+  std::optional<Expr> scale;
   std::optional<Range> claim;
   std::optional<Expr> condition;
   std::vector<Binding> bindings;
@@ -94,6 +104,13 @@ struct Basis {
   Token name;
   Token ring;
   std::vector<std::pair<Token, Expr>> options;
+};
+
+struct Order {
+  Token name;
+  /// With a position, `indices` is one formula in it. Without, it is the whole list.
+  std::optional<Token> position;
+  std::vector<Expr> indices;
 };
 
 struct LevelStep {
@@ -125,10 +142,11 @@ struct Kernel {
   Type result;
   Expr body;
   bool byHand = false;
+  std::optional<Token> symbol;
 };
 
-using Declaration =
-    std::variant<Version, Module, Param, Use, Routine, Ring, Basis, Transform, Alias, Kernel>;
+using Declaration = std::variant<Version, Module, Word, Param, Use, Routine, Ring, Basis, Order,
+                                 Transform, Alias, Kernel>;
 
 struct File {
   llvm::SMLoc start;

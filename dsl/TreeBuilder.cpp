@@ -18,7 +18,9 @@ public:
     if (auto *version = c->version())
       return Version{token(version->INTEGER()->getSymbol())};
     if (auto *module = c->module())
-      return Module{token(module->symbol()->start)};
+      return Module{build(module->symbol())};
+    if (auto *word = c->word())
+      return Word{token(word->INTEGER()->getSymbol())};
     if (auto *param = c->param())
       return Param{build(param->name()), build(param->expr())};
     if (auto *use = c->use())
@@ -31,6 +33,9 @@ public:
     if (auto *basis = c->basis())
       return Basis{build(basis->name(0)), build(basis->name(1)),
                    buildAll<std::pair<Token, Expr>>(basis->basisOption())};
+    if (auto *order = c->order())
+      return Order{build(order->name(0)), buildIf<Token>(order->name(1)),
+                   buildAll<Expr>(order->expr())};
     if (auto *transform = c->transform())
       return Transform{build(transform->name(0)), build(transform->name(1)),
                        build(transform->name(2)),
@@ -38,8 +43,9 @@ public:
     if (auto *alias = c->alias())
       return Alias{build(alias->name()), build(alias->type())};
     auto *kernel = c->kernel();
-    return Kernel{build(kernel->name()), buildAll<std::pair<Token, Type>>(kernel->argument()),
-                  build(kernel->type()), build(kernel->expr()), kernel->hand != nullptr};
+    return Kernel{build(kernel->name()),   buildAll<std::pair<Token, Type>>(kernel->argument()),
+                  build(kernel->type()),   build(kernel->expr()),
+                  kernel->hand != nullptr, buildIf<Token>(kernel->symbol())};
   }
 
   /// The first operator that made an expression too tall, if any did.
@@ -64,11 +70,15 @@ private:
   }
 
   Token build(Parser::NameContext *c) { return token(c->start); }
+  Token build(Parser::SymbolContext *c) { return token(c->start); }
+  Token build(Parser::FormContext *c) { return token(c->key); }
+  Expr build(Parser::ExtentContext *c) { return build(c->expr()); }
 
   Routine build(Parser::RoutineContext *c) {
     return {token(c->kind),
             build(c->name()),
             buildAll<Parameter>(c->parameter()),
+            buildIf<Expr>(c->sum()),
             buildIf<Range>(c->range()),
             buildIf<Expr>(c->expr()),
             buildAll<Binding>(c->body()->binding()),
@@ -95,8 +105,13 @@ private:
   }
 
   Type build(Parser::TypeContext *c) {
-    return {build(c->name()), buildIf<Range>(c->range()), buildIf<Expr>(c->sum()),
-            c->order ? std::optional(token(c->order)) : std::nullopt};
+    return {build(c->name()),
+            buildIf<Range>(c->range()),
+            buildIf<Expr>(c->sum()),
+            buildIf<Token>(c->symbol()),
+            buildAll<Expr>(c->extent()),
+            buildIf<Token>(c->form()),
+            c->form() ? buildIf<Token>(c->form()->name()) : std::nullopt};
   }
 
   Range build(Parser::RangeContext *c) { return {token(c->start).loc(), buildAll<Expr>(c->sum())}; }
@@ -117,6 +132,8 @@ private:
     Expr result;
     for (size_t i = powers.size(); i-- > 0;) {
       Expr base = build(powers[i]->primary());
+      for (Parser::ExtentContext *index : powers[i]->extent())
+        base = binary(token(index->start), std::move(base), build(index), Expr::Index);
       result = i == c->ops.size() ? std::move(base)
                                   : binary(token(c->ops[i]), std::move(base), std::move(result));
       for (const antlr4::Token *sign : llvm::reverse(powers[i]->signs)) {
@@ -148,12 +165,12 @@ private:
     return result;
   }
 
-  Expr binary(Token op, Expr left, Expr right) {
+  Expr binary(Token op, Expr left, Expr right, Expr::Kind kind = Expr::Binary) {
     llvm::SMLoc start = left.start;
     std::vector<Expr> operands;
     operands.push_back(std::move(left));
     operands.push_back(std::move(right));
-    Expr result = make(Expr::Binary, op, std::move(operands));
+    Expr result = make(kind, op, std::move(operands));
     result.start = start;
     return result;
   }

@@ -32,6 +32,13 @@ Counts Code::counts() const {
   return counts;
 }
 
+Counts LoweredKernel::counts() const {
+  Counts counts;
+  for (const Code &code : phases)
+    counts += code.counts();
+  return counts;
+}
+
 void print(llvm::raw_ostream &os, const Code &code) {
   static constexpr const char *names[] = {"load",    "broadcast", "store", "constant",
                                           "shuffle", "",          "carry", "check"};

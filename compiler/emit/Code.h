@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ir/Placement.h"
+#include "ir/Plan.h"
 
 namespace bfly {
 
@@ -31,7 +31,7 @@ struct Instruction {
   Access access;
   std::vector<int> mask;
   /// One for each lane of each iteration, or for each lane if all iterations agree.
-  std::vector<Word> words;
+  std::vector<uint32_t> words;
   Interval bound;
   /// The name of its value, or for a check, of its bound.
   std::string name;
@@ -48,8 +48,16 @@ struct Code {
   unsigned lanes = 1;
   /// The table is addressed as one more buffer after these.
   std::vector<Buffer> buffers;
-  std::vector<Word> table;
+  std::vector<uint32_t> table;
   std::vector<Loop> loops;
+
+  Counts counts() const;
+};
+
+struct LoweredKernel {
+  const Plan *plan = nullptr;
+  /// One for each of the plan's phases.
+  std::vector<Code> phases;
 
   Counts counts() const;
 };

@@ -69,7 +69,7 @@ void attachContract(llvm::Function &function, const Program &program, const Plac
     clauses.push_back(
         writer.array("input", argument.name, argument.type, placed.network.orders[index + 1]));
   clauses.push_back(writer.array("output", "out", kernel.result, placed.network.orders[0]));
-  clauses.push_back(writer.tuple("function", writer.function(kernel.body)));
+  clauses.push_back(writer.tuple("function", writer.function(kernel.body[0])));
   function.setMetadata("bfly.contract", llvm::MDNode::get(function.getContext(), clauses));
 }
 

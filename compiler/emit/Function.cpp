@@ -66,7 +66,8 @@ private:
   }
 
   Value *buildTable(const std::string &symbol) {
-    auto *words = llvm::ConstantDataArray::get(module.getContext(), code.table);
+    std::vector<uint16_t> narrow(code.table.begin(), code.table.end());
+    auto *words = llvm::ConstantDataArray::get(module.getContext(), narrow);
     auto *table =
         new llvm::GlobalVariable(module, words->getType(), true, llvm::GlobalValue::InternalLinkage,
                                  words, symbol + ".table");

@@ -12,8 +12,8 @@ class HeaderWriter {
 public:
   HeaderWriter(const Program &program, llvm::raw_ostream &os) : program(program), os(os) {}
 
-  void writeOrders(const PlacedKernel &placed) {
-    for (const Order &order : placed.network.orders) {
+  void writeOrders(const Plan &plan) {
+    for (const Order &order : plan.orders) {
       if (isStandard(order) || orderNames.count(order))
         continue;
       std::string name = program.name + "_order";
@@ -32,12 +32,12 @@ public:
     }
   }
 
-  void writeKernel(const PlacedKernel &placed, uint64_t stackUse) {
-    const Kernel &kernel = *placed.kernel;
+  void writeKernel(const Plan &plan, uint64_t stackUse) {
+    const Kernel &kernel = *plan.kernel;
     os << "/* As elements of the ring, out = " << describeFunction(kernel) << ".\n";
     for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-      writeContract("Requires " + argument.name, argument.type, placed.network.orders[index + 1]);
-    writeContract("Ensures out", kernel.result, placed.network.orders[0]);
+      writeContract("Requires " + argument.name, argument.type, plan.orders[index + 1]);
+    writeContract("Ensures out", kernel.result, plan.orders[0]);
     os << " * Uses at most " << stackUse << " bytes of stack.\n */\n";
 
     os << "void " << kernel.symbol << "(" << program.word.cType(kernel.result.range) << " *out";
@@ -71,7 +71,7 @@ private:
 
 } // namespace
 
-std::string emitHeader(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
+std::string emitHeader(const Program &program, llvm::ArrayRef<Plan> kernels,
                        const MachineCode &machineCode, const Target &target) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -83,10 +83,10 @@ std::string emitHeader(const Program &program, llvm::ArrayRef<PlacedKernel> kern
   os << formatv("#ifndef BFLY_{0}_H\n#define BFLY_{0}_H\n\n#include <stdint.h>\n\n", program.name)
      << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
   HeaderWriter writer(program, os);
-  for (const PlacedKernel &placed : kernels)
-    writer.writeOrders(placed);
-  for (const PlacedKernel &placed : kernels)
-    writer.writeKernel(placed, machineCode.stackUse.at(placed.kernel->symbol));
+  for (const Plan &plan : kernels)
+    writer.writeOrders(plan);
+  for (const Plan &plan : kernels)
+    writer.writeKernel(plan, machineCode.stackUse.at(plan.kernel->symbol));
   os << "#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
   return text;
 }

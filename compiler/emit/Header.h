@@ -6,7 +6,7 @@
 
 namespace bfly {
 
-std::string emitHeader(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
+std::string emitHeader(const Program &program, llvm::ArrayRef<Plan> kernels,
                        const MachineCode &machineCode, const Target &target);
 
 } // namespace bfly

@@ -12,8 +12,8 @@ namespace {
 
 class Lowerer {
 public:
-  Lowerer(const Program &program, const PlacedKernel &placed, const LowerOptions &options)
-      : program(program), placed(placed), network(placed.network), options(options),
+  Lowerer(const PlacedKernel &placed, const LowerOptions &options)
+      : program(*placed.program), placed(placed), network(placed.network), options(options),
         stageRanges(placed.stageRanges()), values(network.nodes.size()) {
     for (const Reduction &reduction : placed.placement.reductions)
       reductions[{reduction.node, reduction.link}] = &reduction;
@@ -27,7 +27,7 @@ public:
       const Node &node = network.nodes[id];
       name = nameOf(node);
       const unsigned first = loop.body.size();
-      unsigned value = compute(node);
+      unsigned value = compute(node, placed.placement.nodeMethods[id]);
       if (node.kind != Node::Store)
         check(value, stageRanges[node.stage], toString(network.stages[node.stage]));
       for (unsigned link = 0; link < placed.placement.chains[id].size(); ++link)
@@ -50,18 +50,18 @@ private:
                          : stage.kind == Stage::Level ? "level" + std::to_string(stage.level)
                          : stage.kind == Stage::Sum   ? "sum"
                                                       : "product";
-    return prefix + "." + std::to_string(node.indices.fixed);
+    return prefix + "." + std::to_string(node.indices[0]);
   }
 
-  unsigned compute(const Node &node) {
+  unsigned compute(const Node &node, const std::optional<Method> &method) {
     llvm::SmallVector<unsigned, 2> operands;
     for (NodeId operand : node.operands)
       operands.push_back(values[operand]);
     if (node.kind == Node::Accumulate)
       operands.insert(operands.begin(), add(Instruction::Carry, {}, "carry"));
-    if (std::optional<RoutineId> method = placed.placement.methods.of(node.kind))
-      return expand(*method, operands,
-                    node.factors.empty() ? llvm::ArrayRef<int64_t>(noConstant)
+    if (method)
+      return expand(method->routine, operands,
+                    node.factors.empty() ? llvm::ArrayRef<int64_t>(method->constant)
                                          : llvm::ArrayRef(node.factors));
     unsigned value = 0;
     switch (node.kind) {
@@ -113,7 +113,7 @@ private:
     auto valueOf = [&](unsigned index) {
       if (routine.nodes[index].kind != WordNode::Constant)
         return results[index];
-      std::vector<Word> words;
+      std::vector<uint32_t> words;
       words.reserve(elements.size());
       for (const Instance *instance : elements)
         words.push_back(instance->words[index]);
@@ -129,10 +129,10 @@ private:
     return valueOf(results.size() - 1);
   }
 
-  unsigned constant(std::vector<Word> words) {
+  unsigned constant(std::vector<uint32_t> words) {
     const unsigned lanes = network.lanes;
     if (words.size() == 1 || std::equal(words.begin() + lanes, words.end(), words.begin()))
-      words.resize(lanes, Word{words[0]});
+      words.resize(lanes, uint32_t{words[0]});
     auto [entry, isNew] = constants.try_emplace(words, loop.body.size());
     if (isNew) {
       add(Instruction::Constant, {}, "constant");
@@ -169,8 +169,6 @@ private:
     return loop.body.size() - 1;
   }
 
-  static constexpr int64_t noConstant = 0;
-
   const Program &program;
   const PlacedKernel &placed;
   const Network &network;
@@ -183,15 +181,15 @@ private:
 
   Loop loop;
   std::string name;
-  std::map<std::vector<Word>, unsigned> constants;
+  std::map<std::vector<uint32_t>, unsigned> constants;
   std::map<std::tuple<WordOp, unsigned, unsigned, unsigned>, unsigned> operations;
 };
 
 } // namespace
 
-Code lower(const Program &program, const PlacedKernel &placed, const LowerOptions &options) {
+Code lower(const PlacedKernel &placed, const LowerOptions &options) {
   Code code{placed.network.lanes, placed.network.buffers, {}, {}};
-  Lowerer lowerer(program, placed, options);
+  Lowerer lowerer(placed, options);
   for (const Pass &pass : placed.network.passes) {
     Loop &loop = code.loops.emplace_back(lowerer.run(pass));
     // Checks stay in program order, so that the first to fail is the cause and not an effect.
@@ -200,6 +198,17 @@ Code lower(const Program &program, const PlacedKernel &placed, const LowerOption
   }
   buildTable(code);
   return code;
+}
+
+LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
+  LoweredKernel lowered{&plan, {}};
+  for (const Phase &phase : plan.phases)
+    lowered.phases.push_back(lower(phase.placed, options));
+  return lowered;
+}
+
+double estimateCycles(const PlacedKernel &placed, const Target &, const Cpu &cpu) {
+  return cpu.portFloor(lower(placed, {}).counts());
 }
 
 } // namespace bfly

@@ -15,6 +15,10 @@ struct LowerOptions {
 };
 
 /// The result is scheduled, and has its table.
-Code lower(const Program &program, const PlacedKernel &placed, const LowerOptions &options);
+Code lower(const PlacedKernel &placed, const LowerOptions &options);
+LoweredKernel lower(const Plan &plan, const LowerOptions &options);
+
+/// What one call would take on a processor. It is quick, and meant for comparing layouts.
+double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu);
 
 } // namespace bfly

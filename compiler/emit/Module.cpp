@@ -61,9 +61,8 @@ struct FrameSizeListener : llvm::DiagnosticHandler {
 
 } // namespace
 
-llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
-                                   llvm::ArrayRef<Code> codes, const Target &target,
-                                   const Cpu &cpu) {
+llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<LoweredKernel> kernels,
+                                   const Target &target, const Cpu &cpu) {
   BFLY_TRY(auto machine, createMachine(target));
   llvm::LLVMContext context;
   llvm::Module module(program.name, context);
@@ -71,9 +70,10 @@ llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<Placed
   module.setDataLayout(machine->createDataLayout());
   module.setPICLevel(llvm::PICLevel::BigPIC);
 
-  for (auto [placed, code] : llvm::zip(kernels, codes))
-    attachContract(*buildFunction(module, placed.kernel->symbol, code, program.word, target),
-                   program, placed);
+  for (const LoweredKernel &lowered : kernels)
+    attachContract(*buildFunction(module, lowered.plan->kernel->symbol, lowered.phases[0],
+                                  program.word, target),
+                   program, lowered.plan->phases[0].placed);
   for (llvm::Function &function : module) {
     if (function.isDeclaration())
       continue;

@@ -9,10 +9,9 @@
 
 namespace bfly {
 
-/// `codes` has one entry for each kernel. Returns textual IR.
-llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<PlacedKernel> kernels,
-                                   llvm::ArrayRef<Code> codes, const Target &target,
-                                   const Cpu &cpu);
+/// Returns textual IR.
+llvm::Expected<std::string> emitIR(const Program &program, llvm::ArrayRef<LoweredKernel> kernels,
+                                   const Target &target, const Cpu &cpu);
 
 struct MachineCode {
   enum Form { Assembly, Object };

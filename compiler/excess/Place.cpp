@@ -22,8 +22,8 @@ bool uses(const Network &network, Node::Kind kind) {
   return llvm::any_of(network.nodes, [&](const Node &node) { return node.kind == kind; });
 }
 
-bool multiplies(const RingExpr &expr) {
-  return expr.kind == RingExpr::Mul || llvm::any_of(expr.operands, multiplies);
+bool multiplies(const Kernel &kernel) {
+  return kernel.contains(RingExpr::Mul) || kernel.contains(RingExpr::Inverse);
 }
 
 int64_t costOf(const Program &program, const Network &network, const Methods &methods) {
@@ -43,25 +43,32 @@ public:
   Placer(Arithmetic &arithmetic, const Kernel &kernel, Objective objective)
       : arithmetic(arithmetic), kernel(kernel), objective(objective) {}
 
-  llvm::Expected<PlacedKernel> run(LayoutFunction layOut) {
+  llvm::Expected<PlacedKernel> run(LayoutFunction layOut, Effort effort) {
     BFLY_TRY(Candidates candidates, listCandidates(layOut));
     BFLY_TRY(std::unique_ptr<Ranges> ranges, choose(candidates));
 
     Chains chains(*ranges, arithmetic, objective);
-    improve(*ranges, chains);
     Placement placement;
-    placement.quality =
-        searchExhaustively(*ranges, chains) ? Placement::Optimal : Placement::Irredundant;
+    if (effort == Effort::Full) {
+      improve(*ranges, chains);
+      if (searchExhaustively(*ranges, chains))
+        placement.quality = Placement::Optimal;
+    }
     prune(*ranges, chains);
     if (kernel.byHand || llvm::any_of(ranges->network.nodes, [](auto &n) { return !!n.written; }))
       placement.quality = Placement::ByHand;
 
     placement.methods = ranges->methods;
+    for (const Node &node : ranges->network.nodes)
+      if (std::optional<RoutineId> routine = ranges->methods.of(node.kind))
+        placement.nodeMethods.emplace_back(Method{*routine});
+      else
+        placement.nodeMethods.emplace_back();
     placement.chains = ranges->allChains();
     for (NodeId id = 0; id < ranges->flow.size(); ++id)
       placement.ranges.push_back(ranges->hullBefore(id));
     placement.reductions = explainReductions(*ranges);
-    return PlacedKernel{&kernel, ranges->network, std::move(placement)};
+    return PlacedKernel{&arithmetic.program, &kernel, ranges->network, std::move(placement)};
   }
 
 private:
@@ -75,7 +82,7 @@ private:
   /// Every combination of routines.
   llvm::Expected<Candidates> listCandidates(LayoutFunction layOut) {
     Candidates candidates;
-    for (auto product : choices(RoutineKind::Product, multiplies(kernel.body))) {
+    for (auto product : choices(RoutineKind::Product, multiplies(kernel))) {
       int64_t factor = 1;
       if (product) {
         BFLY_TRY(const BinaryFunction *function, arithmetic.binary(*product));
@@ -137,8 +144,9 @@ private:
 } // namespace
 
 llvm::Expected<PlacedKernel> placeKernel(Arithmetic &arithmetic, const Kernel &kernel,
-                                         LayoutFunction layOut, Objective objective) {
-  return Placer(arithmetic, kernel, objective).run(layOut);
+                                         LayoutFunction layOut, Objective objective,
+                                         Effort effort) {
+  return Placer(arithmetic, kernel, objective).run(layOut, effort);
 }
 
 llvm::Error requireNoAdditions(const PlacedKernel &placed) {

@@ -104,6 +104,8 @@ Expected<Term> buildConstant(const Expr &expr, const Scope &scope, Formula &form
   case Expr::Binary:
     return buildOperation(*findOperator(infixOperators, expr.token.text), expr.operands,
                           expr.token.loc(), scope, formula);
+  case Expr::Index:
+    return errorAt(expr.token.loc(), "only a kernel's arguments take an index");
   case Expr::Tuple:
     break;
   }

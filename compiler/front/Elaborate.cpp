@@ -47,7 +47,11 @@ public:
         break;
     }
     BFLY_CHECK(std::move(errors));
-    if (program.kernels.empty())
+    if (program.word.bits < 16 && !program.kernels.empty())
+      return errorAt(program.kernels[0].loc,
+                     formatv("no target has words of {0} bits", program.word.bits),
+                     "remove the kernels, and 'bfly check' will check the routines");
+    if (program.word.bits >= 16 && program.kernels.empty())
       return errorAt(file.start, "the program declares no kernel",
                      "add one, as in 'kernel ntt(a: Rq in 0..q-1) -> Hat in 0..q-1 = forward(a);'");
     applyUses();
@@ -74,6 +78,16 @@ private:
     return checkIdentifier(module.name.text, module.name.loc());
   }
 
+  Error declare(const syntax::Word &word) {
+    if (program.ring.q != 0 || std::exchange(sized, true))
+      return errorAt(word.bits.loc(), "the width of a word is declared once, above the ring");
+    unsigned &bits = program.word.bits;
+    if (word.bits.text.getAsInteger(10, bits) || bits < 2 || (bits > 16 && bits != 32))
+      return errorAt(word.bits.loc(), "a word has 16 or 32 bits, not " + word.bits.text,
+                     "a program with no kernel may check its routines at 2 to 15 bits");
+    return Error::success();
+  }
+
   Error declare(const syntax::Param &param) {
     BFLY_TRY(Integer value, evaluateConstant(param.value, scope));
     return scope.define(param.name, {Symbol::Param, value});
@@ -98,6 +112,7 @@ private:
     BFLY_TRY(program.ring, makeRing(kind, q, n, program.word));
     BFLY_CHECK(preludeScope.define({"q"}, {Symbol::Param, q.value}));
     BFLY_CHECK(preludeScope.define({"n"}, {Symbol::Param, n.value}));
+    BFLY_CHECK(preludeScope.define({"bits"}, {Symbol::Param, program.word.bits}));
     return scope.define(ring.name, {Symbol::Basis, 0, {Basis{}, Interval::none()}});
   }
 
@@ -202,6 +217,7 @@ private:
   std::vector<RoutineId> used;
   unsigned definitions = 0;
   bool named = false;
+  bool sized = false;
 };
 
 } // namespace

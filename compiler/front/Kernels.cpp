@@ -69,8 +69,8 @@ public:
     BFLY_TRY(kernel.result, contract(result));
     BFLY_CHECK(checkOutputRange(kernel.result.range, program.ring,
                                 result.range ? result.range->start : result.base.loc()));
-    BFLY_TRY(kernel.body, element(definition.body));
-    BFLY_CHECK(checkSameBasis(kernel.body.basis, kernel.result.basis, "the result",
+    BFLY_TRY(kernel.body.emplace_back(), element(definition.body));
+    BFLY_CHECK(checkSameBasis(kernel.body[0].basis, kernel.result.basis, "the result",
                               definition.body.start));
     return std::move(kernel);
   }

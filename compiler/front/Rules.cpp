@@ -13,6 +13,7 @@ namespace bfly {
 namespace {
 
 constexpr unsigned maxLength = 16384;
+constexpr unsigned maxModulusBits = 30;
 
 constexpr llvm::StringLiteral reservedWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
@@ -25,10 +26,11 @@ constexpr llvm::StringLiteral reservedWords =
     "unsigned using virtual void volatile wchar_t while xor xor_eq _Bool _Complex _Imaginary";
 
 Error checkModulus(Given q, WordType word) {
-  if (q.value < 2 || q.value >= word.modulus())
+  const unsigned bits = std::min(word.bits, maxModulusBits);
+  if (q.value < 2 || q.value >= Integer{1} << bits)
     return errorAt(q.loc, formatv("q = {0} is outside its limits: it must be a prime from 2 to "
                                   "below 2^{1}",
-                                  toString(q.value), word.bits));
+                                  toString(q.value), bits));
   auto value = static_cast<int64_t>(q.value);
   int64_t factor = leastFactor(value);
   if (factor == value)

@@ -146,7 +146,9 @@ Formula::Term Formula::push(Node node) {
 }
 
 Formula::Term Formula::literal(Integer value) { return push({ConstOp::Literal, value, {}, {}}); }
-Formula::Term Formula::unknown() { return push({ConstOp::Unknown, 0, {}, {}}); }
+Formula::Term Formula::unknown(unsigned position) {
+  return push({ConstOp::Unknown, position, {}, {}});
+}
 
 std::optional<Integer> Formula::known(Term term) const {
   return nodes[term].op == ConstOp::Literal ? std::optional(nodes[term].value) : std::nullopt;
@@ -178,11 +180,12 @@ Expected<std::vector<Formula::Term>> Formula::splice(const Formula &other, Term 
   return moved;
 }
 
-Expected<std::vector<Integer>> Formula::evaluate(Integer unknown, size_t count) const {
+Expected<std::vector<Integer>> Formula::evaluate(llvm::ArrayRef<Integer> unknowns,
+                                                 size_t count) const {
   std::vector<Integer> values(std::min(count, nodes.size()));
   for (auto [value, node] : llvm::zip(values, nodes)) {
     if (node.operands.empty()) {
-      value = node.op == ConstOp::Unknown ? unknown : node.value;
+      value = node.op == ConstOp::Unknown ? unknowns[node.value] : node.value;
       continue;
     }
     llvm::SmallVector<Integer, 3> operands;

@@ -1,4 +1,4 @@
-// Constant expressions in one unknown: a twiddle, the low end of a range, or an index.
+// Constant expressions in unknowns: a twiddle, the low end of a range, or an index.
 //
 // A routine's constants depend on a twiddle that only the layout knows, so the front end folds
 // what it can and passes the rest on in this form.
@@ -51,7 +51,7 @@ public:
   using Term = unsigned;
 
   Term literal(Integer value);
-  Term unknown();
+  Term unknown(unsigned position = 0);
   /// Folds at once where the operands are known, and so may fail.
   llvm::Expected<Term> apply(ConstOp op, llvm::ArrayRef<Term> operands, llvm::SMLoc loc);
   /// Copies in another formula with `argument` for its unknown, and returns where each term went.
@@ -62,7 +62,8 @@ public:
   size_t size() const { return nodes.size(); }
 
   /// The values of the first `count` terms, or of all.
-  llvm::Expected<std::vector<Integer>> evaluate(Integer unknown, size_t count = SIZE_MAX) const;
+  llvm::Expected<std::vector<Integer>> evaluate(llvm::ArrayRef<Integer> unknowns,
+                                                size_t count = SIZE_MAX) const;
 
 private:
   struct Node {

@@ -1,5 +1,8 @@
 #include "ir/Modular.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace bfly {
 
 int64_t powMod(int64_t base, uint64_t exponent, int64_t q) {
@@ -10,7 +13,10 @@ int64_t powMod(int64_t base, uint64_t exponent, int64_t q) {
   return result;
 }
 
-int64_t invMod(int64_t x, int64_t q) { return powMod(x, q - 2, q); }
+int64_t invMod(int64_t x, int64_t q) {
+  const bool powerOfTwo = (q & (q - 1)) == 0;
+  return powMod(x, (powerOfTwo ? q / 2 : q - 1) - 1, q);
+}
 
 int64_t leastFactor(int64_t x) {
   for (int64_t divisor = 2; divisor * divisor <= x; ++divisor)
@@ -33,10 +39,14 @@ int64_t orderMod(int64_t x, int64_t q) {
 }
 
 int64_t leastRoot(int64_t order, int64_t q) {
-  int64_t root = 1;
-  while (powMod(root, order, q) != 1 || orderMod(root, q) != order)
-    ++root;
-  return root;
+  int64_t generator = 1;
+  for (int64_t base = 2; orderMod(generator, q) != order; ++base)
+    generator = powMod(base, (q - 1) / order, q);
+  int64_t least = generator, root = generator;
+  for (int64_t exponent = 1; exponent < order; ++exponent, root = root * generator % q)
+    if (std::gcd(exponent, order) == 1)
+      least = std::min(least, root);
+  return least;
 }
 
 } // namespace bfly

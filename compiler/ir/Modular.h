@@ -13,7 +13,7 @@ constexpr int64_t mulMod(int64_t a, int64_t b, int64_t q) { return modulo(a * b,
 
 int64_t powMod(int64_t base, uint64_t exponent, int64_t q);
 
-/// Requires a prime q that does not divide x.
+/// Requires that q is a prime or a power of two, and has no factor in common with x.
 int64_t invMod(int64_t x, int64_t q);
 
 /// The least divisor of x above 1, which is x itself for a prime. Requires x > 1.

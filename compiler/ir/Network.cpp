@@ -5,14 +5,6 @@
 
 namespace bfly {
 
-std::vector<unsigned> IndexSet::members() const {
-  std::vector<unsigned> indices{fixed};
-  // Subtracting `free` carries across the other bits, and so counts through its subsets.
-  for (unsigned part = -free & free; part != 0; part = (part - free) & free)
-    indices.push_back(fixed | part);
-  return indices;
-}
-
 int64_t Pass::iterations() const {
   int64_t count = 1;
   for (unsigned trip : trips)
@@ -35,13 +27,13 @@ std::string toString(const Stage &stage) {
     return "level " + std::to_string(stage.level) + " of " + stage.name;
   case Stage::Product:
     return "the leaf product";
+  case Stage::Inverse:
+    return "the leaf inverse";
   case Stage::Sum:
     break;
   }
   return "the sum";
 }
-
-bool isStandard(const Order &order) { return llvm::is_sorted(order); }
 
 namespace {
 

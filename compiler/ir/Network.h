@@ -15,6 +15,11 @@ struct Buffer {
   Kind kind = Temporary;
   std::string name;
   unsigned words = 0;
+  /// If not 0, each word that is loaded or stored has its companion this many words on. No node
+  /// touches the companions.
+  unsigned companionDistance = 0;
+  /// The kernel returns whether any word of this temporary is 0. All are in 0..q-1.
+  bool testedForZero = false;
 };
 
 /// An address in words: the offset plus each loop's counter times its stride.
@@ -22,14 +27,6 @@ struct Access {
   unsigned buffer = 0;
   int64_t offset = 0;
   llvm::SmallVector<int64_t, 3> strides;
-};
-
-/// The indices that agree with `fixed` outside the bits of `free`.
-struct IndexSet {
-  unsigned fixed = 0;
-  unsigned free = 0;
-
-  std::vector<unsigned> members() const;
 };
 
 struct Node {
@@ -53,6 +50,8 @@ struct Node {
   Kind kind = Copy;
   llvm::SmallVector<NodeId, 2> operands;
   Access access;
+  /// For a store, the loads of the same block whose words it may overwrite.
+  llvm::SmallVector<NodeId, 2> after;
   std::vector<int> mask;
   /// One for each element.
   std::vector<int64_t> factors;
@@ -61,7 +60,8 @@ struct Node {
 
   unsigned pass = 0;
   unsigned stage = 0;
-  IndexSet indices;
+  /// For each element, its index within its polynomial. In a uniform pass, every index.
+  std::vector<unsigned> indices;
   llvm::SMLoc loc;
 };
 
@@ -81,26 +81,23 @@ struct Pass {
 
 /// A part of the kernel as its author sees it.
 struct Stage {
-  enum Kind { Input, Level, Product, Sum };
+  enum Kind { Input, Level, Product, Sum, Inverse };
   Kind kind = Input;
   /// For stages that are not levels, how many levels deep their basis is.
   unsigned level = 0;
   /// The argument or the transform.
   std::string name;
+  /// The factor on its first value, which twiddles or a last multiply take out again.
+  int64_t scale = 1;
 };
 
 /// "level 3 of forward", "input a"
 std::string toString(const Stage &stage);
 
-/// Word p holds value order[p] of the standard order.
-using Order = std::vector<unsigned>;
-
-bool isStandard(const Order &order);
-
 struct Network {
   unsigned lanes = 1;
   std::vector<Buffer> buffers;
-  /// For the output and each argument, as the buffers are numbered.
+  /// For the output and each argument, as the buffers are numbered. Each covers n values.
   std::vector<Order> orders;
   std::vector<Stage> stages;
   std::vector<Pass> passes;

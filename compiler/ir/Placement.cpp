@@ -16,20 +16,30 @@ std::vector<Interval> PlacedKernel::stageRanges() const {
 std::vector<unsigned> PlacedKernel::indicesOf(llvm::ArrayRef<const Reduction *> reductions) const {
   std::vector<unsigned> indices;
   for (const Reduction *reduction : reductions)
-    llvm::append_range(indices, network.nodes[reduction->node].indices.members());
+    llvm::append_range(indices, network.nodes[reduction->node].indices);
   llvm::sort(indices);
   indices.erase(llvm::unique(indices), indices.end());
   return indices;
 }
 
-void print(llvm::raw_ostream &os, const Program &program, const PlacedKernel &placed) {
+void print(llvm::raw_ostream &os, const PlacedKernel &placed) {
+  const Program &program = *placed.program;
   print(os, placed.network, [&](NodeId id) {
-    if (auto method = placed.placement.methods.of(placed.network.nodes[id].kind))
-      os << " with " << program.routines[*method].name;
+    if (auto method = placed.placement.nodeMethods[id])
+      os << " with " << program.routines[method->routine].name;
     os << " in " << toString(placed.placement.ranges[id]);
     for (RoutineId reducer : placed.placement.chains[id])
       os << " then " << program.routines[reducer].name;
   });
+}
+
+Counts &Counts::operator+=(const Counts &other) {
+  multiplies += other.multiplies;
+  shuffles += other.shuffles;
+  simple += other.simple;
+  loads += other.loads;
+  stores += other.stores;
+  return *this;
 }
 
 } // namespace bfly

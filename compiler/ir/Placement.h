@@ -30,6 +30,13 @@ struct Methods {
   }
 };
 
+/// The routine behind one node.
+struct Method {
+  RoutineId routine = 0;
+  /// For a routine that takes a constant, unless the node's factors give one for each element.
+  int64_t constant = 0;
+};
+
 /// The reducers that follow a node, in order. Its users see only the last result.
 using Chain = llvm::SmallVector<RoutineId, 4>;
 
@@ -57,6 +64,8 @@ struct Placement {
   enum Quality { ByHand, Irredundant, Optimal };
 
   Methods methods;
+  /// For each node. Nothing for moves and plain sums.
+  std::vector<std::optional<Method>> nodeMethods;
   /// For each node.
   std::vector<Chain> chains;
   /// For each node, the hull of its elements before its chain.
@@ -66,6 +75,7 @@ struct Placement {
 };
 
 struct PlacedKernel {
+  const Program *program = nullptr;
   const Kernel *kernel = nullptr;
   Network network;
   Placement placement;
@@ -76,7 +86,7 @@ struct PlacedKernel {
   std::vector<unsigned> indicesOf(llvm::ArrayRef<const Reduction *> reductions) const;
 };
 
-void print(llvm::raw_ostream &os, const Program &program, const PlacedKernel &placed);
+void print(llvm::raw_ostream &os, const PlacedKernel &placed);
 
 /// What one call executes, apart from spills and loop control.
 struct Counts {
@@ -89,6 +99,7 @@ struct Counts {
 
   int64_t arithmetic() const { return multiplies + shuffles + simple; }
   int64_t instructions() const { return arithmetic() + loads + stores; }
+  Counts &operator+=(const Counts &other);
 };
 
 } // namespace bfly

@@ -2,13 +2,15 @@
 
 #include "ir/Modular.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
 
 llvm::StringRef toString(RingKind kind) {
-  return kind == RingKind::Negacyclic ? "negacyclic" : "cyclic";
+  static constexpr llvm::StringLiteral names[] = {"negacyclic", "cyclic", "trinomial", "prime"};
+  return names[static_cast<size_t>(kind)];
 }
 
 int64_t Ring::rootOrder(unsigned levels) const {
@@ -44,6 +46,38 @@ std::vector<int64_t> blockConstants(const Ring &ring, Basis basis, unsigned leve
   return exponents;
 }
 
+std::vector<int64_t> leafExponents(const Ring &, Basis) { return {}; }
+unsigned leafDegree(const Ring &ring, Basis basis) { return ring.n >> basis.levels; }
+
+bool isStandard(const Order &order) { return llvm::is_sorted(order); }
+
+unsigned Type::polynomials() const {
+  unsigned count = 1;
+  for (unsigned extent : shape)
+    count *= extent;
+  return count;
+}
+
+unsigned Type::wordsPerPolynomial(const Ring &ring) const {
+  if (form == Cache)
+    return ring.n - ring.n / leafDegree(ring, basis);
+  return form == WithCompanions ? 2 * ring.n : ring.n;
+}
+
+bool RingExpr::contains(Kind wanted) const {
+  return kind == wanted ||
+         llvm::any_of(operands, [&](const RingExpr &operand) { return operand.contains(wanted); });
+}
+
+bool Kernel::contains(RingExpr::Kind kind) const {
+  return llvm::any_of(body, [&](const RingExpr &expr) { return expr.contains(kind); });
+}
+
+int64_t companionFactor(const Program &program) {
+  const llvm::APInt q(program.word.bits, program.ring.q);
+  return static_cast<int64_t>(q.multiplicativeInverse().getZExtValue());
+}
+
 namespace {
 
 /// Shows transforms and reducers by name if given the program, and otherwise looks through them.
@@ -64,6 +98,8 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
            "(" + operand(0, false) + ")";
   case RingExpr::Times:
     return std::to_string(expr.value) + " * " + operand(0, true);
+  case RingExpr::Inverse:
+    return "inverse(" + operand(0, false) + ")";
   case RingExpr::Mul:
     return operand(0, true) + " * " + operand(1, true);
   case RingExpr::Add:
@@ -84,7 +120,7 @@ std::string describe(const Type &type) {
 } // namespace
 
 std::string describeFunction(const Kernel &kernel) {
-  return describe(kernel.body, kernel, nullptr);
+  return describe(kernel.body[0], kernel, nullptr);
 }
 
 void print(llvm::raw_ostream &os, const Program &program) {
@@ -102,7 +138,7 @@ void print(llvm::raw_ostream &os, const Program &program) {
            << llvm::count(step.selected, true) << " coefficients\n";
   }
   for (const Kernel &kernel : program.kernels) {
-    os << "kernel " << kernel.symbol << " = " << describe(kernel.body, kernel, &program)
+    os << "kernel " << kernel.symbol << " = " << describe(kernel.body[0], kernel, &program)
        << (kernel.byHand ? " by hand\n" : "\n");
     for (const Argument &argument : kernel.arguments)
       os << "  " << argument.name << ": " << describe(argument.type) << "\n";

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "ir/Butterfly.h"
 #include "ir/Routine.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -11,7 +12,8 @@ namespace bfly {
 /// The version of the language that this compiler reads and `bfly new` writes.
 constexpr unsigned languageVersion = 1;
 
-enum class RingKind { Negacyclic, Cyclic };
+/// x^n + 1, x^n - 1, x^n - x^(n/2) + 1 and x^n - x - 1.
+enum class RingKind { Negacyclic, Cyclic, Trinomial, Prime };
 
 llvm::StringRef toString(RingKind kind);
 
@@ -43,13 +45,41 @@ struct Basis {
 /// For each block after `levels` levels, the c in its modulus x^d - c.
 std::vector<int64_t> blockConstants(const Ring &ring, Basis basis, unsigned levels);
 
+/// For each leaf, the e in its modulus x^d - root^e. Empty for the coefficients.
+std::vector<int64_t> leafExponents(const Ring &ring, Basis basis);
+unsigned leafDegree(const Ring &ring, Basis basis);
+
+/// Word p holds value order[p] of the standard order.
+using Order = std::vector<unsigned>;
+
+bool isStandard(const Order &order);
+
 /// What an argument or a result promises.
 struct Type {
+  enum Form {
+    Plain,
+    /// Each polynomial is followed by the low half of each word times `companionFactor`.
+    WithCompanions,
+    /// Each coefficient of a leaf but the first, times the constant of the leaf's modulus.
+    Cache,
+  };
+
   Basis basis;
   Interval range;
   int64_t scale = 1;
   /// Whether the compiler chooses the order. All such types of one basis share one order.
   bool anyOrder = false;
+  /// The order that the program spells out, if it does.
+  Order order = {};
+  /// The extents of a vector or a matrix, whose polynomials are contiguous, row by row.
+  llvm::SmallVector<unsigned, 2> shape = {};
+  Form form = Plain;
+  /// For an argument that is a cache, the argument that it is the cache of.
+  unsigned cacheOf = 0;
+
+  unsigned polynomials() const;
+  unsigned wordsPerPolynomial(const Ring &ring) const;
+  unsigned words(const Ring &ring) const { return polynomials() * wordsPerPolynomial(ring); }
 };
 
 struct TransformStep {
@@ -79,13 +109,17 @@ struct Transform {
 
 /// An expression whose value is a ring element.
 struct RingExpr {
-  enum Kind { Argument, Apply, Reduce, Add, Sub, Mul, Times };
+  enum Kind { Argument, Apply, Reduce, Add, Sub, Mul, Times, Inverse };
   Kind kind = Argument;
   llvm::SMLoc loc;
   Basis basis;
   /// The argument, transform or reducer, by index, or the factor of Times.
   int64_t value = 0;
   std::vector<RingExpr> operands;
+  /// Which polynomial of an argument.
+  unsigned element = 0;
+
+  bool contains(Kind wanted) const;
 };
 
 struct Argument {
@@ -99,9 +133,14 @@ struct Kernel {
   llvm::SMLoc loc;
   std::vector<Argument> arguments;
   Type result;
-  RingExpr body;
+  /// One for each polynomial of the result.
+  std::vector<RingExpr> body;
   /// Whether the program places every reduction itself.
   bool byHand = false;
+
+  bool contains(RingExpr::Kind kind) const;
+  /// Whether its function returns an int, which is 1 if some leaf had no inverse.
+  bool returnsFlag() const { return contains(RingExpr::Inverse); }
 };
 
 /// The element that a kernel returns, such as "a * b". Changes of basis do not show.
@@ -117,6 +156,9 @@ struct Program {
   std::vector<Transform> transforms;
   std::vector<Kernel> kernels;
 };
+
+/// 1/q modulo the size of a word.
+int64_t companionFactor(const Program &program);
 
 void print(llvm::raw_ostream &os, const Program &program);
 

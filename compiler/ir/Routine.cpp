@@ -1,7 +1,5 @@
 #include "ir/Routine.h"
 
-#include "ir/Modular.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
@@ -83,16 +81,6 @@ Word evaluate(const Instance &instance, int64_t a, int64_t b) {
     else if (node.kind == WordNode::Operation)
       applyWordOp(node.op, &values[node.a], &values[node.b], &value, 1);
   return values.back();
-}
-
-llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64_t twiddle,
-                                               int64_t q) {
-  BFLY_TRY(auto values, butterfly.formula.evaluate(twiddle));
-  std::vector<int64_t> factors(butterfly.nodes.size());
-  for (auto [node, factor] : llvm::zip(butterfly.nodes, factors))
-    if (node.kind == ResidueNode::Scale)
-      factor = modulo(static_cast<int64_t>(values[node.b] % q), q);
-  return factors;
 }
 
 } // namespace bfly

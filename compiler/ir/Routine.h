@@ -1,4 +1,4 @@
-// Arithmetic that a program defines: routines over words, and butterflies over residues.
+// Arithmetic that a program defines over words.
 
 #pragma once
 
@@ -37,6 +37,8 @@ struct Routine {
   /// Whether the compiler may pick it unasked. `use` narrows this.
   bool eligible = true;
   bool fromPrelude = false;
+  /// A reducer's result is congruent to this times its input.
+  int64_t factor = 1;
 
   std::vector<std::string> inputNames;
   /// Empty if it takes no constant.
@@ -80,28 +82,5 @@ private:
 };
 
 Word evaluate(const Instance &instance, int64_t a, int64_t b = 0);
-
-struct ResidueNode {
-  enum Kind { Input, Add, Sub, Scale, Reduce };
-  Kind kind = Input;
-  /// An input's position, or the first operand.
-  unsigned a = 0;
-  /// The second operand, the factor's term, or the reducer.
-  unsigned b = 0;
-  llvm::SMLoc loc;
-};
-
-/// A linear map on two residues, whose factors depend on a twiddle.
-struct Butterfly {
-  std::string name;
-  llvm::SMLoc loc;
-  Formula formula;
-  std::vector<ResidueNode> nodes;
-  std::array<unsigned, 2> results{};
-};
-
-/// The factor mod q of each Scale node, for one twiddle.
-llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64_t twiddle,
-                                               int64_t q);
 
 } // namespace bfly

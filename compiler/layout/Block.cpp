@@ -34,6 +34,10 @@ public:
         NodeId store = add(Node::Store, {value}, base);
         network.nodes[store].access = access(sink.buffer, sink.positions, base);
         network.nodes[store].access.offset += sink.offset;
+        for (NodeId id = network.passes.back().begin; id < store; ++id)
+          if (network.nodes[id].kind == Node::Load &&
+              network.nodes[id].access.offset == network.nodes[store].access.offset)
+            network.nodes[store].after.push_back(id);
       }
   }
 
@@ -85,7 +89,7 @@ private:
     node.operands.assign(operands.begin(), operands.end());
     node.stage = step->stage;
     node.loc = step->loc;
-    node.indices = {base, addressOf(~0U, step->lanes) | addressOf(~0U, loopBits)};
+    node.indices = indicesAt(base);
     return appendNode(network, std::move(node));
   }
 
@@ -137,7 +141,9 @@ private:
 
   Vectors read() {
     Vectors result;
-    for (unsigned base : IndexSet{0, active & ~addressOf(~0U, step->lanes)}.members()) {
+    for (unsigned base = 0; base < ring.n; ++base) {
+      if (base & ~(active & ~addressOf(~0U, step->lanes)))
+        continue;
       result[base] = add(Node::Load, {}, base);
       network.nodes.back().access = access(step->buffer, step->positions, base);
     }

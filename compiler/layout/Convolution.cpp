@@ -33,7 +33,8 @@ void buildConvolution(const Step &product, unsigned left, unsigned extended, uns
     node.access = std::move(access);
     node.stage = product.stage;
     node.loc = product.loc;
-    node.indices = {0, ring.n - 1};
+    for (unsigned i = 0; i < ring.n; ++i)
+      node.indices.push_back(i);
     return appendNode(network, std::move(node));
   };
   llvm::SmallVector<NodeId, termsPerIteration> terms;

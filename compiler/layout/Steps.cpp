@@ -49,6 +49,7 @@ public:
                 wanted ? std::optional(mulMod(*wanted, expr.value, ring.q)) : std::nullopt);
       return {std::move(operand), divide(scale, expr.value)};
     }
+    case RingExpr::Inverse:
     case RingExpr::Add:
     case RingExpr::Sub:
       break;
@@ -198,7 +199,7 @@ Step Step::after(Step operand, Kind kind) {
 Step buildSteps(const Program &program, const Kernel &kernel, int64_t productFactor,
                 llvm::ArrayRef<BitPositions> positions, std::vector<Stage> &stages) {
   return StepBuilder(program, kernel, productFactor, positions, stages)
-      .build(kernel.body, kernel.result.scale)
+      .build(kernel.body[0], kernel.result.scale)
       .step;
 }
 

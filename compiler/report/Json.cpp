@@ -24,7 +24,8 @@ public:
       json.attribute("target", report.machine);
       json.attributeArray("kernels", [&] {
         for (size_t index = 0; index < report.kernels.size(); ++index)
-          json.object([&] { writeKernel(report.kernels[index], report.counts[index]); });
+          json.object(
+              [&] { writeKernel(report.kernels[index].phases[0].placed, report.counts[index]); });
       });
     });
   }
@@ -128,7 +129,7 @@ private:
     writeRange("before", reduction.before);
     writeRange("after", reduction.after);
     json.attribute("coefficients", placed.network.words(reduction.node));
-    json.attribute("indices", describeIndices(node.indices.members(), SIZE_MAX));
+    json.attribute("indices", describeIndices(placed.indicesOf(&reduction), SIZE_MAX));
     json.attribute("reason", reduction.reason);
     if (report.withWitnesses && !reduction.witness)
       json.attribute("witness", nullptr);

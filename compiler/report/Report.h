@@ -3,12 +3,13 @@
 #pragma once
 
 #include "ir/Finding.h"
+#include "ir/Plan.h"
 
 namespace bfly {
 
 struct Report {
   const Program &program;
-  llvm::ArrayRef<PlacedKernel> kernels;
+  llvm::ArrayRef<Plan> kernels;
   /// One for each kernel.
   std::vector<Counts> counts;
   /// The target's name, or "scalar".

@@ -101,8 +101,8 @@ void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction)
   os << formatv("{0}: {1}, {2}. An excess is a magnitude over q, and a signed word holds {3:F2}.\n",
                 program.name, toString(program.ring), report.machine,
                 excessOf(program.word.signedRange(), program.ring.q));
-  for (auto [placed, counts] : llvm::zip(report.kernels, report.counts)) {
-    TextWriter writer(os, report, placed);
+  for (auto [plan, counts] : llvm::zip(report.kernels, report.counts)) {
+    TextWriter writer(os, report, plan.phases[0].placed);
     writer.writeSummary(counts);
     writer.writeExcesses();
     writer.writeReductions(everyReduction || report.withWitnesses);

@@ -45,11 +45,11 @@ struct Timing {
 Timing timeKernel(Jit::Entry entry, const Kernel &kernel, unsigned n) {
   // Whole cache lines apart, as a caller who cares for speed would have them.
   struct alignas(64) Line {
-    Word words[32];
+    uint16_t words[32];
   };
   const size_t lines = n / 32 + 1;
   std::vector<Line> memory(lines * (kernel.arguments.size() + 1));
-  std::vector<Word *> buffers{memory[0].words};
+  std::vector<uint16_t *> buffers{memory[0].words};
   std::mt19937 random;
   for (const Argument &argument : kernel.arguments) {
     Line *first = &memory[lines * buffers.size()];
@@ -76,7 +76,7 @@ Timing timeKernel(Jit::Entry entry, const Kernel &kernel, unsigned n) {
 llvm::Error benchCommand(Session &session, const ProgramOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_CHECK(pipeline->placeAll());
-  const std::vector<Code> codes = pipeline->lowerAll();
+  const std::vector<LoweredKernel> codes = pipeline->lowerAll();
   BFLY_TRY(std::string ir, pipeline->emit(codes));
   BFLY_TRY(Jit jit, Jit::load(ir, pipeline->kernels, pipeline->target));
 
@@ -85,11 +85,11 @@ llvm::Error benchCommand(Session &session, const ProgramOptions &options) {
                                    llvm::sys::getHostCPUName(), hostCpu().name);
   text += llvm::formatv(row, "kernel", "ns", "cycles", "port floor", "ratio", "multiplies",
                         "shuffles", "instructions");
-  for (auto [placed, code, entry] : llvm::zip(pipeline->kernels, codes, jit.entries)) {
-    const Timing timing = timeKernel(entry, *placed.kernel, pipeline->program.ring.n);
+  for (auto [plan, code, entry] : llvm::zip(pipeline->kernels, codes, jit.entries)) {
+    const Timing timing = timeKernel(entry, *plan.kernel, pipeline->program.ring.n);
     const Counts counts = code.counts();
     const double floor = hostCpu().portFloor(counts);
-    text += llvm::formatv(row, placed.kernel->name, llvm::formatv("{0:F1}", timing.nanoseconds),
+    text += llvm::formatv(row, plan.kernel->name, llvm::formatv("{0:F1}", timing.nanoseconds),
                           std::lround(timing.cycles), std::lround(floor),
                           floor == 0 ? "-" : llvm::formatv("{0:F2}", timing.cycles / floor).str(),
                           counts.multiplies, counts.shuffles, counts.instructions());

@@ -13,9 +13,10 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
   llvm::raw_string_ostream os(text);
   llvm::Error errors = llvm::Error::success();
   for (const Kernel &kernel : pipeline->program.kernels) {
-    llvm::Expected<PlacedKernel> placed = pipeline->place(kernel, Pipeline::Machine::Scalar);
-    if (!placed)
-      return llvm::joinErrors(std::move(errors), placed.takeError());
+    llvm::Expected<Plan> plan = pipeline->place(kernel, Pipeline::Machine::Scalar);
+    if (!plan)
+      return llvm::joinErrors(std::move(errors), plan.takeError());
+    const PlacedKernel *placed = &plan->phases[0].placed;
     if (placed->placement.quality != Placement::ByHand) {
       os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
       continue;

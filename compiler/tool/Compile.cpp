@@ -16,8 +16,9 @@ llvm::StringRef formOf(llvm::StringRef path) {
 
 Error checkOmission(const Pipeline &pipeline, unsigned id) {
   size_t count = 0;
-  for (const PlacedKernel &placed : pipeline.kernels)
-    count += placed.placement.reductions.size();
+  for (const Plan &plan : pipeline.kernels)
+    for (const Phase &phase : plan.phases)
+      count += phase.placed.placement.reductions.size();
   if (id >= 1 && id <= count)
     return Error::success();
   return usageError("there is no reduction " + llvm::Twine(id) + ": the program has " +
@@ -32,15 +33,17 @@ Error printStage(Pipeline &pipeline, llvm::StringRef stage) {
     print(os, pipeline.program);
   else
     BFLY_CHECK(pipeline.placeAll());
-  for (auto [placed, code] : llvm::zip(pipeline.kernels, pipeline.lowerAll())) {
-    os << "kernel " << placed.kernel->symbol << "\n";
-    if (stage == "network")
-      print(os, placed.network);
-    else if (stage == "placement")
-      print(os, pipeline.program, placed);
-    else
-      print(os, code);
-  }
+  for (const LoweredKernel &lowered : pipeline.lowerAll())
+    for (auto [phase, code] : llvm::zip(lowered.plan->phases, lowered.phases)) {
+      const PlacedKernel &placed = phase.placed;
+      os << "kernel " << placed.kernel->symbol << "\n";
+      if (stage == "network")
+        print(os, placed.network);
+      else if (stage == "placement")
+        print(os, placed);
+      else
+        print(os, code);
+    }
   return writeFiles({{"-", text}}, "");
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ir/Placement.h"
+#include "ir/Plan.h"
 #include "target/Target.h"
 
 namespace llvm::orc {
@@ -14,10 +14,10 @@ namespace bfly {
 class Jit {
 public:
   /// Takes the output and then each argument, as an array.
-  using Entry = void (*)(Word *const *buffers);
+  using Entry = void (*)(uint16_t *const *buffers);
 
   /// Links the very object that `compile` would write. Fails if this processor cannot run it.
-  static llvm::Expected<Jit> load(llvm::StringRef ir, llvm::ArrayRef<PlacedKernel> kernels,
+  static llvm::Expected<Jit> load(llvm::StringRef ir, llvm::ArrayRef<Plan> kernels,
                                   const Target &target);
   Jit(Jit &&) noexcept;
   ~Jit();

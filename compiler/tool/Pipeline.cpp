@@ -3,7 +3,6 @@
 #include "dsl/Parse.h"
 #include "excess/Place.h"
 #include "front/Elaborate.h"
-#include "layout/Layout.h"
 #include "verify/Verify.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -41,7 +40,8 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
   BFLY_TRY(syntax::File file, parse(text));
   BFLY_TRY(syntax::File prelude, parse(cantFail(session.sources.add("<prelude>", preludeText()))));
   BFLY_TRY(Program program, elaborate(prelude, file));
-  std::unique_ptr<Pipeline> pipeline(new Pipeline(session, options, *cpu, std::move(program)));
+  std::unique_ptr<Pipeline> pipeline(
+      new Pipeline(session, options, *cpu, std::move(prelude), std::move(program)));
   BFLY_CHECK(pipeline->arithmetic.checkDefinitions());
   return pipeline;
 }
@@ -57,50 +57,47 @@ Expected<size_t> Pipeline::findKernel(llvm::StringRef name) const {
                     "its kernels are " + llvm::join(names, ", "));
 }
 
-Expected<PlacedKernel> Pipeline::place(const Kernel &kernel, Machine machine) {
-  const bool scalar = machine == Machine::Scalar;
-  auto layout = [&](int64_t productFactor) {
-    return layOut(program, kernel, {scalar ? nullptr : &target, productFactor});
-  };
-  return placeKernel(arithmetic, kernel, layout,
-                     scalar ? Objective::Count : Objective::Instructions);
+Expected<Plan> Pipeline::place(const Kernel &kernel, Machine machine) {
+  return planner.plan(kernel, {machine == Machine::Scalar ? nullptr : &target, nullptr, &cpu});
 }
 
 Error Pipeline::placeAll(Machine machine) {
   unsigned id = 0;
   for (const Kernel &kernel : program.kernels) {
-    BFLY_TRY(PlacedKernel placed, place(kernel, machine));
-    if (kernel.byHand)
-      BFLY_CHECK(requireNoAdditions(placed));
-    for (Reduction &reduction : placed.placement.reductions)
-      reduction.id = ++id;
-    kernels.push_back(std::move(placed));
+    BFLY_TRY(Plan plan, place(kernel, machine));
+    for (Phase &phase : plan.phases) {
+      if (kernel.byHand)
+        BFLY_CHECK(requireNoAdditions(phase.placed));
+      for (Reduction &reduction : phase.placed.placement.reductions)
+        reduction.id = ++id;
+    }
+    kernels.push_back(std::move(plan));
   }
   return Error::success();
 }
 
-std::vector<Code> Pipeline::lowerAll(LowerOptions lowering) const {
-  std::vector<Code> codes;
+std::vector<LoweredKernel> Pipeline::lowerAll(LowerOptions lowering) const {
+  std::vector<LoweredKernel> codes;
   codes.reserve(kernels.size());
-  for (const PlacedKernel &placed : kernels) {
-    lowering.cpu = placed.network.lanes > 1 ? &cpu : nullptr;
-    codes.push_back(lower(program, placed, lowering));
+  for (const Plan &plan : kernels) {
+    lowering.cpu = plan.phases[0].placed.network.lanes > 1 ? &cpu : nullptr;
+    codes.push_back(lower(plan, lowering));
   }
   return codes;
 }
 
-Expected<std::string> Pipeline::emit(llvm::ArrayRef<Code> codes, llvm::StringRef unproved) const {
-  BFLY_TRY(std::string ir, emitIR(program, kernels, codes, target, cpu));
+Expected<std::string> Pipeline::emit(llvm::ArrayRef<LoweredKernel> lowered,
+                                     llvm::StringRef unproved) const {
+  BFLY_TRY(std::string ir, emitIR(program, lowered, target, cpu));
   if (!unproved.empty() || options.skipVerification) {
     session.warn("the code is not verified: " + (unproved.empty() ? "--no-verify" : unproved));
     return ir;
   }
   BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
-  for (auto [verdict, placed] : llvm::zip(verdicts, kernels))
+  for (auto [verdict, plan] : llvm::zip(verdicts, kernels))
     if (verdict.verdict != verify::Verdict::Proved)
       return errorAt(
-          placed.kernel->loc,
-          "the verifier cannot prove '" + verdict.symbol + "': " + verdict.detail,
+          plan.kernel->loc, "the verifier cannot prove '" + verdict.symbol + "': " + verdict.detail,
           "if the kernel uses only the prelude's routines, report this as a bug in bfly");
   return ir;
 }

@@ -5,6 +5,7 @@
 #include "emit/Lower.h"
 #include "emit/Module.h"
 #include "excess/Arithmetic.h"
+#include "plan/Planner.h"
 #include "tool/Commands.h"
 
 namespace bfly {
@@ -20,23 +21,28 @@ public:
 
   enum class Machine { Vector, Scalar };
   /// Lays out one kernel and places its reductions, adding any that a hand placement lacks.
-  llvm::Expected<PlacedKernel> place(const Kernel &kernel, Machine machine);
+  llvm::Expected<Plan> place(const Kernel &kernel, Machine machine);
   /// Fills `kernels`, and numbers their reductions. A hand placement must lack none.
   llvm::Error placeAll(Machine machine = Machine::Vector);
 
-  std::vector<Code> lowerAll(LowerOptions lowering = {}) const;
+  std::vector<LoweredKernel> lowerAll(LowerOptions lowering = {}) const;
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
-  llvm::Expected<std::string> emit(llvm::ArrayRef<Code> codes, llvm::StringRef unproved = "") const;
+  llvm::Expected<std::string> emit(llvm::ArrayRef<LoweredKernel> lowered,
+                                   llvm::StringRef unproved = "") const;
 
   const Target &target;
   const Cpu &cpu;
+  const syntax::File prelude;
   Program program;
   Arithmetic arithmetic{program};
-  std::vector<PlacedKernel> kernels;
+  Planner planner{prelude, arithmetic};
+  std::vector<Plan> kernels;
 
 private:
-  Pipeline(Session &session, const ProgramOptions &options, const Cpu &cpu, Program program)
-      : target(avx2()), cpu(cpu), program(std::move(program)), session(session), options(options) {}
+  Pipeline(Session &session, const ProgramOptions &options, const Cpu &cpu, syntax::File prelude,
+           Program program)
+      : target(avx2()), cpu(cpu), prelude(std::move(prelude)), program(std::move(program)),
+        session(session), options(options) {}
 
   Session &session;
   const ProgramOptions &options;

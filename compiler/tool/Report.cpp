@@ -19,9 +19,10 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
     BFLY_TRY(size_t index, pipeline->findKernel(*options.kernel));
     pipeline->kernels = {std::move(pipeline->kernels[index])};
   }
-  for (PlacedKernel &placed : pipeline->kernels) {
-    if (!options.witnesses)
-      break;
+  for (Plan &plan : pipeline->kernels) {
+    if (!options.witnesses || !plan.isDirect())
+      continue;
+    PlacedKernel &placed = plan.phases[0].placed;
     std::unique_ptr<Ranges> ranges = analyse(pipeline->arithmetic, placed);
     for (Reduction &reduction : placed.placement.reductions)
       reduction.witness = findWitness(*ranges, reduction);
@@ -32,7 +33,7 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
                 {},
                 options.perCoefficient ? "scalar" : pipeline->target.name,
                 options.witnesses};
-  for (const Code &code : pipeline->lowerAll())
+  for (const LoweredKernel &code : pipeline->lowerAll())
     report.counts.push_back(code.counts());
   std::string text;
   llvm::raw_string_ostream os(text);

@@ -31,10 +31,9 @@ std::vector<std::string> exampleNames() {
 /// One kernel, with at most one reduction left out.
 class Build {
 public:
-  Build(const Pipeline &pipeline, const PlacedKernel &placed, std::optional<unsigned> omitted)
-      : pipeline(pipeline), placed(placed),
-        ir(take(emitIR(pipeline.program, placed,
-                       lower(pipeline.program, placed, {&pipeline.cpu, omitted}), pipeline.target,
+  Build(const Pipeline &pipeline, const Plan &plan, std::optional<unsigned> omitted)
+      : pipeline(pipeline), plan(plan),
+        ir(take(emitIR(pipeline.program, lower(plan, {&pipeline.cpu, omitted}), pipeline.target,
                        pipeline.cpu))) {}
 
   bool isProved() const {
@@ -43,13 +42,13 @@ public:
 
   std::vector<int64_t> run(const Inputs &inputs) {
     if (!jit)
-      jit.emplace(take(Jit::load(ir, placed, pipeline.target)));
+      jit.emplace(take(Jit::load(ir, plan, pipeline.target)));
     return jit->call(0, pipeline.program, inputs);
   }
 
 private:
   const Pipeline &pipeline;
-  const PlacedKernel &placed;
+  const Plan &plan;
   std::string ir;
   std::optional<Jit> jit;
 };
@@ -61,15 +60,16 @@ TEST_P(Omission, IsRefusedAndItsWitnessBreaksTheObjectCode) {
   ASSERT_FALSE(llvm::errorToBool(opened->placeAll()));
   const unsigned stride = std::getenv("BFLY_EVERY_REDUCTION") ? 1 : 8;
   int omitted = 0, refused = 0, inTransforms = 0, broken = 0;
-  for (const PlacedKernel &placed : opened->kernels) {
-    Build whole(*opened, placed, std::nullopt);
+  for (const Plan &plan : opened->kernels) {
+    const PlacedKernel &placed = plan.phases[0].placed;
+    Build whole(*opened, plan, std::nullopt);
     ASSERT_TRUE(whole.isProved());
     auto ranges = analyse(opened->arithmetic, placed);
     for (const Reduction &reduction : placed.placement.reductions) {
       if (reduction.id % stride != 0)
         continue;
       SCOPED_TRACE("reduction " + std::to_string(reduction.id) + ": " + reduction.reason);
-      Build lacking(*opened, placed, reduction.id);
+      Build lacking(*opened, plan, reduction.id);
       const bool proved = lacking.isProved();
       EXPECT_FALSE(proved);
       ++omitted;

@@ -21,8 +21,10 @@ Opened::Opened(const ParameterSet &set) {
 }
 
 PlacedKernel Opened::place(llvm::StringRef kernel, Pipeline::Machine machine) const {
-  return take(
-      pipeline->place(pipeline->program.kernels[take(pipeline->findKernel(kernel))], machine));
+  return take(pipeline->place(pipeline->program.kernels[take(pipeline->findKernel(kernel))],
+                              machine))
+      .phases[0]
+      .placed;
 }
 
 ParameterSet lazyContract(int64_t q, unsigned n, int64_t bound) {

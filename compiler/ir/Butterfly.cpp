@@ -1,0 +1,19 @@
+#include "ir/Butterfly.h"
+
+#include "ir/Modular.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bfly {
+
+llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64_t twiddle,
+                                               int64_t q) {
+  BFLY_TRY(auto values, butterfly.formula.evaluate(twiddle));
+  std::vector<int64_t> factors(butterfly.nodes.size());
+  for (auto [node, factor] : llvm::zip(butterfly.nodes, factors))
+    if (node.kind == ResidueNode::Scale)
+      factor = modulo(static_cast<int64_t>(values[node.b] % q), q);
+  return factors;
+}
+
+} // namespace bfly

@@ -1,0 +1,3 @@
+bfly_add_library(plan
+  SOURCES Planner.cpp
+  USES emit excess front layout)
