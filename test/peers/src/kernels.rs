@@ -1,5 +1,5 @@
-//! The four kernels of `bfly new`, loaded from a shared object so that a new compiler needs no new
-//! build of this program.
+//! Generated kernels, loaded from a shared object so that a new compiler needs no new build of this
+//! program.
 
 use libloading::Library;
 use std::path::Path;
@@ -7,27 +7,30 @@ use std::path::Path;
 pub type Unary = unsafe extern "C" fn(*mut i16, *const i16);
 pub type Binary = unsafe extern "C" fn(*mut i16, *const i16, *const i16);
 
-pub struct Kernels {
-    pub ntt: Unary,
-    pub intt: Unary,
-    pub basemul: Binary,
-    pub polymul: Binary,
-    _library: Library,
-}
+/// It is never unloaded, so pointers into it stay valid.
+pub struct Kernels(&'static Library);
 
 impl Kernels {
-    pub fn load(path: &Path) -> Result<Self, libloading::Error> {
-        // SAFETY: generated objects have no initialisers, these are their documented signatures,
-        // and the library lives as long as the pointers into it.
-        unsafe {
-            let library = Library::new(path)?;
-            Ok(Self {
-                ntt: *library.get(b"ring_ntt")?,
-                intt: *library.get(b"ring_intt")?,
-                basemul: *library.get(b"ring_basemul")?,
-                polymul: *library.get(b"ring_polymul")?,
-                _library: library,
-            })
-        }
+    pub fn load(path: &Path) -> Result<Self, String> {
+        // SAFETY: these objects have no initialisers of their own.
+        let library = unsafe { Library::new(path) }.map_err(|error| error.to_string())?;
+        Ok(Self(Box::leak(Box::new(library))))
+    }
+
+    /// # Safety
+    /// `T` must be a pointer to the type that the symbol has.
+    pub unsafe fn get<T: Copy>(&self, symbol: &str) -> Result<T, String> {
+        let found = unsafe { self.0.get::<T>(symbol.as_bytes()) };
+        found.map(|pointer| *pointer).map_err(|error| error.to_string())
+    }
+
+    pub fn unary(&self, symbol: &str) -> Result<Unary, String> {
+        // SAFETY: only a call can go wrong, and a call is unsafe.
+        unsafe { self.get(symbol) }
+    }
+
+    pub fn binary(&self, symbol: &str) -> Result<Binary, String> {
+        // SAFETY: as above.
+        unsafe { self.get(symbol) }
     }
 }

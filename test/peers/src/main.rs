@@ -7,10 +7,15 @@ mod races;
 mod timing;
 
 use kernels::Kernels;
-use races::{Heat, RACES};
+use races::{Heat, RACES, Race};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+
+const USAGE: &str = "usage:
+  bfly-peers list                    names the races
+  bfly-peers options RACE            gives the options of `bfly new` for a race
+  bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so";
 
 fn cpu_name() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -25,10 +30,10 @@ fn cpu_name() -> String {
 fn print_heat(race: &str, Heat { kernel, target, times }: &Heat) {
     let ratio = times.peer / times.ours;
     let verdict = target.map_or(String::new(), |target| {
-        format!("{target:>8.1}  {}", if ratio >= target { "met" } else { "missed" })
+        format!("{target:>8.2}  {}", if ratio >= target { "met" } else { "missed" })
     });
     println!(
-        "{race:<8}{kernel:<8}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{ratio:>10.2}{verdict}",
+        "{race:<11}{kernel:<8}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{ratio:>10.2}{verdict}",
         times.ours,
         times.ours / times.cycle,
         times.peer,
@@ -36,35 +41,49 @@ fn print_heat(race: &str, Heat { kernel, target, times }: &Heat) {
     );
 }
 
-fn run(arguments: &[String]) -> Result<(), String> {
-    let [folder, rounds, names @ ..] = arguments else {
-        return Err("usage: bfly-peers FOLDER ROUNDS RACE...".into());
-    };
+fn find_race(name: &str) -> Result<&'static Race, String> {
+    let race = RACES.iter().find(|race| race.name == name);
+    race.ok_or_else(|| format!("there is no race '{name}'"))
+}
+
+/// Prints the head of the table, and gives the number of rounds.
+fn begin_timing(rounds: &str) -> Result<usize, String> {
     let rounds: NonZeroUsize =
         rounds.parse().map_err(|_| format!("'{rounds}' is not a number of rounds"))?;
-    if !is_x86_feature_detected!("avx2") {
-        return Err("this CPU lacks AVX2".into());
-    }
-
     println!("CPU: {}", cpu_name());
     println!("Lowest decile of {rounds} alternating rounds. Cycles are estimated.\n");
-    println!("race    kernel    bfly ns  cycles   peer ns  cycles  speed-up  target");
+    println!("race       kernel    bfly ns  cycles   peer ns  cycles  speed-up  target");
+    Ok(rounds.get())
+}
+
+fn run_races(folder: &Path, rounds: usize, names: &[&str]) -> Result<(), String> {
     for name in names {
-        let race = RACES.iter().find(|race| race.name == name);
-        let race = race.ok_or_else(|| format!("there is no race '{name}'"))?;
-        let path = Path::new(folder).join(format!("{name}.so"));
-        let kernels = Kernels::load(&path).map_err(|error| error.to_string())?;
+        let race = find_race(name)?;
+        let kernels = Kernels::load(&folder.join(format!("{name}.so")))?;
         race.contract.check(&kernels).map_err(|fault| format!("{name}: {fault}"))?;
-        for heat in race.run(&kernels, rounds.get()) {
+        for heat in race.run(&kernels, rounds)? {
             print_heat(name, &heat);
         }
     }
     Ok(())
 }
 
+fn run(arguments: &[&str]) -> Result<(), String> {
+    if !is_x86_feature_detected!("avx2") {
+        return Err("this CPU lacks AVX2".into());
+    }
+    match arguments {
+        ["list"] => RACES.iter().for_each(|race| println!("{}", race.name)),
+        ["options", name] => println!("{}", find_race(name)?.contract.options()),
+        [folder, rounds, names @ ..] => run_races(Path::new(folder), begin_timing(rounds)?, names)?,
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
+}
+
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match run(&arguments) {
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("bfly-peers: error: {message}");

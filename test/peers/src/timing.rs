@@ -7,8 +7,6 @@
 use std::arch::asm;
 use std::time::Instant;
 
-const CALLS_PER_ROUND: u32 = 100;
-
 /// Nanoseconds for one call of each side, and for one core cycle.
 pub struct Times {
     pub ours: f64,
@@ -16,23 +14,23 @@ pub struct Times {
     pub cycle: f64,
 }
 
-pub fn race(rounds: usize, mut ours: impl FnMut(), mut peer: impl FnMut()) -> Times {
+pub fn race(rounds: usize, calls: u32, mut ours: impl FnMut(), mut peer: impl FnMut()) -> Times {
     let mut samples = [const { Vec::new() }; 3];
     for _ in 0..rounds {
-        samples[0].push(round(&mut ours));
-        samples[1].push(round(&mut peer));
-        samples[2].push(round(&mut spend_300_cycles) / 300.0);
+        samples[0].push(round(calls, &mut ours));
+        samples[1].push(round(calls, &mut peer));
+        samples[2].push(round(100, &mut spend_300_cycles) / 300.0);
     }
     let [ours, peer, cycle] = samples.map(lowest_decile);
     Times { ours, peer, cycle }
 }
 
-fn round(call: &mut impl FnMut()) -> f64 {
+fn round(calls: u32, call: &mut impl FnMut()) -> f64 {
     let start = Instant::now();
-    for _ in 0..CALLS_PER_ROUND {
+    for _ in 0..calls {
         call();
     }
-    start.elapsed().as_secs_f64() * 1e9 / f64::from(CALLS_PER_ROUND)
+    start.elapsed().as_secs_f64() * 1e9 / f64::from(calls)
 }
 
 fn lowest_decile(mut samples: Vec<f64>) -> f64 {
