@@ -2,6 +2,7 @@
 
 #include "dsl/SyntaxErrors.h"
 #include "dsl/TreeBuilder.h"
+#include "source/Characters.h"
 
 #include "BflyLexer.h"
 
@@ -11,9 +12,11 @@ llvm::Expected<syntax::File> parse(llvm::StringRef text) {
   // ANTLR counts characters and refuses bad UTF-8. Showing it one stray character for each byte
   // outside ASCII makes its offsets ours, and lets comments be in any encoding.
   std::string ascii = text.str();
-  for (char &byte : ascii)
-    if (byte & 0x80)
-      byte = '\x7F';
+  for (size_t at = 0; at < ascii.size(); ++at)
+    if (size_t length = blankLength(text.drop_front(at)))
+      ascii.replace(at, length, length, ' ');
+    else if (ascii[at] & 0x80)
+      ascii[at] = '\x7F';
 
   antlr4::ANTLRInputStream characters(ascii);
   grammar::BflyLexer lexer(&characters);

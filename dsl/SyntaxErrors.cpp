@@ -1,6 +1,7 @@
 #include "dsl/SyntaxErrors.h"
 
 #include "dsl/Parse.h"
+#include "source/Characters.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,20 +17,11 @@ namespace {
 
 /// What to write for a character that was pasted from a paper or belongs to another language.
 std::string replacementFor(StringRef rest) {
-  auto startsWithAny = [&](std::initializer_list<StringRef> prefixes) {
-    return llvm::any_of(prefixes, [&](StringRef prefix) { return rest.starts_with(prefix); });
-  };
-  if (startsWithAny({"−", "–", "—"}))
-    return "write the ASCII minus sign '-'";
-  if (startsWithAny({"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", "ⁿ"}))
-    return "write a power with '^', as in x^256";
-  if (startsWithAny({"×", "·", "⋅"}))
-    return "write a product with '*'";
   if (rest.starts_with("#"))
     return "start a comment with '//'";
   if (rest.starts_with("."))
     return "numbers are whole, and a range is written LO..HI";
-  return "";
+  return fixForPasted(rest);
 }
 
 /// The tokens that could come next, with whole families named once.

@@ -4,10 +4,27 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
+#include <set>
+
 namespace bfly {
 namespace {
 
 constexpr int schema = 1;
+
+Basis deepestBasis(const RingExpr &expr) {
+  Basis basis = expr.basis;
+  for (const RingExpr &operand : expr.operands)
+    basis = std::max(basis, deepestBasis(operand));
+  return basis;
+}
+
+/// The one with the most levels of all that a kernel passes through.
+Basis deepestBasis(const Kernel &kernel) {
+  Basis basis;
+  for (const RingExpr &expr : kernel.body)
+    basis = std::max(basis, deepestBasis(expr));
+  return basis;
+}
 
 class JsonWriter {
 public:
@@ -21,18 +38,22 @@ public:
       json.attribute("ring", toString(program.ring.kind));
       json.attribute("q", program.ring.q);
       json.attribute("n", program.ring.n);
+      json.attribute("bits", program.word.bits);
+      Basis basis;
+      for (const Kernel &kernel : program.kernels)
+        basis = std::max(basis, deepestBasis(kernel));
+      attribute("leaf_exponents", [&] { writeNumbers(leafExponents(program.ring, basis)); });
       json.attribute("target", report.machine);
       json.attributeArray("kernels", [&] {
         for (size_t index = 0; index < report.kernels.size(); ++index)
-          json.object(
-              [&] { writeKernel(report.kernels[index].phases[0].placed, report.counts[index]); });
+          json.object([&] { writeKernel(report.kernels[index], report.counts[index]); });
       });
     });
   }
 
 private:
   /// Lists of numbers stay on one line.
-  template <typename Number> void writeNumbers(const std::vector<Number> &numbers) {
+  template <typename Numbers> void writeNumbers(const Numbers &numbers) {
     json.rawValue([&](llvm::raw_ostream &os) {
       os << "[";
       llvm::interleaveComma(numbers, os);
@@ -50,41 +71,71 @@ private:
     attribute(key, [&] { writeNumbers(std::vector{range.lo, range.hi}); });
   }
 
+  /// A companion or a word of a cache is no value of the standard order, so it gets null.
+  std::vector<std::string> orderOfWords(const Type &type, const Order &order) const {
+    const unsigned stride = type.wordsPerPolynomial(program.ring);
+    std::vector<std::string> entries(type.words(program.ring), "null");
+    for (unsigned k = 0; k < type.polynomials() && type.form != Type::Cache; ++k)
+      for (auto [p, index] : llvm::enumerate(order))
+        entries[k * stride + p] = std::to_string(k * program.ring.n + index);
+    return entries;
+  }
+
   void writeType(const Type &type, const Order &order) {
+    static constexpr const char *forms[] = {"plain", "companions", "cache"};
     writeRange("range", type.range);
     json.attribute("scale", type.scale);
     json.attribute("levels", type.basis.levels);
     json.attribute("root", type.basis.root);
-    attribute("order", [&] { writeNumbers(order); });
+    attribute("shape", [&] { writeNumbers(type.shape); });
+    json.attribute("form", forms[type.form]);
+    json.attribute("words", type.words(program.ring));
+    attribute("leaf_exponents", [&] { writeNumbers(leafExponents(program.ring, type.basis)); });
+    attribute("order", [&] { writeNumbers(orderOfWords(type, order)); });
+    attribute("polynomial_order", [&] { writeNumbers(order); });
   }
 
-  void writeKernel(const PlacedKernel &placed, const Counts &counts) {
-    const Kernel &kernel = *placed.kernel;
+  void writeContract(const Plan &plan) {
+    const Kernel &kernel = *plan.kernel;
     json.attribute("name", kernel.name);
     json.attribute("symbol", kernel.symbol);
     json.attribute("function", describeFunction(kernel));
     json.attributeArray("inputs", [&] {
       for (size_t index = 0; index < kernel.arguments.size(); ++index)
         json.object([&] {
-          json.attribute("name", kernel.arguments[index].name);
-          writeType(kernel.arguments[index].type, placed.network.orders[index + 1]);
+          const Argument &argument = kernel.arguments[index];
+          json.attribute("name", argument.name);
+          writeType(argument.type, plan.orders[index + 1]);
+          if (argument.type.form == Type::Cache)
+            json.attribute("cache_of", kernel.arguments[argument.type.cacheOf].name);
         });
     });
-    json.attributeObject("output", [&] { writeType(kernel.result, placed.network.orders[0]); });
-    json.attributeObject("methods", [&] { writeMethods(placed.placement.methods); });
-    json.attribute("placement", toString(placed.placement.quality));
-    json.attributeArray("levels", [&] { writeStages(placed, true); });
-    json.attributeArray("other_stages", [&] { writeStages(placed, false); });
+    json.attributeObject("output", [&] { writeType(kernel.result, plan.orders[0]); });
+    json.attribute("returns_flag", kernel.returnsFlag());
+    attribute("leaf_exponents",
+              [&] { writeNumbers(leafExponents(program.ring, deepestBasis(kernel))); });
+  }
+
+  void writeKernel(const Plan &plan, const Counts &counts) {
+    writeContract(plan);
+    json.attribute("strategy", plan.strategy);
+    json.attributeObject("methods", [&] { writeChiefMethods(plan); });
+    json.attribute("placement", toString(qualityOf(plan)));
+    writeAcrossPhases("phases", plan, [&](const PlacedKernel &placed) { writePhase(placed); });
+    writeAcrossPhases("levels", plan,
+                      [&](const PlacedKernel &placed) { writeStages(placed, true); });
+    writeAcrossPhases("other_stages", plan,
+                      [&](const PlacedKernel &placed) { writeStages(placed, false); });
 
     int64_t coefficients = 0;
-    json.attributeArray("reductions", [&] {
+    writeAcrossPhases("reductions", plan, [&](const PlacedKernel &placed) {
       for (const Reduction &reduction : placed.placement.reductions) {
-        json.object([&] { writeReduction(placed, reduction); });
+        writeEntry(placed, [&] { writeReduction(placed, reduction); });
         coefficients += placed.network.words(reduction.node);
       }
     });
     json.attributeObject("counts", [&] {
-      json.attribute("reductions", placed.placement.reductions.size());
+      json.attribute("reductions", countReductions(plan));
       json.attribute("coefficients_reduced", coefficients);
       json.attribute("multiplies", counts.multiplies);
       json.attribute("shuffles", counts.shuffles);
@@ -92,25 +143,59 @@ private:
     });
   }
 
-  void writeMethods(const Methods &methods) {
-    for (auto id : {methods.multiplier, methods.product, methods.adder, methods.subtractor})
-      if (id)
-        json.attribute(toString(program.routines[*id].kind), program.routines[*id].name);
+  void writeAcrossPhases(llvm::StringRef key, const Plan &plan,
+                         llvm::function_ref<void(const PlacedKernel &)> writeEntries) {
+    json.attributeArray(key, [&] {
+      for (phase = 0; phase < plan.phases.size(); ++phase)
+        writeEntries(plan.phases[phase].placed);
+    });
+  }
+
+  void writeEntry(const PlacedKernel &placed, llvm::function_ref<void()> writeKeys) {
+    json.object([&] {
+      writeKeys();
+      json.attribute("phase", phase);
+      json.attribute("modulus", placed.program->ring.q);
+    });
+  }
+
+  /// The most used routine of each kind, in the first phase that has one.
+  void writeChiefMethods(const Plan &plan) {
+    std::set<RoutineKind> written;
+    for (const Phase &each : plan.phases)
+      for (const MethodUse &use : methodsOf(each.placed))
+        if (written.insert(use.routine->kind).second)
+          json.attribute(toString(use.routine->kind), use.routine->name);
+  }
+
+  void writePhase(const PlacedKernel &placed) {
+    writeEntry(placed, [&] {
+      json.attribute("function", describeFunction(*placed.kernel));
+      json.attributeArray("routines", [&] {
+        for (const MethodUse &use : methodsOf(placed))
+          json.object([&] {
+            json.attribute("kind", toString(use.routine->kind));
+            json.attribute("name", use.routine->name);
+            json.attribute("coefficients", use.words);
+          });
+      });
+    });
   }
 
   void writeStages(const PlacedKernel &placed, bool levels) {
     const std::vector<Interval> ranges = placed.stageRanges();
     for (size_t index = 0; index < ranges.size(); ++index) {
       const Stage &stage = placed.network.stages[index];
-      if ((stage.kind == Stage::Level) != levels)
+      if ((stage.kind == Stage::Level) != levels || ranges[index].empty())
         continue;
-      json.object([&] {
+      writeEntry(placed, [&] {
         json.attribute("level", stage.level);
         json.attribute("stage", toString(stage));
         writeRange("range", ranges[index]);
         attribute("excess", [&] {
           json.rawValue(llvm::formatv("{0:F6}", excessOf(ranges[index], program.ring.q)).str());
         });
+        json.attribute("scale", stage.scale);
       });
     }
   }
@@ -125,7 +210,7 @@ private:
     json.attribute("id", reduction.id);
     json.attribute("level", stages[prepares ? next : node.stage].level);
     json.attribute("stage", toString(stages[node.stage]));
-    json.attribute("reducer", program.routines[reduction.reducer].name);
+    json.attribute("reducer", placed.program->routines[reduction.reducer].name);
     writeRange("before", reduction.before);
     writeRange("after", reduction.after);
     json.attribute("coefficients", placed.network.words(reduction.node));
@@ -143,6 +228,8 @@ private:
   llvm::json::OStream json;
   const Report &report;
   const Program &program;
+  /// The one whose entries are being written.
+  size_t phase = 0;
 };
 
 } // namespace

@@ -6,12 +6,51 @@
 namespace bfly {
 
 double excessOf(Interval range, int64_t q) {
-  return static_cast<double>(range.magnitude()) / static_cast<double>(q);
+  return range.empty() ? 0 : static_cast<double>(range.magnitude()) / static_cast<double>(q);
 }
 
 llvm::StringRef toString(Placement::Quality quality) {
   static constexpr llvm::StringLiteral names[] = {"by hand", "irredundant", "optimal"};
   return names[quality];
+}
+
+Placement::Quality qualityOf(const Plan &plan) {
+  Placement::Quality weakest = Placement::Optimal;
+  for (const Phase &phase : plan.phases)
+    weakest = std::min(weakest, phase.placed.placement.quality);
+  return weakest;
+}
+
+size_t countReductions(const Plan &plan) {
+  size_t count = 0;
+  for (const Phase &phase : plan.phases)
+    count += phase.placed.placement.reductions.size();
+  return count;
+}
+
+std::vector<MethodUse> methodsOf(const PlacedKernel &placed) {
+  std::vector<MethodUse> uses;
+  uses.reserve(placed.program->routines.size());
+  for (const Routine &routine : placed.program->routines)
+    uses.push_back({&routine});
+  for (auto [id, method] : llvm::enumerate(placed.placement.nodeMethods))
+    if (method)
+      uses[method->routine].words += placed.network.words(id);
+  llvm::erase_if(uses, [](const MethodUse &use) { return use.words == 0; });
+  llvm::sort(uses, [](const MethodUse &a, const MethodUse &b) {
+    return std::tuple(a.routine->kind, -a.words, a.routine) < std::tuple(b.routine->kind, -b.words, b.routine);
+  });
+  return uses;
+}
+
+std::string describeType(llvm::StringRef name, const Type &type) {
+  std::string text = name.str();
+  for (unsigned extent : type.shape)
+    text += "[" + std::to_string(extent) + "]";
+  text += (text.empty() ? "" : " in ") + toString(type.range);
+  if (type.form != Type::Plain)
+    text += type.form == Type::Cache ? " cache" : " with companions";
+  return text;
 }
 
 std::string describeIndices(llvm::ArrayRef<unsigned> indices, size_t width) {

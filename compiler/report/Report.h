@@ -29,6 +29,20 @@ Diagnostic describe(const Finding &finding, const Program &program, const Placed
 /// The largest magnitude in a range, over q.
 double excessOf(Interval range, int64_t q);
 llvm::StringRef toString(Placement::Quality quality);
+/// The weakest of its phases' claims.
+Placement::Quality qualityOf(const Plan &plan);
+size_t countReductions(const Plan &plan);
+
+struct MethodUse {
+  const Routine *routine = nullptr;
+  /// How many words it computes in one call.
+  int64_t words = 0;
+};
+/// The routines behind a phase's operations, by kind, and within a kind from the most used on.
+std::vector<MethodUse> methodsOf(const PlacedKernel &placed);
+
+/// "a[3][3] in 0..4095 with companions"
+std::string describeType(llvm::StringRef name, const Type &type);
 /// "0-15, 64-79", cut short past `width` characters.
 std::string describeIndices(llvm::ArrayRef<unsigned> indices, size_t width);
 /// "a = 1 2 3", one line for each argument.

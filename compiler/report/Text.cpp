@@ -13,19 +13,16 @@ using Group = std::vector<const Reduction *>;
 class TextWriter {
 public:
   TextWriter(llvm::raw_ostream &os, const Report &report, const PlacedKernel &placed)
-      : os(os), program(report.program), withWitnesses(report.withWitnesses), placed(placed),
+      : os(os), program(*placed.program), withWitnesses(report.withWitnesses), placed(placed),
         network(placed.network) {}
 
-  void writeSummary(const Counts &counts) {
-    const Kernel &kernel = *placed.kernel;
-    os << "\n" << kernel.name << "(";
-    llvm::interleaveComma(kernel.arguments, os, [&](const Argument &argument) {
-      os << argument.name << " in " << toString(argument.type.range);
-    });
-    os << formatv(") -> {0}: {1}, {2}, {3}\n", toString(kernel.result.range),
-                  countOf(counts.instructions(), "instruction"),
-                  countOf(placed.placement.reductions.size(), "reduction"),
-                  toString(placed.placement.quality));
+  void writeMethods() {
+    const std::vector<MethodUse> uses = methodsOf(placed);
+    if (uses.empty())
+      return;
+    os << "  computed with ";
+    llvm::interleaveComma(uses, os, [&](const MethodUse &use) { os << use.routine->name; });
+    os << "\n";
   }
 
   /// One row for each transform, with its levels in the order that they run.
@@ -34,10 +31,10 @@ public:
     auto isLevel = [](const Stage &stage) { return stage.kind == Stage::Level; };
     for (size_t first = 0, last = 0; first < ranges.size(); first = ++last) {
       const Stage &stage = network.stages[first];
-      if (stage.kind == Stage::Input)
+      if (stage.kind == Stage::Input || ranges[first].empty())
         continue;
       while (isLevel(stage) && last + 1 < ranges.size() && isLevel(network.stages[last + 1]) &&
-             network.stages[last + 1].name == stage.name)
+             network.stages[last + 1].name == stage.name && continues(first, last + 1))
         ++last;
       std::string label = toString(stage);
       if (isLevel(stage))
@@ -62,6 +59,11 @@ public:
   }
 
 private:
+  /// A level that comes round again belongs to another use of the same transform.
+  bool continues(size_t first, size_t next) const {
+    return network.stages[next].level != network.stages[first].level;
+  }
+
   std::pair<unsigned, RoutineId> placeOf(const Reduction &reduction) const {
     return {network.nodes[reduction.node].stage, reduction.reducer};
   }
@@ -94,6 +96,17 @@ private:
   const Network &network;
 };
 
+void writeSummary(llvm::raw_ostream &os, const Plan &plan, const Counts &counts) {
+  const Kernel &kernel = *plan.kernel;
+  os << "\n" << kernel.name << "(";
+  llvm::interleaveComma(kernel.arguments, os, [&](const Argument &argument) {
+    os << describeType(argument.name, argument.type);
+  });
+  os << formatv(") -> {0}: {1}, {2}, {3}\n", describeType("", kernel.result),
+                countOf(counts.instructions(), "instruction"),
+                countOf(countReductions(plan), "reduction"), toString(qualityOf(plan)));
+}
+
 } // namespace
 
 void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction) {
@@ -102,10 +115,19 @@ void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction)
                 program.name, toString(program.ring), report.machine,
                 excessOf(program.word.signedRange(), program.ring.q));
   for (auto [plan, counts] : llvm::zip(report.kernels, report.counts)) {
-    TextWriter writer(os, report, plan.phases[0].placed);
-    writer.writeSummary(counts);
-    writer.writeExcesses();
-    writer.writeReductions(everyReduction || report.withWitnesses);
+    writeSummary(os, plan, counts);
+    for (auto [index, phase] : llvm::enumerate(plan.phases)) {
+      const Program &own = *phase.placed.program;
+      if (!plan.isDirect())
+        os << formatv("  phase {0} of {1}, in {2}, where a signed word holds {3:F2}\n", index + 1,
+                      plan.phases.size(), toString(own.ring),
+                      excessOf(own.word.signedRange(), own.ring.q));
+      TextWriter writer(os, report, phase.placed);
+      writer.writeExcesses();
+      writer.writeReductions(everyReduction || report.withWitnesses);
+      writer.writeMethods();
+    }
+    os << "  strategy: " << plan.strategy << "\n";
   }
 }
 

@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 bfly_add_library(tool
-  SOURCES Bench.cpp Check.cpp Compile.cpp Files.cpp Integers.cpp Jit.cpp New.cpp Pipeline.cpp
-          Report.cpp Run.cpp Session.cpp Verify.cpp
+  SOURCES Arguments.cpp Bench.cpp Check.cpp Compile.cpp Files.cpp Integers.cpp Jit.cpp New.cpp
+          Pipeline.cpp Report.cpp Run.cpp Session.cpp Timing.cpp Verify.cpp
   USES dsl emit excess front plan report verify)
 
 add_executable(bfly Main.cpp)

@@ -12,12 +12,15 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
   std::string text;
   llvm::raw_string_ostream os(text);
   llvm::Error errors = llvm::Error::success();
+  for (const Routine &routine : pipeline->program.routines)
+    if (!routine.fromPrelude && pipeline->program.kernels.empty())
+      os << toString(routine.kind) << " " << routine.name << ": right\n";
   for (const Kernel &kernel : pipeline->program.kernels) {
     llvm::Expected<Plan> plan = pipeline->place(kernel, Pipeline::Machine::Scalar);
     if (!plan)
       return llvm::joinErrors(std::move(errors), plan.takeError());
     const PlacedKernel *placed = &plan->phases[0].placed;
-    if (placed->placement.quality != Placement::ByHand) {
+    if (!plan->isDirect() || placed->placement.quality != Placement::ByHand) {
       os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
       continue;
     }

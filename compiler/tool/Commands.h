@@ -14,6 +14,9 @@ struct ProgramOptions {
   std::string file;
   std::string target = "avx2";
   std::optional<std::string> cpu;
+  std::string goal = "speed";
+  /// Each is for one kernel, as in KERNEL:TEXT, or else for all.
+  std::vector<std::string> strategies;
   bool skipVerification = false;
 };
 
@@ -23,6 +26,7 @@ struct NewOptions {
   std::string name = "ring";
   std::string ring = "negacyclic";
   std::string order = "standard";
+  std::optional<unsigned> word;
   std::optional<std::string> levels;
   std::optional<std::string> root;
   std::optional<std::string> input;

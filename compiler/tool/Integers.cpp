@@ -1,11 +1,134 @@
 #include "tool/Integers.h"
 
+#include "source/Characters.h"
+
 #include "llvm/ADT/APInt.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::SMLoc;
+using llvm::StringRef;
 
 namespace bfly {
+namespace {
 
-std::optional<Integer> parseInteger(llvm::StringRef text) {
+SMLoc locOf(StringRef text) { return SMLoc::getFromPointer(text.begin()); }
+
+bool isSeparator(char c) { return llvm::isSpace(c) || StringRef(",;[]{}()\"").contains(c); }
+
+bool startsComment(StringRef text) {
+  return text.starts_with("#") || text.starts_with("//") || text.starts_with("/*");
+}
+
+/// Splits text into words and equals signs, and drops comments and punctuation.
+class Scanner {
+public:
+  explicit Scanner(StringRef text) : rest(text) {}
+
+  /// Empty at the end. A comment that is never closed comes back as "/*".
+  StringRef next() {
+    skip();
+    size_t length = rest.starts_with("/*") ? 2 : rest.starts_with("=");
+    if (length == 0)
+      while (length < rest.size() && !endsWord(rest.drop_front(length)))
+        ++length;
+    StringRef word = rest.take_front(length);
+    rest = word == "/*" ? rest.take_back(0) : rest.drop_front(length);
+    return word;
+  }
+
+  /// Whether it has passed a brace, which marks the list as C.
+  bool inBraces = false;
+
+private:
+  static bool endsWord(StringRef text) {
+    return isSeparator(text[0]) || text[0] == '=' || startsComment(text) || blankLength(text);
+  }
+
+  void skip() {
+    while (!rest.empty()) {
+      size_t length = isSeparator(rest[0]) ? 1 : blankLength(rest);
+      if (rest.starts_with("/*")) {
+        size_t close = rest.find("*/", 2);
+        length = close == StringRef::npos ? 0 : close + 2;
+      } else if (startsComment(rest)) {
+        length = std::min(rest.find('\n'), rest.size());
+      }
+      if (length == 0)
+        return;
+      inBraces |= rest[0] == '{';
+      rest = rest.drop_front(length);
+    }
+  }
+
+  StringRef rest;
+};
+
+/// Passes over `static const int16_t a[256] =`, or the like, if the text opens with that.
+void skipDeclaration(Scanner &scanner) {
+  constexpr unsigned longestDeclaration = 32;
+  Scanner ahead = scanner;
+  StringRef word = ahead.next();
+  if (word.empty() || !(llvm::isAlpha(word[0]) || word[0] == '_'))
+    return;
+  for (unsigned count = 0; count < longestDeclaration && word != "dtype"; ++count) {
+    word = ahead.next();
+    if (word == "=") {
+      scanner = ahead;
+      return;
+    }
+  }
+}
+
+/// Constructors and casts, which leave the numbers as they are.
+bool isWrapper(StringRef word) {
+  static const llvm::Regex wrappers(
+      "^((np|numpy)\\.)?(array|list|tuple|vector|vec!|u?int[0-9]+(_t)?|U?INT[0-9]+_C)$");
+  return word == "&" || (llvm::isAlpha(word[0]) && wrappers.match(word));
+}
+
+/// A literal of C, Python or Rust, without its suffix and the marks between its digits.
+std::string bareLiteral(StringRef word) {
+  for (StringRef suffix : {"i16", "u16", "i32", "u32", "i64", "u64"})
+    word.consume_back(suffix);
+  std::string digits = word.rtrim("uUlL").str();
+  if (!llvm::isAlpha(word.front()) && !word.starts_with("_"))
+    llvm::erase_if(digits, [](char c) { return c == '_' || c == '\''; });
+  return digits;
+}
+
+llvm::Error notAnInteger(StringRef word) {
+  if (word == "/*")
+    return errorAt(locOf(word), "this comment is never closed", "end it with '*/'");
+  if (word == "=")
+    return errorAt(locOf(word), "unexpected '='", "give one list in each file");
+  std::string fix = fixForPasted(word.drop_while([](char c) { return llvm::isASCII(c); }));
+  if (word == "..." || word == "…")
+    fix = "the list was cut short where it was printed: paste all of it";
+  else if (word.contains('.') && llvm::isDigit(word.back()))
+    fix = "write whole numbers, with no point";
+  return errorAt(locOf(word), "'" + word + "' is not an integer", fix);
+}
+
+llvm::Expected<Integer> readLiteral(StringRef word, bool isC) {
+  const std::string literal = bareLiteral(word);
+  const std::optional<Integer> value = parseInteger(literal);
+  const StringRef digits = StringRef(literal).ltrim("+-");
+  if (!value && digits.size() > 30 && llvm::all_of(digits, llvm::isDigit))
+    return errorAt(locOf(word), "this number is too large for any word");
+  if (!value)
+    return notAnInteger(word);
+  if (isC && digits.size() > 1 && digits[0] == '0' && llvm::isDigit(digits[1]) &&
+      (*value > 7 || *value < -7))
+    return errorAt(locOf(word), "'" + word + "' is octal in C, and decimal elsewhere",
+                   "write it in decimal, with no leading zero");
+  return *value;
+}
+
+} // namespace
+
+std::optional<Integer> parseInteger(StringRef text) {
   const bool negative = text.consume_front("-");
   if (!negative)
     text.consume_front("+");
@@ -19,32 +142,22 @@ std::optional<Integer> parseInteger(llvm::StringRef text) {
   return negative ? -magnitude : magnitude;
 }
 
-llvm::Expected<std::vector<int64_t>> parseWords(llvm::StringRef text, const Argument &argument,
-                                                size_t count) {
-  constexpr llvm::StringLiteral separators = " \t\r\n,;[]{}()";
-  const Interval range = argument.type.range;
-  std::vector<int64_t> words;
-  llvm::SMLoc end = llvm::SMLoc::getFromPointer(text.rtrim().end()), surplus;
-  for (text = text.ltrim(separators); !text.empty(); text = text.ltrim(separators)) {
-    llvm::StringRef token = text.take_front(text.find_first_of(separators));
-    text = text.drop_front(token.size());
-    llvm::SMLoc loc = llvm::SMLoc::getFromPointer(token.begin());
-    std::optional<Integer> value = parseInteger(token);
-    if (!value)
-      return errorAt(loc, "'" + token + "' is not an integer",
-                     token.starts_with("−") ? "write the ASCII minus sign '-'" : "");
-    if (words.size() == count)
-      surplus = loc;
-    if (words.size() < count && (*value < range.lo || *value > range.hi))
-      return errorAt(loc, llvm::formatv("{0}[{1}] = {2} is outside its range {3}", argument.name,
-                                        words.size(), token, toString(range)));
-    words.push_back(static_cast<int64_t>(*value));
+llvm::Expected<NumberList> parseList(StringRef text, size_t limit) {
+  NumberList list{{}, 0, locOf(text)};
+  Scanner scanner(text);
+  skipDeclaration(scanner);
+  for (StringRef word = scanner.next(); !word.empty(); word = scanner.next()) {
+    if (word == "dtype" && scanner.next() == "=" && !scanner.next().empty())
+      continue;
+    if (isWrapper(word))
+      continue;
+    if (list.count++ < limit) {
+      BFLY_TRY(Integer value, readLiteral(word, scanner.inBraces));
+      list.numbers.push_back({value, word});
+    }
+    list.end = SMLoc::getFromPointer(word.end());
   }
-  if (words.size() != count)
-    return errorAt(surplus.isValid() ? surplus : end,
-                   llvm::formatv("'{0}' takes {1} integers, but there are {2}", argument.name,
-                                 count, words.size()));
-  return words;
+  return list;
 }
 
 } // namespace bfly

@@ -2,16 +2,31 @@
 
 #pragma once
 
-#include "ir/Program.h"
+#include "ir/Formula.h"
 
 namespace bfly {
 
 /// Decimal or 0x hexadecimal, with an optional sign, and at most 120 bits.
 std::optional<Integer> parseInteger(llvm::StringRef text);
 
-/// Reads exactly `count` words within the argument's range. They may be split by blanks, commas
-/// or semicolons, and enclosed in brackets or braces.
-llvm::Expected<std::vector<int64_t>> parseWords(llvm::StringRef text, const Argument &argument,
-                                                size_t count);
+struct Number {
+  Integer value = 0;
+  /// As the file spells it.
+  llvm::StringRef text;
+
+  llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(text.begin()); }
+};
+
+struct NumberList {
+  /// Only the first few, if there are too many.
+  std::vector<Number> numbers;
+  size_t count = 0;
+  /// Just past the last.
+  llvm::SMLoc end;
+};
+
+/// Reads integers that are split by blanks, commas or semicolons, and keeps at most `limit`. They
+/// may be a list in Python, C or Rust, complete with its declaration, comments and suffixes.
+llvm::Expected<NumberList> parseList(llvm::StringRef text, size_t limit);
 
 } // namespace bfly

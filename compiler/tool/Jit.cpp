@@ -18,20 +18,22 @@ llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<Plan> kernels) {
   auto context = std::make_unique<llvm::LLVMContext>();
   auto module = std::make_unique<llvm::Module>("entries", *context);
   llvm::IRBuilder<> builder(*context);
-  llvm::Type *pointer = builder.getPtrTy(), *none = builder.getVoidTy();
+  llvm::Type *pointer = builder.getPtrTy(), *flag = builder.getInt32Ty();
   for (const Plan &plan : kernels) {
     auto *entry =
-        llvm::Function::Create(llvm::FunctionType::get(none, pointer, false),
+        llvm::Function::Create(llvm::FunctionType::get(flag, pointer, false),
                                llvm::Function::ExternalLinkage, entryName(*plan.kernel), *module);
     builder.SetInsertPoint(llvm::BasicBlock::Create(*context, "", entry));
     std::vector<llvm::Value *> buffers;
     for (unsigned index = 0; index <= plan.kernel->arguments.size(); ++index)
       buffers.push_back(builder.CreateLoad(
           pointer, builder.CreateConstGEP1_32(pointer, entry->getArg(0), index)));
-    auto *type = llvm::FunctionType::get(none, std::vector(buffers.size(), pointer), false);
-    builder.CreateCall(module->getOrInsertFunction(plan.kernel->symbol, type), buffers)
-        ->setTailCall();
-    builder.CreateRetVoid();
+    const bool returnsFlag = plan.kernel->returnsFlag();
+    auto *type = llvm::FunctionType::get(returnsFlag ? flag : builder.getVoidTy(),
+                                         std::vector(buffers.size(), pointer), false);
+    llvm::Value *call =
+        builder.CreateCall(module->getOrInsertFunction(plan.kernel->symbol, type), buffers);
+    builder.CreateRet(returnsFlag ? call : builder.getInt32(0));
   }
   return {std::move(module), std::move(context)};
 }
@@ -57,22 +59,35 @@ llvm::Expected<Jit> Jit::load(llvm::StringRef ir, llvm::ArrayRef<Plan> kernels,
   for (const Plan &plan : kernels) {
     BFLY_TRY(auto address, jit.engine->lookup(entryName(*plan.kernel)));
     jit.entries.push_back(address.toPtr<Entry>());
-    jit.outputRanges.push_back(plan.kernel->result.range);
   }
   return jit;
 }
 
-std::vector<int64_t> Jit::call(size_t kernel, const Program &program, const Inputs &inputs) const {
-  std::vector<std::vector<uint16_t>> arrays{std::vector<uint16_t>(program.ring.n)};
+Arrays::Arrays(const Program &program, const Kernel &kernel, const Inputs &inputs)
+    : program(program), kernel(kernel) {
+  const size_t size = program.word.bits / 8;
+  auto linesFor = [&](size_t words) { return words * size / sizeof(Line) + 1; };
+  std::vector<size_t> firstLines{0, linesFor(kernel.result.words(program.ring))};
   for (const std::vector<int64_t> &words : inputs)
-    arrays.emplace_back(words.begin(), words.end());
-  auto buffers = llvm::to_vector(llvm::map_range(arrays, [](auto &array) { return array.data(); }));
-  entries[kernel](buffers.data());
+    firstLines.push_back(firstLines.back() + linesFor(words.size()));
+  memory.resize(firstLines.back());
+  for (size_t line : llvm::drop_end(firstLines))
+    starts.push_back(&memory[line]);
 
-  std::vector<int64_t> output;
-  for (uint16_t word : arrays[0])
-    output.push_back(program.word.read(word, outputRanges[kernel]));
-  return output;
+  // Every target is little-endian, so a word is the first bytes of a wider integer.
+  for (auto [words, start] : llvm::zip(inputs, llvm::drop_begin(starts)))
+    for (auto [position, word] : llvm::enumerate(words))
+      std::memcpy(static_cast<char *>(start) + position * size, &word, size);
+}
+
+std::vector<int64_t> Arrays::output() const {
+  const size_t size = program.word.bits / 8;
+  std::vector<int64_t> words(kernel.result.words(program.ring));
+  for (auto [position, word] : llvm::enumerate(words)) {
+    std::memcpy(&word, static_cast<const char *>(starts[0]) + position * size, size);
+    word = program.word.read(word, kernel.result.range);
+  }
+  return words;
 }
 
 } // namespace bfly

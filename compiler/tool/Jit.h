@@ -1,4 +1,4 @@
-// Loads generated object code into this process.
+// Loads generated object code into this process, and calls it.
 
 #pragma once
 
@@ -13,17 +13,14 @@ namespace bfly {
 
 class Jit {
 public:
-  /// Takes the output and then each argument, as an array.
-  using Entry = void (*)(uint16_t *const *buffers);
+  /// Takes the output and then each argument, as an array. Returns the kernel's flag, or 0.
+  using Entry = int (*)(void *const *buffers);
 
   /// Links the very object that `compile` would write. Fails if this processor cannot run it.
   static llvm::Expected<Jit> load(llvm::StringRef ir, llvm::ArrayRef<Plan> kernels,
                                   const Target &target);
   Jit(Jit &&) noexcept;
   ~Jit();
-
-  /// Runs a kernel once, and returns its output's words.
-  std::vector<int64_t> call(size_t kernel, const Program &program, const Inputs &inputs) const;
 
   /// For each kernel.
   std::vector<Entry> entries;
@@ -32,7 +29,26 @@ private:
   explicit Jit(std::unique_ptr<llvm::orc::LLJIT> engine);
 
   std::unique_ptr<llvm::orc::LLJIT> engine;
-  std::vector<Interval> outputRanges;
+};
+
+/// A kernel's arrays, each on cache lines of its own, as a caller who cares for speed has them.
+class Arrays {
+public:
+  Arrays(const Program &program, const Kernel &kernel, const Inputs &inputs);
+  Arrays(const Arrays &) = delete;
+
+  void *const *pointers() const { return starts.data(); }
+  std::vector<int64_t> output() const;
+
+private:
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+
+  const Program &program;
+  const Kernel &kernel;
+  std::vector<Line> memory;
+  std::vector<void *> starts;
 };
 
 } // namespace bfly

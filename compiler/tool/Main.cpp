@@ -19,6 +19,12 @@ void addProgramOptions(CLI::App &command, ProgramOptions &options) {
   command.add_option("--target", options.target, "The instruction set: avx2");
   command.add_option("--cpu", options.cpu,
                      "The processor to tune for, or native. It adds no instructions");
+  command.add_option("--optimize", options.goal, "What to make least: time or code (speed)")
+      ->check(CLI::IsMember({"speed", "size"}));
+  command
+      .add_option("--strategy", options.strategies,
+                  "[KERNEL:]TEXT: follow this strategy, as a report names it, and skip the search")
+      ->allow_extra_args(false);
 }
 
 void addNoVerify(CLI::App &command, ProgramOptions &options) {
@@ -28,10 +34,12 @@ void addNoVerify(CLI::App &command, ProgramOptions &options) {
 CLI::App *addNew(CLI::App &app, NewOptions &options) {
   CLI::App *command = addCommand(app, "new", "Print a program for a parameter set",
                                  "bfly new --q 3329 --n 256 --input -2..2 > mlkem.bfly");
-  command->add_option("--q", options.q, "The modulus: a prime below 2^16")->required();
-  command->add_option("--n", options.n, "The degree: a power of two from 2 to 16384")->required();
+  command->add_option("--q", options.q, "The modulus: a prime below 2^30, or a power of two")->required();
+  command->add_option("--n", options.n, "The degree, from 2 to 16384")->required();
   command->add_option("--name", options.name, "The prefix of every symbol (ring)");
-  command->add_option("--ring", options.ring, "negacyclic for x^n+1, or cyclic for x^n-1");
+  command->add_option("--ring", options.ring, "negacyclic x^n+1, cyclic x^n-1, trinomial x^n-x^(n/2)+1, or prime x^n-x-1");
+  command->add_option("--word", options.word, "Bits in a word (16, or 32 for q above 2^16)")
+      ->check(CLI::IsMember({16, 32}));
   command->add_option("--levels", options.levels, "Splitting levels (as many as q and n allow)");
   command->add_option("--root", options.root, "The root of unity (the least of the order needed)");
   command->add_option("--input", options.input, "Coefficients going in: LO..HI or any (0..q-1)");

@@ -23,6 +23,23 @@ Expected<const Cpu *> chooseCpu(const std::optional<std::string> &name) {
   return usageError("unknown CPU '" + *name + "'", "choose native, " + llvm::join(names, ", "));
 }
 
+/// A kernel's internal functions, whose names extend its symbol, may have verdicts of their own.
+Error requireProof(const Kernel &kernel, llvm::ArrayRef<verify::KernelVerdict> verdicts) {
+  auto failure = [&](const std::string &symbol, const std::string &why) {
+    return errorAt(kernel.loc, "the verifier cannot prove '" + symbol + "': " + why,
+                   "if the kernel uses only the prelude's routines, report this as a bug in bfly");
+  };
+  bool judged = false;
+  for (const verify::KernelVerdict &verdict : verdicts) {
+    if (llvm::StringRef(verdict.symbol).split('.').first != kernel.symbol)
+      continue;
+    if (verdict.verdict != verify::Verdict::Proved)
+      return failure(verdict.symbol, verdict.detail);
+    judged |= verdict.symbol == kernel.symbol;
+  }
+  return judged ? Error::success() : failure(kernel.symbol, "it found no such kernel");
+}
+
 } // namespace
 
 const Cpu &hostCpu() {
@@ -46,24 +63,40 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
   return pipeline;
 }
 
-Expected<size_t> Pipeline::findKernel(llvm::StringRef name) const {
+Expected<const Kernel *> Pipeline::findKernel(llvm::StringRef name) const {
   std::vector<std::string> names;
   for (const Kernel &kernel : program.kernels) {
     if (kernel.name == name || kernel.symbol == name)
-      return names.size();
+      return &kernel;
     names.push_back(kernel.name);
   }
   return usageError("the program has no kernel '" + name + "'",
-                    "its kernels are " + llvm::join(names, ", "));
+                    names.empty() ? "" : "its kernels are " + llvm::join(names, ", "));
+}
+
+llvm::StringRef Pipeline::strategyFor(const Kernel &kernel) const {
+  llvm::StringRef forAll;
+  for (llvm::StringRef option : options.strategies) {
+    auto [name, text] = option.split(':');
+    if (name == kernel.name && !text.empty())
+      return text;
+    if (llvm::none_of(program.kernels, [&](const Kernel &other) { return other.name == name; }))
+      forAll = option;
+  }
+  return forAll;
 }
 
 Expected<Plan> Pipeline::place(const Kernel &kernel, Machine machine) {
-  return planner.plan(kernel, {machine == Machine::Scalar ? nullptr : &target, nullptr, &cpu});
+  const PlanOptions planning{machine == Machine::Scalar ? nullptr : &target, nullptr, &cpu,
+                             options.goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
+  return planner.plan(kernel, planning, strategyFor(kernel));
 }
 
-Error Pipeline::placeAll(Machine machine) {
+Error Pipeline::placeAll(llvm::ArrayRef<Kernel> wanted, Machine machine) {
+  if (wanted.empty())
+    return errorAt({}, "the program has no kernel", "'bfly check' reports on its routines");
   unsigned id = 0;
-  for (const Kernel &kernel : program.kernels) {
+  for (const Kernel &kernel : wanted) {
     BFLY_TRY(Plan plan, place(kernel, machine));
     for (Phase &phase : plan.phases) {
       if (kernel.byHand)
@@ -94,11 +127,8 @@ Expected<std::string> Pipeline::emit(llvm::ArrayRef<LoweredKernel> lowered,
     return ir;
   }
   BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
-  for (auto [verdict, plan] : llvm::zip(verdicts, kernels))
-    if (verdict.verdict != verify::Verdict::Proved)
-      return errorAt(
-          plan.kernel->loc, "the verifier cannot prove '" + verdict.symbol + "': " + verdict.detail,
-          "if the kernel uses only the prelude's routines, report this as a bug in bfly");
+  for (const LoweredKernel &code : lowered)
+    BFLY_CHECK(requireProof(*code.plan->kernel, verdicts));
   return ir;
 }
 

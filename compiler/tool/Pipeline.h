@@ -16,14 +16,15 @@ public:
   static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session,
                                                         const ProgramOptions &options);
 
-  /// The index of a kernel, by its name or its symbol.
-  llvm::Expected<size_t> findKernel(llvm::StringRef name) const;
+  /// By its name or its symbol.
+  llvm::Expected<const Kernel *> findKernel(llvm::StringRef name) const;
 
   enum class Machine { Vector, Scalar };
   /// Lays out one kernel and places its reductions, adding any that a hand placement lacks.
   llvm::Expected<Plan> place(const Kernel &kernel, Machine machine);
   /// Fills `kernels`, and numbers their reductions. A hand placement must lack none.
-  llvm::Error placeAll(Machine machine = Machine::Vector);
+  llvm::Error placeAll(llvm::ArrayRef<Kernel> wanted, Machine machine = Machine::Vector);
+  llvm::Error placeAll() { return placeAll(program.kernels); }
 
   std::vector<LoweredKernel> lowerAll(LowerOptions lowering = {}) const;
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
@@ -43,6 +44,8 @@ private:
            Program program)
       : target(avx2()), cpu(cpu), prelude(std::move(prelude)), program(std::move(program)),
         session(session), options(options) {}
+
+  llvm::StringRef strategyFor(const Kernel &kernel) const;
 
   Session &session;
   const ProgramOptions &options;

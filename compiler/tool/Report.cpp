@@ -12,18 +12,21 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
     return usageError("the format '" + options.format + "' is not supported",
                       "choose text or json");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
-  BFLY_CHECK(pipeline->placeAll(options.perCoefficient ? Pipeline::Machine::Scalar
-                                                       : Pipeline::Machine::Vector));
-  // Every kernel is placed even so, since ids run through the whole file.
+  llvm::ArrayRef<Kernel> wanted = pipeline->program.kernels;
   if (options.kernel) {
-    BFLY_TRY(size_t index, pipeline->findKernel(*options.kernel));
-    pipeline->kernels = {std::move(pipeline->kernels[index])};
+    // Those before it are placed even so, since ids run through the whole file.
+    BFLY_TRY(const Kernel *kernel, pipeline->findKernel(*options.kernel));
+    wanted = {wanted.begin(), kernel + 1};
   }
+  BFLY_CHECK(pipeline->placeAll(wanted, options.perCoefficient ? Pipeline::Machine::Scalar
+                                                               : Pipeline::Machine::Vector));
+  if (options.kernel)
+    pipeline->kernels.erase(pipeline->kernels.begin(), pipeline->kernels.end() - 1);
   for (Plan &plan : pipeline->kernels) {
     if (!options.witnesses || !plan.isDirect())
       continue;
     PlacedKernel &placed = plan.phases[0].placed;
-    std::unique_ptr<Ranges> ranges = analyse(pipeline->arithmetic, placed);
+    std::unique_ptr<Ranges> ranges = analyse(pipeline->planner.arithmeticOf(placed), placed);
     for (Reduction &reduction : placed.placement.reductions)
       reduction.witness = findWitness(*ranges, reduction);
   }
@@ -33,8 +36,8 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
                 {},
                 options.perCoefficient ? "scalar" : pipeline->target.name,
                 options.witnesses};
-  for (const LoweredKernel &code : pipeline->lowerAll())
-    report.counts.push_back(code.counts());
+  for (const Plan &plan : pipeline->kernels)
+    report.counts.push_back(lower(plan, {}).counts());
   std::string text;
   llvm::raw_string_ostream os(text);
   if (options.format == "json")

@@ -1,6 +1,6 @@
 #include "report/Report.h"
+#include "tool/Arguments.h"
 #include "tool/Files.h"
-#include "tool/Integers.h"
 #include "tool/Jit.h"
 #include "tool/Pipeline.h"
 
@@ -11,32 +11,49 @@ namespace {
 
 constexpr size_t maxInputBytes = size_t{8} << 20;
 
+/// One list for each argument. The files of caches may be left out, all together.
+llvm::Expected<std::vector<std::vector<Number>>> readFiles(Session &session, const Program &program,
+                                                           const Kernel &kernel,
+                                                           llvm::ArrayRef<std::string> paths) {
+  auto isCache = [](const Argument &argument) { return argument.type.form == Type::Cache; };
+  const size_t most = kernel.arguments.size();
+  const size_t fewest = most - llvm::count_if(kernel.arguments, isCache);
+  if (paths.size() != most && paths.size() != fewest)
+    return usageError("'" + kernel.name + "' takes " + countOf(fewest, "input file") +
+                      (fewest == most ? "" : ", or " + std::to_string(most) + " with caches") +
+                      ", not " + llvm::Twine(paths.size()));
+
+  std::vector<std::vector<Number>> lists(most);
+  const std::string *path = paths.begin();
+  for (auto [argument, list] : llvm::zip(kernel.arguments, lists)) {
+    if (isCache(argument) && paths.size() < most)
+      continue;
+    BFLY_TRY(llvm::StringRef text, session.read(*path++, maxInputBytes));
+    BFLY_TRY(list, readArgument(text, program, argument));
+  }
+  return lists;
+}
+
 } // namespace
 
 llvm::Error runCommand(Session &session, const RunOptions &options) {
   if (llvm::count(options.inputs, "-") + (options.file == "-") > 1)
     return usageError("standard input can stand for only one file");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
-  Program &program = pipeline->program;
-  BFLY_TRY(size_t index, pipeline->findKernel(options.kernel));
-  program.kernels = {program.kernels[index]};
-  const Kernel &kernel = program.kernels[0];
-  if (options.inputs.size() != kernel.arguments.size())
-    return usageError("'" + kernel.name + "' takes " +
-                      countOf(kernel.arguments.size(), "input file") + ", not " +
-                      llvm::Twine(options.inputs.size()));
+  const Program &program = pipeline->program;
+  BFLY_TRY(const Kernel *kernel, pipeline->findKernel(options.kernel));
+  BFLY_TRY(auto lists, readFiles(session, program, *kernel, options.inputs));
 
-  Inputs inputs;
-  for (auto [path, argument] : llvm::zip(options.inputs, kernel.arguments)) {
-    BFLY_TRY(llvm::StringRef text, session.read(path, maxInputBytes));
-    BFLY_TRY(inputs.emplace_back(), parseWords(text, argument, program.ring.n));
-  }
-
-  BFLY_CHECK(pipeline->placeAll());
+  BFLY_CHECK(pipeline->placeAll(*kernel));
+  BFLY_TRY(Inputs inputs, completeArguments(program, pipeline->kernels[0], lists));
   BFLY_TRY(std::string ir, pipeline->emit(pipeline->lowerAll()));
   BFLY_TRY(Jit jit, Jit::load(ir, pipeline->kernels, pipeline->target));
+
+  const Arrays arrays(program, *kernel, inputs);
+  if (jit.entries[0](arrays.pointers()) != 0)
+    session.warn("'" + kernel->name + "' returned 1: some leaf has no inverse, and became 0");
   std::string text;
-  for (int64_t word : jit.call(0, program, inputs))
+  for (int64_t word : arrays.output())
     text += std::to_string(word) + "\n";
   return writeFiles({{"-", text}}, "");
 }

@@ -37,18 +37,34 @@ std::string shortened(StringRef message) {
   return printable(kept) + (kept.size() < message.size() ? "..." : "");
 }
 
+/// Without a byte order mark, UTF-16 shows by the zero byte in each of its first characters.
+std::optional<std::string> fromUtf16(StringRef bytes) {
+  auto zerosAt = [&](size_t at) {
+    return bytes.size() >= 4 && !bytes[at] && !bytes[at + 2] && bytes[1 - at] && bytes[3 - at];
+  };
+  const std::string marked = (zerosAt(0) ? "\xFE\xFF" : zerosAt(1) ? "\xFF\xFE" : "") + bytes.str();
+  const llvm::ArrayRef<char> raw(marked.data(), marked.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(raw) && raw.size() % 2 == 0 &&
+      llvm::convertUTF16ToUTF8String(raw, converted))
+    return converted;
+  return std::nullopt;
+}
+
 } // namespace
 
 llvm::Expected<StringRef> Sources::add(StringRef name, StringRef bytes) {
-  std::string converted;
-  llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (llvm::hasUTF16ByteOrderMark(raw) && bytes.size() % 2 == 0 &&
-      llvm::convertUTF16ToUTF8String(raw, converted))
-    bytes = converted;
-  bytes.consume_front("\xEF\xBB\xBF");
-  if (bytes.contains('\0'))
+  std::string text = fromUtf16(bytes).value_or(bytes.str());
+  // A carriage return by itself ends a line too.
+  for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1))
+    if (text[at + 1] != '\n')
+      text[at] = '\n';
+  StringRef kept = text;
+  kept.consume_front("\uFEFF");
+  kept.consume_back("\x1A");
+  if (kept.contains('\0'))
     return errorAt({}, name + " is not text", "save it as UTF-8");
-  unsigned id = manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(bytes, name), {});
+  unsigned id = manager.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(kept, name), {});
   return manager.getMemoryBuffer(id)->getBuffer();
 }
 

@@ -1,0 +1,74 @@
+#include "tool/Timing.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <chrono>
+#include <random>
+
+namespace bfly {
+namespace {
+
+template <typename Work> double nanosecondsFor(size_t times, Work work) {
+  auto start = std::chrono::steady_clock::now();
+  for (size_t done = 0; done < times; ++done)
+    work();
+  std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
+  return elapsed.count() / static_cast<double>(times);
+}
+
+/// Virtual machines hide the cycle counter, so this times a chain of multiplies, which take three
+/// cycles each on every processor that has AVX2.
+double nanosecondsPerCycle() {
+  uint64_t x = 3;
+  auto multiply = [&] {
+    x *= x;
+    asm volatile("" : "+r"(x));
+  };
+  return nanosecondsFor(4000, multiply) / 3;
+}
+
+/// A busy neighbour only ever adds time, so the low samples are the true ones.
+double lowestDecile(std::vector<double> samples) {
+  llvm::sort(samples);
+  return samples[samples.size() / 10];
+}
+
+/// A kernel takes the same time on any words, so companions and caches need not be true ones.
+Inputs randomInputs(const Program &program, const Kernel &kernel) {
+  std::mt19937_64 random;
+  Inputs inputs;
+  for (const Argument &argument : kernel.arguments)
+    for (int64_t &word : inputs.emplace_back(argument.type.words(program.ring)))
+      word = argument.type.range.lo + static_cast<int64_t>(random() % argument.type.range.size());
+  return inputs;
+}
+
+} // namespace
+
+std::vector<Timing> timeRivals(const Program &program, const Kernel &kernel,
+                               llvm::ArrayRef<Jit::Entry> rivals) {
+  const Arrays arrays(program, kernel, randomInputs(program, kernel));
+  auto time = [&](Jit::Entry entry, size_t calls) {
+    // The first call brings this rival's code back into the caches.
+    entry(arrays.pointers());
+    return nanosecondsFor(calls, [&] { entry(arrays.pointers()); });
+  };
+  const double estimate = time(rivals[0], 2);
+  const auto calls = static_cast<size_t>(std::clamp(2e4 / estimate, 1.0, 1000.0));
+  const auto rounds = static_cast<size_t>(std::clamp(1.5e8 / estimate, 3.0, 3000.0));
+
+  std::vector<std::vector<double>> times(rivals.size());
+  std::vector<double> clocks;
+  for (size_t round = 0; round < rounds; ++round) {
+    for (auto [entry, samples] : llvm::zip(rivals, times))
+      samples.push_back(time(entry, calls));
+    clocks.push_back(nanosecondsPerCycle());
+  }
+  std::vector<Timing> timings;
+  timings.reserve(times.size());
+  for (const std::vector<double> &samples : times)
+    timings.push_back({lowestDecile(samples), lowestDecile(samples) / lowestDecile(clocks)});
+  return timings;
+}
+
+} // namespace bfly
