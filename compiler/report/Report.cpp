@@ -38,7 +38,8 @@ std::vector<MethodUse> methodsOf(const PlacedKernel &placed) {
       uses[method->routine].words += placed.network.words(id);
   llvm::erase_if(uses, [](const MethodUse &use) { return use.words == 0; });
   llvm::sort(uses, [](const MethodUse &a, const MethodUse &b) {
-    return std::tuple(a.routine->kind, -a.words, a.routine) < std::tuple(b.routine->kind, -b.words, b.routine);
+    return std::tuple(a.routine->kind, -a.words, a.routine) <
+           std::tuple(b.routine->kind, -b.words, b.routine);
   });
   return uses;
 }

@@ -34,10 +34,12 @@ void addNoVerify(CLI::App &command, ProgramOptions &options) {
 CLI::App *addNew(CLI::App &app, NewOptions &options) {
   CLI::App *command = addCommand(app, "new", "Print a program for a parameter set",
                                  "bfly new --q 3329 --n 256 --input -2..2 > mlkem.bfly");
-  command->add_option("--q", options.q, "The modulus: a prime below 2^30, or a power of two")->required();
+  command->add_option("--q", options.q, "The modulus: a prime below 2^30, or a power of two")
+      ->required();
   command->add_option("--n", options.n, "The degree, from 2 to 16384")->required();
   command->add_option("--name", options.name, "The prefix of every symbol (ring)");
-  command->add_option("--ring", options.ring, "negacyclic x^n+1, cyclic x^n-1, trinomial x^n-x^(n/2)+1, or prime x^n-x-1");
+  command->add_option("--ring", options.ring,
+                      "negacyclic x^n+1, cyclic x^n-1, trinomial x^n-x^(n/2)+1, or prime x^n-x-1");
   command->add_option("--word", options.word, "Bits in a word (16, or 32 for q above 2^16)")
       ->check(CLI::IsMember({16, 32}));
   command->add_option("--levels", options.levels, "Splitting levels (as many as q and n allow)");

@@ -17,8 +17,8 @@ Expected<std::optional<Given>> readNumber(llvm::StringRef option,
   return usageError(option + " takes a whole number of at most 120 bits, not '" + *text + "'");
 }
 
-Expected<std::optional<ParameterSet::Ends>> readRange(llvm::StringRef option,
-                                                      const std::optional<std::string> &text, WordType word) {
+Expected<std::optional<ParameterSet::Ends>>
+readRange(llvm::StringRef option, const std::optional<std::string> &text, WordType word) {
   if (!text)
     return std::nullopt;
   if (*text == "any")

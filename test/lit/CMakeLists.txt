@@ -3,7 +3,11 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_file(BFLY_LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
 
-foreach(folder code commands diagnostics reports)
+file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.test)
+list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+
+foreach(folder ${folders})
   add_test(NAME lit.${folder}
     COMMAND Python3::Interpreter ${BFLY_LIT} --verbose --workers 1
             -Dbfly=$<TARGET_FILE:bfly> -Dllvm=${LLVM_TOOLS_BINARY_DIR}

@@ -1,6 +1,7 @@
 # lit defines `config` and `lit_config` before it runs this file.
 # ruff: noqa: F821
 import os
+import sys
 
 import lit.formats
 
@@ -15,6 +16,7 @@ config.environment["PATH"] = os.pathsep.join([*tools, config.environment["PATH"]
 
 config.substitutions += [
     ("%root", os.path.dirname(os.path.dirname(config.test_source_root))),
+    ("%python", sys.executable),
     ("%exits", os.path.join(config.test_source_root, "exits")),
     ("%count", os.path.join(config.test_source_root, "count-instructions")),
 ]
