@@ -1,8 +1,4 @@
-# How bfly's own code is built: warnings, LLVM, and one library for each folder.
-
-add_library(bfly-llvm INTERFACE)
-target_include_directories(bfly-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(bfly-llvm INTERFACE LLVM)
+# How bfly's own code is built: warnings, and one library for each folder.
 
 function(bfly_enable_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${BFLY_WERROR}>:-Werror>)

@@ -9,7 +9,7 @@ jobs=${BFLY_JOBS:-$(nproc)}
 
 compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools
   antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev
-  zlib1g-dev)
+  zlib1g-dev ccache)
 # The build looks for these while it configures, whichever targets are wanted.
 test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
 
@@ -50,7 +50,8 @@ build_targets() {
   # A folder that is configured already keeps its compiler and its generator.
   if [[ ! -f $build/CMakeCache.txt ]]; then
     say "Configuring"
-    CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja -DBFLY_WERROR=ON >&2
+    CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja -DBFLY_WERROR=ON \
+      -DCMAKE_CXX_COMPILER_LAUNCHER="env;CCACHE_BASEDIR=$root;ccache" >&2
   elif [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     say "Finishing an earlier configuration"
     cmake -S "$root" -B "$build" >&2
@@ -68,6 +69,26 @@ find_compiler() {
   [[ -f $BFLY && -x $BFLY ]] || die "BFLY names $BFLY, which is not an executable file"
   BFLY=$(realpath "$BFLY")
   export BFLY
+}
+
+# Puts a cargo that is new enough on the PATH.
+find_cargo() {
+  local minor
+  minor=$(cargo --version 2>/dev/null | cut -d. -f2) || minor=0
+  if ((minor < 85)); then
+    install_missing build-essential ca-certificates rustc-web cargo-web
+    export PATH=/usr/bin:$PATH
+  fi
+}
+
+# Builds test/peers, with the hand-written code that it depends on, and sets `peers` to its program.
+build_peers() {
+  find_cargo
+  local target=${CARGO_TARGET_DIR:-$build/peers}
+  say "Building the peers (the first time, cargo downloads them)"
+  cargo build --quiet --release --jobs "$jobs" \
+    --manifest-path "$root/test/peers/Cargo.toml" --target-dir "$target"
+  peers=$target/release/bfly-peers
 }
 
 require_avx2() {

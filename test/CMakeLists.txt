@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_subdirectory(oracle)
 add_subdirectory(harness)
+add_subdirectory(install)
 add_subdirectory(lit)
 add_subdirectory(sweep)
 add_subdirectory(unit)

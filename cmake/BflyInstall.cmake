@@ -1,0 +1,35 @@
+# The installed tree, and the Debian package of it. No file in it names the prefix, so it can move.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# For an LLVM that is not on the loader's own path.
+set_target_properties(bfly PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(bfly-runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS bfly bfly-runtime EXPORT bfly INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY runtime/include/ TYPE INCLUDE)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/bfly)
+write_basic_package_version_file(bflyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT bfly NAMESPACE bfly:: FILE bflyTargets.cmake DESTINATION ${package})
+install(FILES cmake/bflyConfig.cmake cmake/BflyKernels.cmake
+              ${PROJECT_BINARY_DIR}/bflyConfigVersion.cmake DESTINATION ${package})
+
+# The manual keeps the layout of the source tree, so that its links hold.
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC
+        REGEX "/examples/CMakeLists.txt$|/(target|build|Cargo.lock)$" EXCLUDE)
+install(DIRECTORY dsl/prelude DESTINATION ${CMAKE_INSTALL_DOCDIR}/dsl
+        FILES_MATCHING PATTERN *.bfly)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The bfly project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It turns a short description of a polynomial ring into vectorised, constant-time kernels,
+places their modular reductions, and proves the code that it writes.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS cmake)
+include(CPack)

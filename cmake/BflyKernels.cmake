@@ -1,0 +1,67 @@
+# bfly_add_kernels(NAME SOURCES file.bfly...
+#                  [TARGET avx2|avx512|portable|dispatch] [CPU name] [TRIPLE triple]
+#                  [FORMAT object|c] [OPTIONS option...] [DEPENDS file...])
+#
+# Makes the static library NAME from butterfly programs, each compiled and proved as part of the
+# build. Whatever links NAME can include "file.h" for each file.bfly.
+#
+# FORMAT c has the project's own C compiler build portable code. OPTIONS go to `bfly compile` as
+# they are, and DEPENDS names any files that they mention.
+function(bfly_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "TARGET;CPU;TRIPLE;FORMAT" "SOURCES;OPTIONS;DEPENDS")
+  if(ARG_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "bfly_add_kernels: no keyword comes before '${ARG_UNPARSED_ARGUMENTS}'")
+  elseif(ARG_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "bfly_add_kernels: ${ARG_KEYWORDS_MISSING_VALUES} lacks a value")
+  elseif(NOT ARG_SOURCES)
+    message(FATAL_ERROR "bfly_add_kernels: name at least one program after SOURCES")
+  endif()
+
+  if(NOT ARG_FORMAT OR ARG_FORMAT STREQUAL "object")
+    set(suffix .o)
+  elseif(NOT ARG_FORMAT STREQUAL "c")
+    message(FATAL_ERROR "bfly_add_kernels: FORMAT is object or c, not '${ARG_FORMAT}'")
+  elseif(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "bfly_add_kernels: FORMAT c needs C among the project's languages")
+  else()
+    set(suffix .c)
+    if(NOT ARG_TARGET)
+      set(ARG_TARGET portable)
+    endif()
+  endif()
+
+  foreach(keyword TARGET CPU TRIPLE)
+    if(ARG_${keyword})
+      string(TOLOWER --${keyword} option)
+      list(APPEND ARG_OPTIONS ${option} ${ARG_${keyword}})
+    endif()
+  endforeach()
+
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.bfly)
+  file(MAKE_DIRECTORY ${folder})
+  set(outputs "")
+  foreach(source IN LISTS ARG_SOURCES)
+    get_filename_component(source ${source} ABSOLUTE)
+    get_filename_component(stem ${source} NAME_WLE)
+    if(${folder}/${stem}.h IN_LIST outputs)
+      message(FATAL_ERROR "bfly_add_kernels: two programs of ${name} would both make ${stem}.h")
+    endif()
+    add_custom_command(
+      OUTPUT ${folder}/${stem}${suffix} ${folder}/${stem}.h
+      COMMAND bfly::bfly compile ${source} ${ARG_OPTIONS}
+              -o ${folder}/${stem}${suffix} -o ${folder}/${stem}.h
+      DEPENDS $<TARGET_FILE:bfly::bfly> ${source} ${ARG_DEPENDS}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+      COMMENT "Compiling the kernels of ${stem}.bfly"
+      VERBATIM)
+    list(APPEND outputs ${folder}/${stem}${suffix} ${folder}/${stem}.h)
+  endforeach()
+
+  add_library(${name} STATIC ${outputs})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${folder}>)
+  # Objects alone tell CMake no language to archive them with.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON LINKER_LANGUAGE CXX)
+  if(CMAKE_C_COMPILER_LOADED)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  endif()
+endfunction()
