@@ -1,4 +1,5 @@
 bfly_add_library(emit
-  SOURCES BoundChecks.cpp Code.cpp Contract.cpp Function.cpp Header.cpp Lower.cpp Module.cpp
+  SOURCES BoundChecks.cpp Code.cpp Contract.cpp Describe.cpp Dispatch.cpp Expand.cpp Function.cpp
+          Header.cpp HighProducts.cpp Lower.cpp MachineCode.cpp Module.cpp Operations.cpp
           Schedule.cpp Tables.cpp
   USES ir target)

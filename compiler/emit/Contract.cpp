@@ -32,15 +32,30 @@ struct ContractWriter {
       std::vector<uint16_t> narrow(order.begin(), order.end());
       permutation = llvm::ConstantAsMetadata::get(llvm::ConstantDataArray::get(context, narrow));
     }
-    return tuple(role, name, "bits", program.word.bits, "range", type.range.lo, type.range.hi,
-                 "scale", type.scale, "levels", type.basis.levels, "root", type.basis.root, "order",
-                 permutation);
+    std::vector<Metadata *> items;
+    auto add = [&](const auto &...more) { (items.push_back(item(more)), ...); };
+    add(role, name, "bits", program.word.bits, "range", type.range.lo, type.range.hi);
+    add("scale", type.scale, "levels", type.basis.levels, "root", type.basis.root);
+    add("order", permutation);
+    if (!type.shape.empty())
+      add("count", type.polynomials());
+    if (type.form == Type::WithCompanions)
+      add("companions", companionFactor(program));
+    else if (type.form == Type::Cache)
+      add("cache", role == "output" ? name : llvm::StringRef(kernel.arguments[type.cacheOf].name));
+    return llvm::MDNode::get(context, items);
   }
 
   Metadata *function(const RingExpr &expr) const {
     switch (expr.kind) {
-    case RingExpr::Argument:
-      return item(kernel.arguments[expr.value].name);
+    case RingExpr::Argument: {
+      const Argument &argument = kernel.arguments[expr.value];
+      return argument.type.shape.empty() ? item(argument.name)
+                                         : tuple("at", argument.name, expr.element);
+    }
+    case RingExpr::Inverse:
+      return tuple("inverse", function(expr.operands[0]), "levels", expr.basis.levels, "root",
+                   expr.basis.root);
     case RingExpr::Apply:
     case RingExpr::Reduce:
       return function(expr.operands[0]);
@@ -55,8 +70,8 @@ struct ContractWriter {
 
 } // namespace
 
-void attachContract(llvm::Function &function, const Program &program, const PlacedKernel &placed) {
-  const Kernel &kernel = *placed.kernel;
+void attachContract(llvm::Function &function, const Program &program, const Kernel &kernel,
+                    llvm::ArrayRef<Order> orders) {
   const ContractWriter writer{function.getContext(), program, kernel};
   llvm::NamedMDNode *format = function.getParent()->getOrInsertNamedMetadata("bfly.format");
   if (format->getNumOperands() == 0)
@@ -66,10 +81,12 @@ void attachContract(llvm::Function &function, const Program &program, const Plac
   std::vector<Metadata *> clauses{
       writer.tuple("ring", toString(ring.kind), "q", ring.q, "n", ring.n)};
   for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-    clauses.push_back(
-        writer.array("input", argument.name, argument.type, placed.network.orders[index + 1]));
-  clauses.push_back(writer.array("output", "out", kernel.result, placed.network.orders[0]));
-  clauses.push_back(writer.tuple("function", writer.function(kernel.body[0])));
+    clauses.push_back(writer.array("input", argument.name, argument.type, orders[index + 1]));
+  clauses.push_back(writer.array("output", "out", kernel.result, orders[0]));
+  std::vector<Metadata *> results{writer.item("function")};
+  for (const RingExpr &expr : kernel.body)
+    results.push_back(writer.function(expr));
+  clauses.push_back(llvm::MDNode::get(function.getContext(), results));
   function.setMetadata("bfly.contract", llvm::MDNode::get(function.getContext(), clauses));
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ir/Placement.h"
+#include "ir/Program.h"
 
 namespace llvm {
 class Function;
@@ -10,6 +10,8 @@ class Function;
 
 namespace bfly {
 
-void attachContract(llvm::Function &function, const Program &program, const PlacedKernel &placed);
+/// `orders` has one for the output, and one for each argument.
+void attachContract(llvm::Function &function, const Program &program, const Kernel &kernel,
+                    llvm::ArrayRef<Order> orders);
 
 } // namespace bfly

@@ -1,9 +1,9 @@
 #include "emit/Function.h"
 
 #include "emit/BoundChecks.h"
+#include "emit/Operations.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicsX86.h"
 #include "llvm/IR/Module.h"
 
 #include <map>
@@ -16,34 +16,16 @@ namespace {
 
 class FunctionBuilder {
 public:
-  FunctionBuilder(llvm::Module &module, const Code &code, WordType word, const Target &target)
-      : module(module), code(code), builder(module.getContext()),
-        wordType(builder.getIntNTy(word.bits)), wordAlign(word.bits / 8),
-        width(std::max(code.lanes, target.segmentBits / word.bits)),
-        vectorType(llvm::FixedVectorType::get(wordType, width)),
-        vectorAlign(target.vectorBits / 8) {}
+  FunctionBuilder(llvm::Function &function, const Code &code)
+      : function(function), module(*function.getParent()), code(code),
+        builder(&function.getEntryBlock()), wordType(builder.getIntNTy(code.word.bits)),
+        wordAlign(code.word.bits / 8), width(code.width()),
+        vectorType(llvm::FixedVectorType::get(wordType, width)) {}
 
-  llvm::Function *run(const std::string &symbol) {
-    size_t parameters = llvm::count_if(
-        code.buffers, [](const Buffer &buffer) { return buffer.kind != Buffer::Temporary; });
-    auto *type = llvm::FunctionType::get(
-        builder.getVoidTy(), std::vector<llvm::Type *>(parameters, builder.getPtrTy()), false);
-    function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, symbol, module);
-    // Without this, LLVM spills vectors to slots that may straddle two cache lines.
-    function->addFnAttr(llvm::Attribute::getWithStackAlignment(module.getContext(), vectorAlign));
-    for (llvm::Argument &argument : function->args()) {
-      argument.setName(code.buffers[argument.getArgNo()].name);
-      bases.push_back(&argument);
-    }
-    builder.SetInsertPoint(newBlock("entry"));
-    for (const Buffer &buffer : llvm::ArrayRef(code.buffers).drop_front(parameters)) {
-      auto *memory =
-          builder.CreateAlloca(llvm::ArrayType::get(wordType, buffer.words), nullptr, buffer.name);
-      memory->setAlignment(vectorAlign);
-      bases.push_back(memory);
-    }
+  void run() {
+    bases = buildBuffers(function, code.buffers, code.word, *code.target);
     if (!code.table.empty())
-      bases.push_back(buildTable(symbol));
+      bases.push_back(buildTable());
 
     for (auto [number, loop] : llvm::enumerate(code.loops)) {
       Cursors cursors;
@@ -53,8 +35,10 @@ public:
               bases[instruction.access.buffer];
       buildNest(loop, "pass" + std::to_string(number), 0, cursors);
     }
-    builder.CreateRetVoid();
-    return function;
+    if (code.returnsFlag())
+      builder.CreateRet(buildFlag());
+    else
+      builder.CreateRetVoid();
   }
 
 private:
@@ -62,19 +46,40 @@ private:
   using Cursors = std::map<std::pair<unsigned, llvm::SmallVector<int64_t, 3>>, Value *>;
 
   llvm::BasicBlock *newBlock(const llvm::Twine &name) {
-    return llvm::BasicBlock::Create(module.getContext(), name, function);
+    return llvm::BasicBlock::Create(module.getContext(), name, &function);
   }
 
-  Value *buildTable(const std::string &symbol) {
-    std::vector<uint16_t> narrow(code.table.begin(), code.table.end());
-    auto *words = llvm::ConstantDataArray::get(module.getContext(), narrow);
+  Value *buildTable() {
+    llvm::LLVMContext &context = module.getContext();
+    const std::vector<uint16_t> narrow(code.table.begin(), code.table.end());
+    auto *words = code.word.bits == 16 ? llvm::ConstantDataArray::get(context, narrow)
+                                       : llvm::ConstantDataArray::get(context, code.table);
     auto *table =
         new llvm::GlobalVariable(module, words->getType(), true, llvm::GlobalValue::InternalLinkage,
-                                 words, symbol + ".table");
-    table->setAlignment(vectorAlign);
+                                 words, function.getName() + ".table");
+    table->setAlignment(llvm::Align(code.target->vectorBits / 8));
     // Stops LLVM from reading the table, and turning multiplies by its constants into shifts.
     table->setExternallyInitialized(true);
     return table;
+  }
+
+  /// A word is 0 exactly if the least is, which takes no branch to find.
+  Value *buildFlag() {
+    auto *type = llvm::FixedVectorType::get(wordType, code.lanes);
+    llvm::SmallVector<int, 32> repeated;
+    for (unsigned lane = 0; lane < width; ++lane)
+      repeated.push_back(static_cast<int>(lane % code.lanes));
+    Value *least = nullptr;
+    for (auto [buffer, base] : llvm::zip(code.buffers, bases))
+      for (unsigned offset = 0; buffer.testedForZero && offset < buffer.words;
+           offset += code.lanes) {
+        Value *words = builder.CreateAlignedLoad(type, advance(base, offset), wordAlign);
+        if (code.lanes < width)
+          words = builder.CreateShuffleVector(words, repeated);
+        least = least ? builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, least, words) : words;
+      }
+    return builder.CreateZExt(builder.CreateIsNull(builder.CreateIntMinReduce(least)),
+                              builder.getInt32Ty(), "flag");
   }
 
   void buildNest(const Loop &loop, const std::string &name, unsigned depth, Cursors cursors) {
@@ -123,11 +128,14 @@ private:
   void buildBody(const Loop &loop, const Cursors &cursors) {
     values.resize(loop.body.size());
     for (auto [value, instruction] : llvm::zip(values, loop.body)) {
-      if (instruction.kind == Instruction::Carry)
+      if (instruction.kind == Instruction::Carry) {
+        if (loop.pass.trips.empty())
+          value = llvm::Constant::getNullValue(vectorType);
         continue;
+      }
       value = instruction.touchesMemory() ? buildAccess(instruction, cursors)
                                           : buildComputation(instruction);
-      if (!value->getType()->isVoidTy())
+      if (!value->getType()->isVoidTy() && llvm::isa<llvm::Instruction>(value))
         value->setName(instruction.name);
     }
   }
@@ -162,7 +170,9 @@ private:
     if (instruction.kind == Instruction::Check)
       return buildBoundCheck(builder, a, code.lanes, instruction.bound, instruction.name);
     if (instruction.kind == Instruction::Operation)
-      return buildOperation(instruction.op, a, b, instruction.distance);
+      return buildOperation(builder, instruction.op, a, b, instruction.distance, *code.target);
+    if (instruction.kind == Instruction::EvenProducts)
+      return buildEvenProducts(builder, instruction.op == WordOp::MulHigh, a, b);
     llvm::SmallVector<int, 16> mask(width);
     std::iota(mask.begin(), mask.end(), 0);
     for (auto [lane, picked] : llvm::zip(mask, instruction.mask))
@@ -170,73 +180,15 @@ private:
     return builder.CreateShuffleVector(a, b, mask);
   }
 
-  /// Right reductions wrap on purpose, so nothing here is marked nsw or nuw.
-  Value *buildOperation(WordOp op, Value *a, Value *b, unsigned distance) {
-    namespace id = llvm::Intrinsic;
-    // LLVM does not always find these instructions in widened arithmetic.
-    auto x86 = [&](id::ID narrow, id::ID wide) {
-      return builder.CreateIntrinsic(width == 8 ? narrow : wide, {}, {a, b});
-    };
-    switch (op) {
-    case WordOp::Add:
-      return builder.CreateAdd(a, b);
-    case WordOp::Sub:
-      return builder.CreateSub(a, b);
-    case WordOp::AddSaturated:
-      return builder.CreateBinaryIntrinsic(id::sadd_sat, a, b);
-    case WordOp::SubSaturated:
-      return builder.CreateBinaryIntrinsic(id::ssub_sat, a, b);
-    case WordOp::AddUnsignedSaturated:
-      return builder.CreateBinaryIntrinsic(id::uadd_sat, a, b);
-    case WordOp::SubUnsignedSaturated:
-      return builder.CreateBinaryIntrinsic(id::usub_sat, a, b);
-    case WordOp::MulLow:
-      return builder.CreateMul(a, b);
-    case WordOp::MulHigh:
-      return x86(id::x86_sse2_pmulh_w, id::x86_avx2_pmulh_w);
-    case WordOp::MulHighUnsigned:
-      return x86(id::x86_sse2_pmulhu_w, id::x86_avx2_pmulhu_w);
-    case WordOp::MulHighRounded:
-      return x86(id::x86_ssse3_pmul_hr_sw_128, id::x86_avx2_pmul_hr_sw);
-    case WordOp::ShiftLeft:
-      return builder.CreateShl(a, distance);
-    case WordOp::ShiftRight:
-      return builder.CreateLShr(a, distance);
-    case WordOp::ShiftRightSigned:
-      return builder.CreateAShr(a, distance);
-    case WordOp::And:
-      return builder.CreateAnd(a, b);
-    case WordOp::Or:
-      return builder.CreateOr(a, b);
-    case WordOp::Xor:
-      return builder.CreateXor(a, b);
-    case WordOp::Min:
-      return builder.CreateBinaryIntrinsic(id::smin, a, b);
-    case WordOp::Max:
-      return builder.CreateBinaryIntrinsic(id::smax, a, b);
-    case WordOp::MinUnsigned:
-      return builder.CreateBinaryIntrinsic(id::umin, a, b);
-    case WordOp::MaxUnsigned:
-      return builder.CreateBinaryIntrinsic(id::umax, a, b);
-    case WordOp::Greater:
-      return builder.CreateSExt(builder.CreateICmpSGT(a, b), vectorType);
-    case WordOp::Equal:
-      return builder.CreateSExt(builder.CreateICmpEQ(a, b), vectorType);
-    }
-    llvm_unreachable("every operation has a case");
-  }
-
+  llvm::Function &function;
   llvm::Module &module;
   const Code &code;
   llvm::IRBuilder<> builder;
   llvm::IntegerType *wordType;
   llvm::Align wordAlign;
-  /// The lanes of a register, of which the kernel may use only the first few.
   unsigned width;
   llvm::FixedVectorType *vectorType;
-  llvm::Align vectorAlign;
 
-  llvm::Function *function = nullptr;
   /// For each buffer, and then the table.
   std::vector<Value *> bases;
   /// For each instruction of the current body.
@@ -245,9 +197,42 @@ private:
 
 } // namespace
 
-llvm::Function *buildFunction(llvm::Module &module, const std::string &symbol, const Code &code,
-                              WordType word, const Target &target) {
-  return FunctionBuilder(module, code, word, target).run(symbol);
+llvm::Function *createFunction(llvm::Module &module, const std::string &symbol,
+                               llvm::ArrayRef<Buffer> buffers, bool returnsFlag) {
+  llvm::IRBuilder<> builder(module.getContext());
+  const size_t parameters = llvm::count_if(
+      buffers, [](const Buffer &buffer) { return buffer.kind != Buffer::Temporary; });
+  auto *type =
+      llvm::FunctionType::get(returnsFlag ? builder.getInt32Ty() : builder.getVoidTy(),
+                              std::vector<llvm::Type *>(parameters, builder.getPtrTy()), false);
+  auto *function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, symbol, module);
+  for (llvm::Argument &argument : function->args())
+    argument.setName(buffers[argument.getArgNo()].name);
+  llvm::BasicBlock::Create(module.getContext(), "entry", function);
+  return function;
+}
+
+std::vector<Value *> buildBuffers(llvm::Function &function, llvm::ArrayRef<Buffer> buffers,
+                                  WordType word, const Target &target) {
+  llvm::IRBuilder<> builder(&function.getEntryBlock());
+  std::vector<Value *> bases;
+  llvm::append_range(bases, llvm::make_pointer_range(function.args()));
+  for (const Buffer &buffer : buffers.drop_front(function.arg_size())) {
+    auto *memory = builder.CreateAlloca(
+        llvm::ArrayType::get(builder.getIntNTy(word.bits), buffer.words), nullptr, buffer.name);
+    memory->setAlignment(llvm::Align(target.vectorBits / 8));
+    bases.push_back(memory);
+  }
+  return bases;
+}
+
+llvm::Function *buildFunction(llvm::Module &module, const std::string &symbol, const Code &code) {
+  llvm::Function *function = createFunction(module, symbol, code.buffers, code.returnsFlag());
+  // Without this, LLVM spills vectors to slots that may straddle two cache lines.
+  function->addFnAttr(llvm::Attribute::getWithStackAlignment(
+      module.getContext(), llvm::Align(code.target->vectorBits / 8)));
+  FunctionBuilder(*function, code).run();
+  return function;
 }
 
 } // namespace bfly

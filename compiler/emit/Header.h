@@ -6,6 +6,8 @@
 
 namespace bfly {
 
+std::string emitHeader(const Build &build, const MachineCode &machineCode);
+
 std::string emitHeader(const Program &program, llvm::ArrayRef<Plan> kernels,
                        const MachineCode &machineCode, const Target &target);
 

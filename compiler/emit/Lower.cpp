@@ -1,201 +1,29 @@
 #include "emit/Lower.h"
 
+#include "emit/Expand.h"
+#include "emit/HighProducts.h"
 #include "emit/Schedule.h"
 #include "emit/Tables.h"
-
-#include "llvm/ADT/STLExtras.h"
-
-#include <map>
 
 namespace bfly {
 namespace {
 
-class Lowerer {
-public:
-  Lowerer(const PlacedKernel &placed, const LowerOptions &options)
-      : program(*placed.program), placed(placed), network(placed.network), options(options),
-        stageRanges(placed.stageRanges()), values(network.nodes.size()) {
-    for (const Reduction &reduction : placed.placement.reductions)
-      reductions[{reduction.node, reduction.link}] = &reduction;
-  }
-
-  Loop run(const Pass &pass) {
-    loop = {pass, {}};
-    constants.clear();
-    operations.clear();
-    for (NodeId id = pass.begin; id < pass.end; ++id) {
-      const Node &node = network.nodes[id];
-      name = nameOf(node);
-      const unsigned first = loop.body.size();
-      unsigned value = compute(node, placed.placement.nodeMethods[id]);
-      if (node.kind != Node::Store)
-        check(value, stageRanges[node.stage], toString(network.stages[node.stage]));
-      for (unsigned link = 0; link < placed.placement.chains[id].size(); ++link)
-        value = reduce(value, *reductions.at({id, link}));
-      const bool moves = node.operands.empty() || node.kind == Node::Shuffle;
-      for (Instruction &instruction : llvm::drop_begin(loop.body, first))
-        instruction.leads = !moves;
-      if (node.kind == Node::Accumulate)
-        loop.body[first].carried = value;
-      values[id] = value;
-    }
-    return std::move(loop);
-  }
-
-private:
-  /// By stage, and by the index in the first lane: "level3.32".
-  std::string nameOf(const Node &node) const {
-    const Stage &stage = network.stages[node.stage];
-    std::string prefix = stage.kind == Stage::Input   ? stage.name
-                         : stage.kind == Stage::Level ? "level" + std::to_string(stage.level)
-                         : stage.kind == Stage::Sum   ? "sum"
-                                                      : "product";
-    return prefix + "." + std::to_string(node.indices[0]);
-  }
-
-  unsigned compute(const Node &node, const std::optional<Method> &method) {
-    llvm::SmallVector<unsigned, 2> operands;
-    for (NodeId operand : node.operands)
-      operands.push_back(values[operand]);
-    if (node.kind == Node::Accumulate)
-      operands.insert(operands.begin(), add(Instruction::Carry, {}, "carry"));
-    if (method)
-      return expand(method->routine, operands,
-                    node.factors.empty() ? llvm::ArrayRef<int64_t>(method->constant)
-                                         : llvm::ArrayRef(node.factors));
-    unsigned value = 0;
-    switch (node.kind) {
-    case Node::Copy:
-      return operands[0];
-    case Node::Shuffle:
-      value = add(Instruction::Shuffle, operands, "shuffled");
-      loop.body.back().mask = node.mask;
-      return value;
-    case Node::Store:
-      if (network.buffers[node.access.buffer].kind == Buffer::Output)
-        check(operands[0], placed.kernel->result.range, "the output");
-      [[fallthrough]];
-    case Node::Load:
-    case Node::Broadcast:
-      value = add(node.kind == Node::Store  ? Instruction::Store
-                  : node.kind == Node::Load ? Instruction::Load
-                                            : Instruction::Broadcast,
-                  operands, "words");
-      loop.body.back().access = node.access;
-      return value;
-    default:
-      return operate(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, operands, 0);
-    }
-  }
-
-  unsigned reduce(unsigned value, const Reduction &reduction) {
-    std::string label = " reduction " + std::to_string(reduction.id);
-    check(value, reduction.before, "the value before" + label);
-    if (options.omitted != reduction.id)
-      value = expand(reduction.reducer, value, placed.kernel->result.range.lo);
-    check(value, reduction.after, "the value after" + label);
-    return value;
-  }
-
-  /// `arguments` has the routine's constant for each element, or one for all.
-  unsigned expand(RoutineId id, llvm::ArrayRef<unsigned> inputs,
-                  llvm::ArrayRef<int64_t> arguments) {
-    const Routine &routine = program.routines[id];
-    std::vector<const Instance *> elements;
-    for (int64_t argument : arguments) {
-      auto [entry, isNew] = instances.try_emplace({id, argument});
-      if (isNew)
-        entry->second = llvm::cantFail(instantiate(routine, argument, program.word));
-      elements.push_back(&entry->second);
-    }
-
-    llvm::SmallVector<unsigned, 16> results(routine.nodes.size());
-    auto valueOf = [&](unsigned index) {
-      if (routine.nodes[index].kind != WordNode::Constant)
-        return results[index];
-      std::vector<uint32_t> words;
-      words.reserve(elements.size());
-      for (const Instance *instance : elements)
-        words.push_back(instance->words[index]);
-      return constant(std::move(words));
-    };
-    for (auto [node, result] : llvm::zip(routine.nodes, results))
-      if (node.kind == WordNode::Input)
-        result = inputs[node.a];
-      else if (node.kind == WordNode::Operation && info(node.op).family == WordOpInfo::Shift)
-        result = operate(node.op, valueOf(node.a), elements[0]->words[node.b]);
-      else if (node.kind == WordNode::Operation)
-        result = operate(node.op, {valueOf(node.a), valueOf(node.b)}, 0);
-    return valueOf(results.size() - 1);
-  }
-
-  unsigned constant(std::vector<uint32_t> words) {
-    const unsigned lanes = network.lanes;
-    if (words.size() == 1 || std::equal(words.begin() + lanes, words.end(), words.begin()))
-      words.resize(lanes, uint32_t{words[0]});
-    auto [entry, isNew] = constants.try_emplace(words, loop.body.size());
-    if (isNew) {
-      add(Instruction::Constant, {}, "constant");
-      loop.body.back().words = std::move(words);
-    }
-    return entry->second;
-  }
-
-  /// Equal operations are shared, such as the part of a product that depends on one factor alone.
-  unsigned operate(WordOp op, llvm::ArrayRef<unsigned> operands, unsigned distance) {
-    auto [entry, isNew] =
-        operations.try_emplace({op, operands.front(), operands.back(), distance}, loop.body.size());
-    if (isNew) {
-      add(Instruction::Operation, operands, info(op).name);
-      loop.body.back().op = op;
-      loop.body.back().distance = distance;
-    }
-    return entry->second;
-  }
-
-  void check(unsigned value, Interval bound, const std::string &what) {
-    if (!options.checkBounds)
-      return;
-    add(Instruction::Check, value, "");
-    loop.body.back().bound = bound;
-    loop.body.back().name = what;
-  }
-
-  unsigned add(Instruction::Kind kind, llvm::ArrayRef<unsigned> operands, llvm::StringRef suffix) {
-    Instruction &instruction = loop.body.emplace_back();
-    instruction.kind = kind;
-    instruction.operands.assign(operands.begin(), operands.end());
-    instruction.name = name + "." + suffix.str();
-    return loop.body.size() - 1;
-  }
-
-  const Program &program;
-  const PlacedKernel &placed;
-  const Network &network;
-  const LowerOptions &options;
-  const std::vector<Interval> stageRanges;
-  std::map<std::pair<NodeId, unsigned>, const Reduction *> reductions;
-  std::map<std::pair<RoutineId, int64_t>, Instance> instances;
-  /// For each node, the instruction that its users read.
-  std::vector<unsigned> values;
-
-  Loop loop;
-  std::string name;
-  std::map<std::vector<uint32_t>, unsigned> constants;
-  std::map<std::tuple<WordOp, unsigned, unsigned, unsigned>, unsigned> operations;
-};
+Code selectInstructions(const PlacedKernel &placed, const LowerOptions &options) {
+  Code code = expand(placed, options);
+  if (code.word.bits == 32 && code.target->native && code.lanes > 1)
+    for (Loop &loop : code.loops)
+      splitHighProducts(loop, code.lanes);
+  return code;
+}
 
 } // namespace
 
 Code lower(const PlacedKernel &placed, const LowerOptions &options) {
-  Code code{placed.network.lanes, placed.network.buffers, {}, {}};
-  Lowerer lowerer(placed, options);
-  for (const Pass &pass : placed.network.passes) {
-    Loop &loop = code.loops.emplace_back(lowerer.run(pass));
-    // Checks stay in program order, so that the first to fail is the cause and not an effect.
-    if (options.cpu && !options.checkBounds)
+  Code code = selectInstructions(placed, options);
+  // Checks stay in program order, so that the first to fail is the cause and not an effect.
+  if (options.cpu && !options.checkBounds)
+    for (Loop &loop : code.loops)
       schedule(loop, *options.cpu);
-  }
   buildTable(code);
   return code;
 }
@@ -207,8 +35,10 @@ LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
   return lowered;
 }
 
-double estimateCycles(const PlacedKernel &placed, const Target &, const Cpu &cpu) {
-  return cpu.portFloor(lower(placed, {}).counts());
+double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu) {
+  LowerOptions options;
+  options.target = &target;
+  return cpu.portFloor(selectInstructions(placed, options).counts(), target);
 }
 
 } // namespace bfly

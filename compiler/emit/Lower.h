@@ -1,17 +1,20 @@
-// Expands a placed network into instructions. It decides no arithmetic.
+// Takes a placed network to scheduled instructions.
 
 #pragma once
 
 #include "emit/Code.h"
-#include "target/Target.h"
 
 namespace bfly {
 
 struct LowerOptions {
+  /// Without one, the instructions stay in the network's order.
   const Cpu *cpu = nullptr;
   /// The id of a reduction to leave out, which makes the code wrong.
   std::optional<unsigned> omitted;
   bool checkBounds = false;
+  const Target *target = &avx2();
+  /// Each seed gives a schedule that is about as good in the model, though not on a real core.
+  uint64_t seed = 0;
 };
 
 /// The result is scheduled, and has its table.

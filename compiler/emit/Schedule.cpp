@@ -12,7 +12,8 @@ namespace {
 constexpr unsigned multiplyLatency = 2;
 
 bool usesPort(const Instruction &instruction) {
-  return instruction.kind == Instruction::Operation || instruction.kind == Instruction::Shuffle;
+  return instruction.kind == Instruction::Operation ||
+         instruction.kind == Instruction::EvenProducts || instruction.kind == Instruction::Shuffle;
 }
 
 bool multiplies(const Instruction &instruction) {
@@ -22,9 +23,8 @@ bool multiplies(const Instruction &instruction) {
 
 class Scheduler {
 public:
-  Scheduler(const std::vector<Instruction> &body, const Cpu &cpu)
-      : body(body), cpu(cpu), queued(body.size()), readyAt(body.size(), never),
-        stores(body.size()) {
+  Scheduler(const std::vector<Instruction> &body)
+      : body(body), queued(body.size()), readyAt(body.size(), never), stores(body.size()) {
     for (auto [position, instruction] : llvm::enumerate(body))
       if (instruction.kind == Instruction::Store)
         stores[instruction.operands[0]].push_back(position);
@@ -40,12 +40,11 @@ public:
 
     for (; !waiting.empty(); ++cycle) {
       unsigned issued = 0, multiplied = 0, shuffled = 0, seen = 0;
-      for (auto next = waiting.begin();
-           next != waiting.end() && seen++ < cpu.lookahead && issued < cpu.arithmeticPorts;) {
+      for (auto next = waiting.begin(); next != waiting.end() && seen++ < 14 && issued < 3;) {
         const Instruction &instruction = body[*next];
         const bool shuffles = instruction.kind == Instruction::Shuffle;
-        if (!isReady(instruction) || (multiplies(instruction) && multiplied == cpu.multiplyPorts) ||
-            (shuffles && shuffled == cpu.shufflePorts)) {
+        if (!isReady(instruction) || (multiplies(instruction) && multiplied == 2) ||
+            (shuffles && shuffled == 1)) {
           ++next;
           continue;
         }
@@ -87,24 +86,15 @@ private:
     readyAt[position] = cycle + (multiplies(instruction) ? multiplyLatency : 1);
     for (unsigned operand : instruction.operands)
       place(operand);
-    if (instruction.kind == Instruction::Store)
-      placeLoadsOverwrittenBy(instruction);
+    for (unsigned earlier : instruction.after)
+      place(earlier);
     order.push_back(position);
     for (unsigned store : stores[position])
       if (usesPort(instruction))
         place(store);
   }
 
-  /// Any buffer may be the one stored to, since a pass may work in place and the output may be an
-  /// argument. In both cases the load and the store of a word have the same offset.
-  void placeLoadsOverwrittenBy(const Instruction &store) {
-    for (auto [position, load] : llvm::enumerate(body))
-      if (load.kind == Instruction::Load && load.access.offset == store.access.offset)
-        place(position);
-  }
-
   const std::vector<Instruction> &body;
-  const Cpu &cpu;
   /// In the order of priority.
   std::list<unsigned> waiting;
   std::vector<bool> queued;
@@ -117,19 +107,6 @@ private:
 
 } // namespace
 
-void schedule(Loop &loop, const Cpu &cpu) {
-  std::vector<unsigned> order = Scheduler(loop.body, cpu).run();
-  std::vector<unsigned> moved(order.size());
-  for (auto [to, from] : llvm::enumerate(order))
-    moved[from] = to;
-  std::vector<Instruction> body;
-  for (unsigned from : order) {
-    Instruction &instruction = body.emplace_back(std::move(loop.body[from]));
-    for (unsigned &operand : instruction.operands)
-      operand = moved[operand];
-    instruction.carried = moved[instruction.carried];
-  }
-  loop.body = std::move(body);
-}
+void schedule(Loop &loop, const Cpu &) { loop.select(Scheduler(loop.body).run()); }
 
 } // namespace bfly

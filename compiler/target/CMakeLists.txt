@@ -1,1 +1,1 @@
-bfly_add_library(target SOURCES Target.cpp USES ir)
+bfly_add_library(target SOURCES Core.cpp Shuffles.cpp Target.cpp USES ir)

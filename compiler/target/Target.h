@@ -23,6 +23,16 @@ struct BitShuffle {
 };
 
 struct Target {
+  /// What one instruction can do to the words of a vector. Each includes those before it.
+  enum Permutes {
+    /// Interleave two vectors, and permute 32-bit elements within segments.
+    Elements,
+    /// Permute words within segments, and 32-bit elements across them.
+    Words,
+    /// Pick any words of two vectors.
+    Pairs,
+  };
+
   llvm::StringRef name;
   /// LLVM's name for the least processor that has it, and the features that it adds.
   llvm::StringRef baseCpu;
@@ -31,27 +41,34 @@ struct Target {
   /// Most shuffles stay within segments of this many bits, which is also the narrowest vector.
   unsigned segmentBits = 0;
   unsigned registers = 0;
+  Permutes permutes = Elements;
+  /// Whether its IR names x86's instructions. If not, LLVM chooses them and their registers.
+  bool native = false;
 
   unsigned lanes(WordType word) const { return vectorBits / word.bits; }
-  /// The shuffles that take one instruction a vector, on vectors of 2^laneBits words.
+  /// The cheapest shuffles on vectors of 2^laneBits words. Together they reach every order.
   std::vector<BitShuffle> shuffles(unsigned laneBits, WordType word) const;
 };
 
 const Target &avx2();
+const Target &avx512();
+const Target &portable();
 
-/// A processor's vector unit. It guides choices, and never decides what is legal.
+/// The targets that a name stands for, the fastest first: one, or all of them for "dispatch".
+llvm::ArrayRef<const Target *> findTargets(llvm::StringRef name);
+std::vector<llvm::StringRef> targetNames();
+
+struct Core;
+
+/// What to tune for. It guides choices, and never decides what is legal.
 struct Cpu {
   /// LLVM's name for it.
   llvm::StringRef name;
-  /// Instructions for each cycle.
-  unsigned arithmeticPorts = 0;
-  unsigned multiplyPorts = 0;
-  unsigned shufflePorts = 0;
-  /// How many instructions the scheduler chooses among.
-  unsigned lookahead = 0;
+  /// Code is judged by its time on all of these.
+  llvm::SmallVector<const Core *, 2> cores;
 
-  /// The fewest cycles in which its ports could execute the arithmetic.
-  double portFloor(const Counts &counts) const;
+  /// The fewest cycles in which the ports of its first core could execute the arithmetic.
+  double portFloor(const Counts &counts, const Target &target = avx2()) const;
 };
 
 /// The first is the default.
@@ -60,7 +77,7 @@ llvm::ArrayRef<Cpu> cpus();
 const Cpu *findCpu(llvm::StringRef name);
 
 /// What placement minimises. A multiply has fewer ports to choose from, so it costs a little more.
-unsigned operationCost(WordOp op);
-unsigned routineCost(const Routine &routine);
+unsigned operationCost(WordOp op, WordType word = {});
+unsigned routineCost(const Routine &routine, WordType word = {});
 
 } // namespace bfly

@@ -1,0 +1,36 @@
+// All that goes into a generated file.
+
+#pragma once
+
+#include "emit/Code.h"
+
+namespace bfly {
+
+constexpr const char *defaultTriple = "x86_64-pc-linux-gnu";
+
+/// A program's kernels on one target.
+struct Variant {
+  const Target *target = nullptr;
+  std::vector<LoweredKernel> kernels;
+};
+
+struct Build {
+  const Program *program = nullptr;
+  const Cpu *cpu = nullptr;
+  /// With several, each kernel takes the first that the processor can run. They share their orders.
+  std::vector<Variant> variants;
+  std::string triple = defaultTriple;
+  /// For the comment that opens each file.
+  std::string version = {};
+  std::string command = {};
+
+  /// One for each kernel. Their contracts hold for every variant.
+  std::vector<const Plan *> plans() const {
+    std::vector<const Plan *> result;
+    for (const LoweredKernel &kernel : variants.front().kernels)
+      result.push_back(kernel.plan);
+    return result;
+  }
+};
+
+} // namespace bfly

@@ -1,0 +1,16 @@
+// Builds high products of 32-bit words from x86's products of even lanes.
+//
+// One high product takes two of those, a shuffle to bring each operand's odd lanes down, and two
+// more to gather the high halves. So values stay apart for as long as they can: a low product that
+// only feeds high ones is never gathered, and high products are subtracted before they are.
+
+#pragma once
+
+#include "emit/Code.h"
+
+namespace bfly {
+
+/// Requires an even number of lanes.
+void splitHighProducts(Loop &loop, unsigned lanes);
+
+} // namespace bfly

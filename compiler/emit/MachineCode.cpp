@@ -1,0 +1,151 @@
+#include "emit/MachineCode.h"
+
+#include "source/SourceError.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace bfly {
+namespace {
+
+/// What a call touches besides its frame: the return address, the padding that aligns the frame,
+/// and the red zone below it.
+constexpr uint64_t frameOverhead = 8 + 64 + 128;
+
+#if LLVM_VERSION_MAJOR >= 21
+const llvm::Triple &asArgument(const llvm::Triple &triple) { return triple; }
+#else
+const std::string &asArgument(const llvm::Triple &triple) { return triple.str(); }
+#endif
+
+bool setUpLLVM() {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  // The dispatcher's questions to the processor are inline assembly.
+  LLVMInitializeX86AsmParser();
+  // The instructions are already in order, and their addresses are already a pointer and an
+  // offset. LLVM would reorder the first, and add an index to the second, which costs a micro-op.
+  const char *options[] = {"bfly", "-enable-misched=false", "-disable-post-ra",
+                           "-x86-machine-combiner=false", "-disable-lsr"};
+  return llvm::cl::ParseCommandLineOptions(std::size(options), options, "", &llvm::errs());
+}
+
+/// Each function carries its own features.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(const llvm::Triple &triple) {
+  static const bool ready = setUpLLVM();
+  std::string problem = "LLVM lacks an option of its code generator";
+  const llvm::Target *backEnd = llvm::TargetRegistry::lookupTarget(asArgument(triple), problem);
+  if (!ready || !backEnd)
+    return errorAt({}, problem);
+  llvm::TargetOptions options;
+  options.MCOptions.AsmVerbose = true;
+  return std::unique_ptr<llvm::TargetMachine>(
+      backEnd->createTargetMachine(asArgument(triple), "x86-64", "", options, llvm::Reloc::PIC_));
+}
+
+using FrameSizes = std::map<const llvm::Function *, uint64_t>;
+
+/// LLVM tells the size of a frame only by warning that it is too large.
+struct FrameSizeListener : llvm::DiagnosticHandler {
+  explicit FrameSizeListener(FrameSizes &sizes) : sizes(sizes) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override {
+    const auto *frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&diagnostic);
+    if (frame)
+      sizes[&frame->getFunction()] = frame->getStackSize();
+    return frame != nullptr;
+  }
+
+  FrameSizes &sizes;
+};
+
+/// Its own frame, and the most that a function it calls uses. No kernel is recursive.
+uint64_t stackUseOf(const llvm::Function &function, FrameSizes &sizes) {
+  uint64_t deepest = 0;
+  for (const llvm::BasicBlock &block : function)
+    for (const llvm::Instruction &instruction : block)
+      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+        if (const llvm::Function *callee = call->getCalledFunction();
+            callee && !callee->isDeclaration())
+          deepest = std::max(deepest, stackUseOf(*callee, sizes));
+  return frameOverhead + sizes[&function] + deepest;
+}
+
+/// With one hash, a line could be a directive to the preprocessor.
+std::string openingComment(llvm::StringRef ir) {
+  std::string comment;
+  for (; ir.starts_with(";"); ir = ir.split('\n').second)
+    comment += ("##" + ir.split('\n').first.drop_front() + "\n").str();
+  return comment + "\n";
+}
+
+} // namespace
+
+llvm::Expected<std::string> normaliseTriple(llvm::StringRef triple) {
+  const llvm::Triple parsed(llvm::Triple::normalize(triple));
+  const bool known = (parsed.isOSLinux() && parsed.isOSBinFormatELF() && !parsed.isX32()) ||
+                     (parsed.isMacOSX() && parsed.isOSBinFormatMachO()) ||
+                     (parsed.isOSWindows() && parsed.isOSBinFormatCOFF());
+  auto isPlain = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("-_.").contains(c); };
+  if (parsed.getArch() != llvm::Triple::x86_64 || !known || !llvm::all_of(triple, isPlain))
+    return errorAt({}, "the triple '" + triple + "' is not supported",
+                   "use x86_64-pc-linux-gnu, x86_64-apple-macosx, x86_64-pc-windows-msvc or "
+                   "x86_64-pc-windows-gnu; for other machines, write C with --target portable");
+  // It has other spellings, such as amd64.
+  return "x86_64-" + llvm::StringRef(parsed.str()).split('-').second.str();
+}
+
+llvm::Error setTriple(llvm::Module &module, llvm::StringRef triple) {
+  const llvm::Triple parsed(triple);
+  BFLY_TRY(auto machine, createMachine(parsed));
+  module.setTargetTriple(asArgument(parsed));
+  module.setDataLayout(machine->createDataLayout());
+  module.setPICLevel(llvm::PICLevel::BigPIC);
+  return llvm::Error::success();
+}
+
+llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::Form form) {
+  FrameSizes frameSizes;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<FrameSizeListener>(frameSizes));
+  llvm::SMDiagnostic problem;
+  std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(ir, problem, context);
+  if (!module)
+    return errorAt({}, "LLVM rejects the emitted IR: " + problem.getMessage());
+  const llvm::Triple triple(module->getTargetTriple());
+  BFLY_TRY(auto machine, createMachine(triple));
+  for (llvm::Function &function : *module)
+    if (!function.isDeclaration())
+      function.addFnAttr("warn-stack-size", "0");
+
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  if (machine->addPassesToEmitFile(passes, stream, nullptr,
+                                   form == MachineCode::Object
+                                       ? llvm::CodeGenFileType::ObjectFile
+                                       : llvm::CodeGenFileType::AssemblyFile))
+    return errorAt({}, "LLVM cannot write machine code for " + triple.str());
+  passes.run(*module);
+
+  MachineCode code;
+  code.bytes = (form == MachineCode::Assembly ? openingComment(ir) : "") + bytes.str().str();
+  for (const llvm::Function &function : *module)
+    if (!function.isDeclaration())
+      code.stackUse[function.getName().str()] = stackUseOf(function, frameSizes);
+  return code;
+}
+
+} // namespace bfly

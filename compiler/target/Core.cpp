@@ -1,0 +1,127 @@
+#include "target/Core.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <bit>
+
+namespace bfly {
+namespace {
+
+// Intel's vector ports, and AMD's pipes.
+constexpr uint8_t p0 = 1, p1 = 2, p5 = 4, p01 = p0 | p1, p15 = p1 | p5, p015 = p0 | p1 | p5;
+constexpr uint8_t f2 = 4, f01 = 3, f03 = 9, f12 = 6, f0123 = 15;
+
+// clang-format off
+//                     width scheduler window load forward opCache near far
+constexpr Core haswell{4,    48,       192,   7,   7,      1536,   2.4, 1.8, Core::Fused,
+  // Simple    Compare     Saturate  Shift     Multiply  WideMultiply
+  {{{p15, 1},  {p15, 1},   {p15, 1}, {p0, 1},  {p0, 5},  {p0, 10, 2},
+  // Shuffle   Cross       Permute      PermuteWords
+    {p5, 1},   {p5, 3},    {p5, 3},     {p5, 7, 3}}}};
+constexpr Core skylake{4,    58,       224,   7,   7,      1536,   2.4, 1.8, Core::Fused,
+  {{{p015, 1}, {p01, 1},   {p01, 1}, {p01, 1}, {p01, 5}, {p01, 10, 2},
+    {p5, 1},   {p5, 3},    {p5, 3},     {p5, 7, 2}}}};
+constexpr Core icelake{5,    80,       352,   7,   7,      2304,   2.4, 2.0, Core::Fused,
+  {{{p015, 1}, {p01, 1},   {p01, 1}, {p01, 1}, {p01, 5}, {p01, 10, 2},
+    {p15, 1},  {p5, 3},    {p5, 3},     {p5, 7, 2}}}};
+constexpr Core zen3   {6,    64,       256,   8,   10,     4096,   3.5, 2.2, Core::Halved,
+  {{{f0123, 1}, {f0123, 1}, {f01, 1}, {f12, 1}, {f03, 3}, {f03, 3},
+    {f12, 1},  {f2, 3},    {f12, 7, 2}, {f12, 7, 2}}}};
+constexpr Core zen4   {6,    64,       320,   8,   10,     6750,   3.5, 2.2, Core::Halved,
+  {{{f0123, 1}, {f0123, 1}, {f01, 1}, {f12, 1}, {f03, 3}, {f03, 3},
+    {f12, 1},  {f2, 3},    {f12, 4},    {f12, 5}}}};
+constexpr Core zen5   {6,    96,       448,   9,   11,     6144,   3.5, 2.2, Core::Full,
+  {{{f0123, 2}, {f0123, 2}, {f0123, 2}, {f12, 2}, {f03, 3}, {f03, 3},
+    {f12, 2},  {f12, 3},   {f12, 5},    {f12, 5}}}};
+// clang-format on
+
+} // namespace
+
+Work workOfOperation(WordOp op, WordType word) {
+  const bool wide = word.bits > 16;
+  switch (op) {
+  case WordOp::Min:
+  case WordOp::Max:
+  case WordOp::MinUnsigned:
+  case WordOp::MaxUnsigned:
+  case WordOp::Greater:
+  case WordOp::Equal:
+    return {Unit::Compare};
+  case WordOp::SubUnsignedSaturated:
+    return wide ? Work{Unit::Compare, 2, 1} : Work{Unit::Saturate};
+  case WordOp::AddUnsignedSaturated:
+    return wide ? Work{Unit::Simple, 3, 2} : Work{Unit::Saturate};
+  case WordOp::AddSaturated:
+  case WordOp::SubSaturated:
+    return wide ? Work{Unit::Simple, 7, 3} : Work{Unit::Saturate};
+  case WordOp::MulLow:
+    return {wide ? Unit::WideMultiply : Unit::Multiply};
+  default:
+    break;
+  }
+  if (info(op).family == WordOpInfo::Multiply)
+    return wide ? Work{Unit::Multiply, 5, 3} : Work{Unit::Multiply};
+  return {info(op).family == WordOpInfo::Shift ? Unit::Shift : Unit::Simple};
+}
+
+Core::Timing Core::timing(Unit unit, unsigned vectorBits) const {
+  Timing result = timings[static_cast<size_t>(unit)];
+  if (vectorBits > 256 && wide == Fused) {
+    // Servers have a second multiplier on port 5.
+    const bool multiplies = unit == Unit::Multiply || unit == Unit::WideMultiply;
+    result.ports = (result.ports & ~p1) | (multiplies ? p5 : 0);
+  }
+  return result;
+}
+
+double Cpu::portFloor(const Counts &counts, const Target &target) const {
+  const Core &core = *cores.front();
+  auto ports = [&](Unit unit) { return core.timing(unit, target.vectorBits).ports; };
+  auto cycles = [&](int64_t count, unsigned mask) {
+    return static_cast<double>(count * core.occupancy(target.vectorBits)) / std::popcount(mask);
+  };
+  return std::max({cycles(counts.multiplies, ports(Unit::Multiply)),
+                   cycles(counts.shuffles, ports(Unit::Shuffle)),
+                   cycles(counts.arithmetic(), ports(Unit::Simple) | ports(Unit::Multiply))});
+}
+
+llvm::ArrayRef<Cpu> cpus() {
+  static const Cpu table[] = {
+      {"generic", {&skylake, &zen3}},
+      {"haswell", {&haswell}},
+      {"skylake", {&skylake}},
+      {"icelake-server", {&icelake}},
+      {"znver3", {&zen3}},
+      {"znver4", {&zen4}},
+      {"znver5", {&zen5}},
+  };
+  return table;
+}
+
+const Cpu *findCpu(llvm::StringRef name) {
+  static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> aliases[] = {
+      {"broadwell", "haswell"},
+      {"skylake-avx512", "skylake"},
+      {"cascadelake", "skylake"},
+      {"cooperlake", "skylake"},
+      {"icelake", "icelake-server"},
+      {"icelake-client", "icelake-server"},
+      {"tigerlake", "icelake-server"},
+      {"rocketlake", "icelake-server"},
+      {"alderlake", "icelake-server"},
+      {"raptorlake", "icelake-server"},
+      {"sapphirerapids", "icelake-server"},
+      {"emeraldrapids", "icelake-server"},
+      {"graniterapids", "icelake-server"},
+      {"zen3", "znver3"},
+      {"zen4", "znver4"},
+      {"zen5", "znver5"},
+  };
+  for (auto [alias, design] : aliases)
+    if (alias == name)
+      name = design;
+  const Cpu *found = llvm::find_if(cpus(), [&](const Cpu &cpu) { return cpu.name == name; });
+  return found == cpus().end() ? nullptr : found;
+}
+
+} // namespace bfly
