@@ -1,0 +1,199 @@
+#include "emit/CVectors.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace bfly {
+namespace {
+
+// In these texts $ is the prefix, @B the bits of a word, @W twice that, and @L the lanes.
+
+constexpr llvm::StringLiteral types = R"(typedef uint@B_t $word;
+typedef uint@W_t $wide;
+typedef int@W_t $signed;
+typedef union {
+  $word u[@L];
+  int@B_t s[@L];
+} $t;
+
+)";
+
+constexpr llvm::StringLiteral zero =
+    R"(/* Masks are combined with this, so that no compiler can tell that they select, and branch. */
+static const volatile $word $zero = 0;
+)";
+
+constexpr llvm::StringLiteral below = R"(/* All ones if x < y, and otherwise 0. */
+static inline $word $below($signed x, $signed y, $word zero) {
+  return ($word)((0 - (($wide)(x - y) >> (@W - 1))) ^ zero);
+}
+)";
+
+constexpr llvm::StringLiteral pick = R"(static inline $word $pick($word mask, $word x, $word y) {
+  return ($word)(y ^ (mask & (x ^ y)));
+}
+)";
+
+constexpr llvm::StringLiteral clamp =
+    R"(static inline $word $clamp($signed x, $signed low, $signed high, $word zero) {
+  const $word raised = $pick($below(x, low, zero), ($word)low, ($word)x);
+  return $pick($below(high, x, zero), ($word)high, raised);
+}
+)";
+
+/// Lane i of the result, before it is cut to a word.
+llvm::StringRef laneOf(WordOp op) {
+  switch (op) {
+  case WordOp::Add:
+    return "($wide)a.u[i] + b.u[i]";
+  case WordOp::Sub:
+    return "($wide)a.u[i] - b.u[i]";
+  case WordOp::AddSaturated:
+    return "$clamp(($signed)a.s[i] + b.s[i], INT@B_MIN, INT@B_MAX, zero)";
+  case WordOp::SubSaturated:
+    return "$clamp(($signed)a.s[i] - b.s[i], INT@B_MIN, INT@B_MAX, zero)";
+  case WordOp::AddUnsignedSaturated:
+    return "$clamp(($signed)a.u[i] + b.u[i], 0, UINT@B_MAX, zero)";
+  case WordOp::SubUnsignedSaturated:
+    return "$clamp(($signed)a.u[i] - b.u[i], 0, UINT@B_MAX, zero)";
+  case WordOp::MulLow:
+    return "($wide)a.u[i] * b.u[i]";
+  case WordOp::MulHigh:
+    return "($wide)(($signed)a.s[i] * b.s[i]) >> @B";
+  case WordOp::MulHighUnsigned:
+    return "($wide)a.u[i] * b.u[i] >> @B";
+  case WordOp::MulHighRounded:
+    return "((($wide)(($signed)a.s[i] * b.s[i]) >> (@B - 2)) + 1) >> 1";
+  case WordOp::ShiftLeft:
+    return "($wide)a.u[i] << distance";
+  case WordOp::ShiftRight:
+    return "(a.u[i] >> distance) ^ zero";
+  case WordOp::ShiftRightSigned:
+    return "(($wide)a.s[i] >> distance) ^ zero";
+  case WordOp::And:
+    return "a.u[i] & b.u[i]";
+  case WordOp::Or:
+    return "a.u[i] | b.u[i]";
+  case WordOp::Xor:
+    return "a.u[i] ^ b.u[i]";
+  case WordOp::Min:
+    return "$pick($below(a.s[i], b.s[i], zero), a.u[i], b.u[i])";
+  case WordOp::Max:
+    return "$pick($below(a.s[i], b.s[i], zero), b.u[i], a.u[i])";
+  case WordOp::MinUnsigned:
+    return "$pick($below(a.u[i], b.u[i], zero), a.u[i], b.u[i])";
+  case WordOp::MaxUnsigned:
+    return "$pick($below(a.u[i], b.u[i], zero), b.u[i], a.u[i])";
+  case WordOp::Greater:
+    return "$below(b.s[i], a.s[i], zero)";
+  case WordOp::Equal:
+    return "$below(a.u[i] ^ b.u[i], 1, zero)";
+  }
+  llvm_unreachable("every operation has a case");
+}
+
+} // namespace
+
+std::string CVectors::substitute(llvm::StringRef text) const {
+  std::string result;
+  for (size_t at = 0; at < text.size(); ++at)
+    if (text[at] == '@') {
+      const char key = text[++at];
+      result += std::to_string(key == 'L' ? lanes : key == 'W' ? 2 * word.bits : word.bits);
+    } else {
+      result += text[at] == '$' ? prefix : std::string{text[at]};
+    }
+  return result;
+}
+
+std::string CVectors::define(const std::string &name, const std::string &text) {
+  if (!llvm::is_contained(names, name)) {
+    names.push_back(name);
+    functions += substitute(text) + "\n";
+  }
+  return prefix + name;
+}
+
+std::string CVectors::operation(WordOp op) {
+  const llvm::StringRef lane = laneOf(op);
+  const bool hides = lane.contains("zero"), clamps = lane.contains("$clamp");
+  if (hides)
+    define("zero", zero.str());
+  if (clamps || lane.contains("$below"))
+    define("below", below.str());
+  if (clamps || lane.contains("$pick"))
+    define("pick", pick.str());
+  if (clamps)
+    define("clamp", clamp.str());
+  const std::string name = info(op).name.str();
+  return define(name, "static inline $t $" + name + "($t a, " +
+                          (info(op).family == WordOpInfo::Shift ? "int distance" : "$t b") +
+                          ") {\n" + (hides ? "  const $word zero = $zero;\n" : "") +
+                          "  for (int i = 0; i < @L; ++i)\n    a.u[i] = ($word)(" + lane.str() +
+                          ");\n  return a;\n}\n");
+}
+
+std::string CVectors::shuffle(llvm::ArrayRef<int> mask, unsigned used) {
+  llvm::SmallVector<std::string, 8> picks;
+  for (unsigned picked : mask)
+    picks.push_back((picked < used ? "a.u[" : "b.u[") + std::to_string(picked % used) + "]");
+  const std::string list = llvm::join(picks, ", ");
+  const size_t number = shuffles.try_emplace(list, shuffles.size()).first->second;
+  const std::string name = "shuffle" + std::to_string(number);
+  std::string text = "static inline $t $" + name + "($t a, $t b) {\n";
+  for (const char *input : {"a", "b"})
+    if (!llvm::StringRef(list).contains(input))
+      text += std::string("  (void)") + input + ";\n";
+  return define(name, text + "  return ($t){{" + list + "}};\n}\n");
+}
+
+std::string CVectors::functionFor(const Instruction &instruction, unsigned used) {
+  const std::string count = std::to_string(used), part = used == lanes ? "" : count;
+  const std::string each = "  for (int i = 0; i < " + count + "; ++i)\n    ";
+  auto reader = [&](const std::string &name, const char *index) {
+    return define(name, "static inline $t $" + name + "(const $word *from) {\n  $t a = {{0}};\n" +
+                            each + "a.u[i] = from[" + index + "];\n  return a;\n}\n");
+  };
+  switch (instruction.kind) {
+  case Instruction::Load:
+  case Instruction::Constant:
+    return reader("load" + part, "i");
+  case Instruction::Broadcast:
+    return reader("broadcast" + part, "0");
+  case Instruction::Store:
+    return define("store" + part, "static inline void $store" + part + "($word *to, $t a) {\n" +
+                                      each + "to[i] = a.u[i];\n}\n");
+  case Instruction::Shuffle:
+    return shuffle(instruction.mask, used);
+  case Instruction::Check:
+    checks = true;
+    return define("check" + part,
+                  "static void $check" + part +
+                      "($t a, $word least, $word span, const char *message) {\n" + each +
+                      "if (($word)(a.u[i] - least) > span) {\n      fputs(message, stderr);\n"
+                      "      abort();\n    }\n}\n");
+  default:
+    return operation(instruction.op);
+  }
+}
+
+std::string CVectors::zeroTest() {
+  define("zero", zero.str());
+  define("below", below.str());
+  return define("has_zero", R"(static int $has_zero(const $word *words, long count) {
+  const $word zero = $zero;
+  $word found = 0;
+  for (long i = 0; i < count; ++i)
+    found |= $below(words[i], 1, zero);
+  return (int)(found & 1);
+}
+)");
+}
+
+std::string CVectors::definitions() const {
+  return std::string("#include <stdint.h>\n") +
+         (checks ? "#include <stdio.h>\n#include <stdlib.h>\n\n" : "\n") + substitute(types) +
+         functions;
+}
+
+} // namespace bfly
