@@ -28,6 +28,33 @@ size_t countReductions(const Plan &plan) {
   return count;
 }
 
+std::vector<Group> groupReductions(const PlacedKernel &placed) {
+  auto placeOf = [&](const Reduction &reduction) {
+    return std::pair(placed.network.nodes[reduction.node].stage, reduction.reducer);
+  };
+  std::vector<Group> groups;
+  for (const Reduction &reduction : placed.placement.reductions) {
+    if (groups.empty() || placeOf(*groups.back()[0]) != placeOf(reduction))
+      groups.emplace_back();
+    groups.back().push_back(&reduction);
+  }
+  return groups;
+}
+
+std::string idsOf(const Group &group) {
+  return "#" + std::to_string(group[0]->id) +
+         (group.size() > 1 ? "-" + std::to_string(group.back()->id) : "");
+}
+
+std::pair<Interval, Interval> rangesOf(const Group &group) {
+  Interval before = Interval::none(), after = Interval::none();
+  for (const Reduction *reduction : group) {
+    before = hull(before, reduction->before);
+    after = hull(after, reduction->after);
+  }
+  return {before, after};
+}
+
 std::vector<MethodUse> methodsOf(const PlacedKernel &placed) {
   std::vector<MethodUse> uses;
   uses.reserve(placed.program->routines.size());

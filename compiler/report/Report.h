@@ -4,8 +4,14 @@
 
 #include "ir/Finding.h"
 #include "ir/Plan.h"
+#include "source/Sources.h"
+
+#include <map>
 
 namespace bfly {
+
+/// For each stage of a phase and each coefficient, the hull of what is computed there.
+using Profile = std::vector<std::vector<Interval>>;
 
 struct Report {
   const Program &program;
@@ -15,11 +21,16 @@ struct Report {
   /// The target's name, or "scalar".
   llvm::StringRef machine;
   bool withWitnesses = false;
+  /// For each phase. Only the web page needs them.
+  std::map<const PlacedKernel *, Profile> profiles = {};
 };
 
 /// Unless `everyReduction`, like reductions in one place share an entry.
 void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction);
 void writeJson(llvm::raw_ostream &os, const Report &report);
+/// One self-contained page, which ends with the program's text.
+void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
+               llvm::StringRef programText);
 
 /// Words an audit's finding as a diagnostic.
 Diagnostic describe(const Finding &finding, const Program &program, const PlacedKernel &placed);
@@ -32,6 +43,14 @@ llvm::StringRef toString(Placement::Quality quality);
 /// The weakest of its phases' claims.
 Placement::Quality qualityOf(const Plan &plan);
 size_t countReductions(const Plan &plan);
+
+/// Consecutive reductions of one stage by one reducer.
+using Group = std::vector<const Reduction *>;
+std::vector<Group> groupReductions(const PlacedKernel &placed);
+/// "#7", "#7-9"
+std::string idsOf(const Group &group);
+/// The hulls before and after.
+std::pair<Interval, Interval> rangesOf(const Group &group);
 
 struct MethodUse {
   const Routine *routine = nullptr;

@@ -8,8 +8,6 @@ using llvm::formatv;
 namespace bfly {
 namespace {
 
-using Group = std::vector<const Reduction *>;
-
 class TextWriter {
 public:
   TextWriter(llvm::raw_ostream &os, const Report &report, const PlacedKernel &placed)
@@ -48,14 +46,12 @@ public:
   }
 
   void writeReductions(bool separately) {
-    Group group;
-    for (const Reduction &reduction : placed.placement.reductions) {
-      if (!group.empty() && (separately || placeOf(*group[0]) != placeOf(reduction)))
-        writeGroup(std::exchange(group, {}));
-      group.push_back(&reduction);
-    }
-    if (!group.empty())
-      writeGroup(group);
+    if (separately)
+      for (const Reduction &reduction : placed.placement.reductions)
+        writeGroup({&reduction});
+    else
+      for (const Group &group : groupReductions(placed))
+        writeGroup(group);
   }
 
 private:
@@ -64,22 +60,11 @@ private:
     return network.stages[next].level != network.stages[first].level;
   }
 
-  std::pair<unsigned, RoutineId> placeOf(const Reduction &reduction) const {
-    return {network.nodes[reduction.node].stage, reduction.reducer};
-  }
-
   void writeGroup(const Group &group) {
-    Interval before = Interval::none(), after = Interval::none();
-    for (const Reduction *reduction : group) {
-      before = hull(before, reduction->before);
-      after = hull(after, reduction->after);
-    }
+    const auto [before, after] = rangesOf(group);
     const Reduction &first = *group[0];
     const Stage &stage = network.stages[network.nodes[first.node].stage];
-    std::string ids = "#" + std::to_string(first.id);
-    if (group.size() > 1)
-      ids += "-" + std::to_string(group.back()->id);
-    os << formatv("  {0,-8} {1} at {2} [{3}]: {4} -> {5}\n", ids,
+    os << formatv("  {0,-8} {1} at {2} [{3}]: {4} -> {5}\n", idsOf(group),
                   program.routines[first.reducer].name, toString(stage),
                   describeIndices(placed.indicesOf(group), 16), toString(before), toString(after));
     os.indent(11) << first.reason << "\n";

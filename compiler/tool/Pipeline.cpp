@@ -59,6 +59,7 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
   BFLY_TRY(Program program, elaborate(prelude, file));
   std::unique_ptr<Pipeline> pipeline(
       new Pipeline(session, options, *cpu, std::move(prelude), std::move(program)));
+  pipeline->text = text;
   BFLY_CHECK(pipeline->arithmetic.checkDefinitions());
   return pipeline;
 }

@@ -33,6 +33,7 @@ public:
 
   const Target &target;
   const Cpu &cpu;
+  llvm::StringRef text;
   const syntax::File prelude;
   Program program;
   Arithmetic arithmetic{program};

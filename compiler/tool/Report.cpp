@@ -6,11 +6,33 @@
 #include "tool/Pipeline.h"
 
 namespace bfly {
+namespace {
+
+Profile profileOf(const Ranges &ranges, size_t width) {
+  const Network &network = ranges.network;
+  for (const Node &node : network.nodes)
+    for (unsigned index : node.indices)
+      width = std::max<size_t>(width, index + 1);
+  Profile profile(network.stages.size(), std::vector(width, Interval::none()));
+  for (auto [id, node] : llvm::enumerate(network.nodes)) {
+    if (node.kind == Node::Store)
+      continue;
+    // In a uniform pass, one element stands for every index.
+    const unsigned elements = ranges.flow.elements(id);
+    for (auto [element, index] : llvm::enumerate(node.indices)) {
+      Interval &cell = profile[node.stage][index];
+      cell = hull(cell, ranges.before({NodeId(id), unsigned(element % elements)}));
+    }
+  }
+  return profile;
+}
+
+} // namespace
 
 llvm::Error reportCommand(Session &session, const ReportOptions &options) {
-  if (options.format != "text" && options.format != "json")
+  if (!llvm::is_contained({"text", "json", "html"}, options.format))
     return usageError("the format '" + options.format + "' is not supported",
-                      "choose text or json");
+                      "choose text, json or html");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   llvm::ArrayRef<Kernel> wanted = pipeline->program.kernels;
   if (options.kernel) {
@@ -38,10 +60,17 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
                 options.witnesses};
   for (const Plan &plan : pipeline->kernels)
     report.counts.push_back(lower(plan, {}).counts());
+  for (const Plan &plan : pipeline->kernels)
+    for (const auto &[placed, buffers] : plan.phases)
+      if (options.format == "html")
+        report.profiles[&placed] = profileOf(
+            *analyse(pipeline->planner.arithmeticOf(placed), placed), placed.program->ring.n);
   std::string text;
   llvm::raw_string_ostream os(text);
   if (options.format == "json")
     writeJson(os, report);
+  else if (options.format == "html")
+    writeHtml(os, report, session.sources, pipeline->text);
   else
     writeText(os, report, options.everyReduction);
   return writeFiles({{options.output, text}}, options.file);

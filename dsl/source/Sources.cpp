@@ -78,6 +78,11 @@ std::pair<StringRef, StringRef> Sources::splitLine(llvm::SMLoc loc) const {
 
 unsigned Sources::line(llvm::SMLoc loc) const { return manager.FindLineNumber(loc); }
 
+StringRef Sources::lineText(llvm::SMLoc loc) const {
+  auto [before, after] = splitLine(loc);
+  return {before.data(), before.size() + after.size()};
+}
+
 std::string Sources::position(llvm::SMLoc loc) const {
   const auto *buffer = manager.getMemoryBuffer(manager.FindBufferContainingLoc(loc));
   return (buffer->getBufferIdentifier() + ":" + llvm::Twine(line(loc)) + ":" +

@@ -17,6 +17,7 @@ public:
   /// "file:line:column", with the column counted in characters.
   std::string position(llvm::SMLoc loc) const;
   unsigned line(llvm::SMLoc loc) const;
+  llvm::StringRef lineText(llvm::SMLoc loc) const;
 
   /// Prints the message, the source line, a caret and the fix.
   void print(llvm::raw_ostream &os, llvm::StringRef severity, const Diagnostic &diagnostic) const;

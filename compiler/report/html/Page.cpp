@@ -1,0 +1,191 @@
+// The report as one web page. It reads in full without its script, which only adds the tooltips.
+
+#include "report/html/Assets.h"
+#include "report/html/Chart.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::formatv;
+
+namespace bfly {
+namespace {
+
+using html::escape;
+
+constexpr size_t longestExcerpt = 120;
+
+/// The greatest share of its word that any stage takes, whether it is read signed or unsigned.
+double fullness(const Plan &plan) {
+  double fullest = 0;
+  for (const Phase &phase : plan.phases)
+    for (Interval range : phase.placed.stageRanges()) {
+      const WordType word = phase.placed.program->word;
+      const Interval room = word.isSigned(range) ? word.signedRange() : word.unsignedRange();
+      fullest = std::max(fullest, excessOf(range, room.magnitude()));
+    }
+  return fullest;
+}
+
+/// Raises the powers and lowers the modulus of "Z_3329[x]/(x^256 + 1)".
+std::string typeset(const Ring &ring) {
+  std::string text = escape(toString(ring));
+  for (auto [pattern, markup] :
+       {std::pair("_([0-9]+)", "<sub>\\1</sub>"), std::pair("\\^([0-9]+)", "<sup>\\1</sup>")})
+    for (const llvm::Regex regex(pattern); regex.match(text);)
+      text = regex.sub(markup, text);
+  return text;
+}
+
+std::string signatureOf(const Kernel &kernel) {
+  std::vector<std::string> arguments;
+  arguments.reserve(kernel.arguments.size());
+  for (const Argument &argument : kernel.arguments)
+    arguments.push_back(describeType(argument.name, argument.type));
+  return "(" + escape(llvm::join(arguments, ", ")) + ") &rarr; " +
+         escape(describeType("", kernel.result));
+}
+
+class Page {
+public:
+  Page(llvm::raw_ostream &os, const Report &report, const Sources &sources, llvm::StringRef text)
+      : os(os), report(report), program(report.program), sources(sources), text(text) {}
+
+  void write() {
+    os << "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+          "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+       << "<title>" << escape(program.name) << ": bfly report</title>\n"
+       << "<style>\n"
+       << html::style << "</style>\n<nav><b>" << escape(program.name) << "</b>";
+    for (const Plan &plan : report.kernels)
+      os << formatv("<a href='#kernel-{0}'>{0}</a>", escape(plan.kernel->name));
+    os << "<a href='#source'>source</a></nav>\n<main>\n";
+    writeOverview();
+    for (auto [plan, counts] : llvm::zip(report.kernels, report.counts))
+      writeKernel(plan, counts);
+    writeSource();
+    os << "</main>\n<div id=tip hidden></div>\n<script>\n" << html::script << "</script>\n</html>\n";
+  }
+
+private:
+  void writeOverview() {
+    os << formatv("<header><h1>{0} <small>{1}, {2}</small></h1>\n", escape(program.name),
+                  typeset(program.ring), escape(report.machine));
+    os << formatv("<p>A value's <em>excess</em> is its magnitude over q, and a signed {0}-bit word "
+                  "holds {1:F2}. Each row of a chart bounds every value of one stage, for all "
+                  "inputs in range. Point at a row for its figures, or click a mark for its "
+                  "reason.</p></header>\n",
+                  program.word.bits, excessOf(program.word.signedRange(), program.ring.q));
+    if (report.kernels.size() == 1)
+      return;
+    os << "<section><table class=overview><tr><th>Kernel<th>Contract<th class=n>Instructions"
+          "<th class=n>Multiplies<th class=n>Reductions<th class=n>Fullest word<th>Placement\n";
+    for (auto [plan, counts] : llvm::zip(report.kernels, report.counts))
+      os << formatv("<tr><td><a href='#kernel-{0}'>{0}</a><td><code>{1}</code><td class=n>{2}"
+                    "<td class=n>{3}<td class=n>{4}<td class=n>{5:P0}<td>{6}\n",
+                    escape(plan.kernel->name), signatureOf(*plan.kernel),
+                    counts.instructions(), counts.multiplies, countReductions(plan), fullness(plan),
+                    toString(qualityOf(plan)));
+    os << "</table></section>\n";
+  }
+
+  void writeKernel(const Plan &plan, const Counts &counts) {
+    const Kernel &kernel = *plan.kernel;
+    os << formatv("<section id='kernel-{0}'><h2>{0} <code>{1}</code></h2>\n<ul class=facts>",
+                  escape(kernel.name), signatureOf(kernel));
+    for (const std::string &fact :
+         {countOf(counts.instructions(), "instruction"), countOf(countReductions(plan), "reduction"),
+          toString(qualityOf(plan)).str(), "strategy " + plan.strategy})
+      os << "<li>" << escape(fact);
+    os << "</ul>\n";
+
+    for (auto [index, phase] : llvm::enumerate(plan.phases)) {
+      const PlacedKernel &placed = phase.placed;
+      if (!plan.isDirect())
+        os << formatv("<h3>Phase {0} of {1}, in {2}</h3>\n", index + 1, plan.phases.size(),
+                      typeset(placed.program->ring));
+      html::writeChart(os, placed, report.profiles.at(&placed));
+      writeReductions(placed);
+    }
+    os << "</section>\n";
+  }
+
+  void writeReductions(const PlacedKernel &placed) {
+    if (placed.placement.reductions.empty()) {
+      os << "<p class=none>No reduction is needed.</p>\n";
+      return;
+    }
+    os << "<table class=reductions><tr><th>Id<th>Reduction<th>Range<th>Without it<th>Source\n";
+    for (const Group &group : groupReductions(placed))
+      writeGroup(placed, group);
+    os << "</table>\n";
+  }
+
+  void writeGroup(const PlacedKernel &placed, const Group &group) {
+    const Reduction &first = *group[0];
+    const Node &node = placed.network.nodes[first.node];
+    const std::string reducer = escape(placed.program->routines[first.reducer].name);
+    const std::vector<unsigned> indices = placed.indicesOf(group);
+    const auto [before, after] = rangesOf(group);
+    os << formatv("<tr id=r{0} data-group={0}><td><a href='#r{0}'>{1}</a>"
+                  "<td><b>{2}</b> at {3}<small>{4}: {5}</small>"
+                  "<td class=range>{6}<small>&rarr; {7}</small><td>",
+                  first.id, idsOf(group), reducer,
+                  escape(toString(placed.network.stages[node.stage])),
+                  countOf(indices.size(), "coefficient"), describeIndices(indices, 20),
+                  toString(before), toString(after));
+    for (auto [position, reduction] : llvm::enumerate(group)) {
+      if (position == 1)
+        os << formatv("<details><summary>{0} more</summary>", group.size() - 1);
+      os << formatv("<p data-id={0} data-reducer='{1}'>{2}</p>", reduction->id, reducer,
+                    escape(reduction->reason));
+      if (reduction->witness)
+        os << "<details><summary>an input that needs it</summary><pre>"
+           << escape(describeInputs(*placed.kernel, *reduction->witness, "")) << "</pre></details>";
+      else if (report.withWitnesses)
+        os << "<small>no witness found: only the bound asks for it</small>";
+    }
+    os << (group.size() > 1 ? "</details><td>" : "<td>");
+    writeLine(node.loc.isValid() ? node.loc : placed.kernel->loc);
+    os << "\n";
+  }
+
+  void writeLine(llvm::SMLoc loc) {
+    if (!loc.isValid())
+      return;
+    if (text.begin() <= loc.getPointer() && loc.getPointer() <= text.end())
+      os << formatv("<a href='#line-{0}'>line {0}</a>", sources.line(loc));
+    else
+      os << escape(sources.position(loc));
+    const llvm::StringRef line = sources.lineText(loc).trim();
+    os << "<small><code>" << escape(line.take_front(longestExcerpt))
+       << (line.size() > longestExcerpt ? "..." : "") << "</code></small>";
+  }
+
+  void writeSource() {
+    os << "<section id=source><h2>Source</h2>\n<ol class=source>\n";
+    unsigned number = 0;
+    for (llvm::StringRef line : llvm::split(text.rtrim(), '\n'))
+      os << formatv("<li id=line-{0}>{1}</li>\n", ++number, escape(line.rtrim()));
+    os << "</ol></section>\n";
+  }
+
+  llvm::raw_ostream &os;
+  const Report &report;
+  const Program &program;
+  const Sources &sources;
+  llvm::StringRef text;
+};
+
+} // namespace
+
+void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
+               llvm::StringRef programText) {
+  Page(os, report, sources, programText).write();
+}
+
+} // namespace bfly
