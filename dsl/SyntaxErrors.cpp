@@ -21,7 +21,7 @@ std::string replacementFor(StringRef rest) {
     return "start a comment with '//'";
   if (rest.starts_with("."))
     return "numbers are whole, and a range is written LO..HI";
-  return fixForPasted(rest);
+  return llvm::isASCII(rest[0]) ? "" : fixForPasted(rest);
 }
 
 /// The tokens that could come next, with whole families named once.

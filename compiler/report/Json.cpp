@@ -46,7 +46,7 @@ public:
       json.attribute("target", report.machine);
       json.attributeArray("kernels", [&] {
         for (size_t index = 0; index < report.kernels.size(); ++index)
-          json.object([&] { writeKernel(report.kernels[index], report.counts[index]); });
+          json.object([&] { writeKernel(*report.kernels[index], report.counts[index]); });
       });
     });
   }

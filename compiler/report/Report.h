@@ -15,7 +15,7 @@ using Profile = std::vector<std::vector<Interval>>;
 
 struct Report {
   const Program &program;
-  llvm::ArrayRef<Plan> kernels;
+  std::vector<const Plan *> kernels;
   /// One for each kernel.
   std::vector<Counts> counts;
   /// The target's name, or "scalar".

@@ -99,7 +99,7 @@ void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction)
   os << formatv("{0}: {1}, {2}. An excess is a magnitude over q, and a signed word holds {3:F2}.\n",
                 program.name, toString(program.ring), report.machine,
                 excessOf(program.word.signedRange(), program.ring.q));
-  for (auto [plan, counts] : llvm::zip(report.kernels, report.counts)) {
+  for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts)) {
     writeSummary(os, plan, counts);
     for (auto [index, phase] : llvm::enumerate(plan.phases)) {
       const Program &own = *phase.placed.program;

@@ -12,21 +12,28 @@ namespace bfly {
 /// What every command that reads a program takes.
 struct ProgramOptions {
   std::string file;
-  std::string target = "avx2";
+  std::optional<std::string> target;
   std::optional<std::string> cpu;
-  std::string goal = "speed";
+  std::optional<std::string> goal;
   /// Each is for one kernel, as in KERNEL:TEXT, or else for all.
   std::vector<std::string> strategies;
+  std::optional<std::string> tuning;
+  /// The one kernel to work on, if not all.
+  std::optional<std::string> kernel;
   bool skipVerification = false;
 };
 
-struct NewOptions {
-  std::string q;
+/// What `new` and `primes` share.
+struct RingOptions {
   std::string n;
-  std::string name = "ring";
   std::string ring = "negacyclic";
-  std::string order = "standard";
   std::optional<unsigned> word;
+};
+
+struct NewOptions : RingOptions {
+  std::string q;
+  std::string name = "ring";
+  std::string order = "standard";
   std::optional<std::string> levels;
   std::optional<std::string> root;
   std::optional<std::string> input;
@@ -36,8 +43,16 @@ struct NewOptions {
   std::optional<std::string> nttOutput;
 };
 
+struct PrimesOptions : RingOptions {
+  std::optional<std::string> range;
+  std::optional<unsigned> maxLeaf;
+  unsigned count = 50;
+};
+
 struct CompileOptions : ProgramOptions {
   std::vector<std::string> outputs;
+  std::optional<std::string> triple;
+  std::optional<std::string> selfTest;
   std::optional<unsigned> omittedReduction;
   bool assertBounds = false;
   /// A stage to print, in place of any output.
@@ -46,24 +61,35 @@ struct CompileOptions : ProgramOptions {
 
 struct ReportOptions : ProgramOptions {
   std::string format = "text";
+  std::string model = "exact";
   std::string output = "-";
-  std::optional<std::string> kernel;
   bool everyReduction = false;
   bool witnesses = false;
   bool perCoefficient = false;
 };
 
 struct RunOptions : ProgramOptions {
-  std::string kernel;
   std::vector<std::string> inputs;
 };
 
-llvm::Error newCommand(const NewOptions &options);
+struct BenchOptions : ProgramOptions {
+  bool methods = false;
+};
+
+struct TuneOptions : ProgramOptions {
+  std::optional<std::string> output;
+  unsigned candidates = 6;
+  unsigned schedules = 8;
+};
+
+llvm::Error newCommand(Session &session, const NewOptions &options);
+llvm::Error primesCommand(Session &session, const PrimesOptions &options);
 llvm::Error compileCommand(Session &session, const CompileOptions &options);
 llvm::Error reportCommand(Session &session, const ReportOptions &options);
 llvm::Error runCommand(Session &session, const RunOptions &options);
-llvm::Error benchCommand(Session &session, const ProgramOptions &options);
+llvm::Error benchCommand(Session &session, const BenchOptions &options);
+llvm::Error tuneCommand(Session &session, const TuneOptions &options);
 llvm::Error checkCommand(Session &session, const ProgramOptions &options);
-llvm::Error verifyCommand(Session &session, const std::string &file);
+llvm::Error verifyCommand(Session &session, const ProgramOptions &options);
 
 } // namespace bfly

@@ -2,8 +2,10 @@
 
 #include "tool/Session.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -33,19 +35,20 @@ bool isStream(const std::string &path) {
 
 } // namespace
 
-llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::StringRef input) {
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs) {
   std::vector<std::pair<fs::TempFile, std::string>> staged;
   auto discard = llvm::make_scope_exit([&] {
     for (auto &[temporary, destination] : staged)
       llvm::consumeError(temporary.discard());
   });
 
+  llvm::StringMap<llvm::StringRef> contents;
   for (const OutputFile &file : files) {
     if (isStream(file.path))
       continue;
     if (fs::is_directory(file.path))
       return cannotWrite(file.path, "it is a directory");
-    if (fs::equivalent(file.path, input))
+    if (llvm::any_of(inputs, [&](auto &input) { return fs::equivalent(file.path, input); }))
       return cannotWrite(file.path, "it is the input");
     if (fs::exists(file.path) && !fs::can_write(file.path))
       return cannotWrite(file.path, "it is read-only");
@@ -53,6 +56,11 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::StringRef input) 
     llvm::SmallString<128> destination;
     if (fs::real_path(file.path, destination))
       destination = file.path;
+    std::ignore = fs::make_absolute(destination);
+    llvm::sys::path::remove_dots(destination);
+    auto [earlier, isNew] = contents.try_emplace(destination, file.bytes);
+    if (!isNew && earlier->second != file.bytes)
+      return cannotWrite(file.path, "two different outputs have that name");
     llvm::SmallString<128> model = llvm::sys::path::parent_path(destination);
     llvm::sys::path::append(model, ".bfly-%%%%%%%%");
     llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(model);

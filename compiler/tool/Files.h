@@ -13,7 +13,7 @@ struct OutputFile {
   std::string bytes;
 };
 
-/// Refuses to write over `input`. No file is replaced until every one is complete.
-llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::StringRef input);
+/// Refuses to write over any of `inputs`. No file is replaced until every one is complete.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs);
 
 } // namespace bfly

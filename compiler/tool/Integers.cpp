@@ -103,7 +103,7 @@ llvm::Error notAnInteger(StringRef word) {
     return errorAt(locOf(word), "this comment is never closed", "end it with '*/'");
   if (word == "=")
     return errorAt(locOf(word), "unexpected '='", "give one list in each file");
-  std::string fix = fixForPasted(word.drop_while([](char c) { return llvm::isASCII(c); }));
+  std::string fix = fixForNumber(word);
   if (word == "..." || word == "…")
     fix = "the list was cut short where it was printed: paste all of it";
   else if (word.contains('.') && llvm::isDigit(word.back()))

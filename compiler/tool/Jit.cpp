@@ -1,12 +1,10 @@
 #include "tool/Jit.h"
 
-#include "emit/Module.h"
-#include "tool/Session.h"
+#include "emit/MachineCode.h"
+#include "tool/Progress.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/TargetParser/Host.h"
 
 namespace bfly {
 namespace {
@@ -14,25 +12,25 @@ namespace {
 std::string entryName(const Kernel &kernel) { return kernel.symbol + ".entry"; }
 
 /// Kernels differ in their number of arguments, so each gets a function that unpacks an array.
-llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<Plan> kernels) {
+llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<const Plan *> plans) {
   auto context = std::make_unique<llvm::LLVMContext>();
   auto module = std::make_unique<llvm::Module>("entries", *context);
   llvm::IRBuilder<> builder(*context);
   llvm::Type *pointer = builder.getPtrTy(), *flag = builder.getInt32Ty();
-  for (const Plan &plan : kernels) {
+  for (const Plan *plan : plans) {
     auto *entry =
         llvm::Function::Create(llvm::FunctionType::get(flag, pointer, false),
-                               llvm::Function::ExternalLinkage, entryName(*plan.kernel), *module);
+                               llvm::Function::ExternalLinkage, entryName(*plan->kernel), *module);
     builder.SetInsertPoint(llvm::BasicBlock::Create(*context, "", entry));
     std::vector<llvm::Value *> buffers;
-    for (unsigned index = 0; index <= plan.kernel->arguments.size(); ++index)
+    for (unsigned index = 0; index <= plan->kernel->arguments.size(); ++index)
       buffers.push_back(builder.CreateLoad(
           pointer, builder.CreateConstGEP1_32(pointer, entry->getArg(0), index)));
-    const bool returnsFlag = plan.kernel->returnsFlag();
+    const bool returnsFlag = plan->kernel->returnsFlag();
     auto *type = llvm::FunctionType::get(returnsFlag ? flag : builder.getVoidTy(),
                                          std::vector(buffers.size(), pointer), false);
     llvm::Value *call =
-        builder.CreateCall(module->getOrInsertFunction(plan.kernel->symbol, type), buffers);
+        builder.CreateCall(module->getOrInsertFunction(plan->kernel->symbol, type), buffers);
     builder.CreateRet(returnsFlag ? call : builder.getInt32(0));
   }
   return {std::move(module), std::move(context)};
@@ -44,20 +42,15 @@ Jit::Jit(std::unique_ptr<llvm::orc::LLJIT> engine) : engine(std::move(engine)) {
 Jit::Jit(Jit &&) noexcept = default;
 Jit::~Jit() = default;
 
-llvm::Expected<Jit> Jit::load(llvm::StringRef ir, llvm::ArrayRef<Plan> kernels,
-                              const Target &target) {
-  const llvm::StringMap<bool> available = llvm::sys::getHostCPUFeatures();
-  for (llvm::StringRef feature : llvm::split(target.features, ','))
-    if (!available.lookup(feature.ltrim('+')))
-      return usageError("this processor cannot run " + target.name + " code");
-
-  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object, target));
+llvm::Expected<Jit> Jit::load(llvm::StringRef ir, const Build &build) {
+  const Progress progress("generating machine code");
+  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object));
   BFLY_TRY(auto engine, llvm::orc::LLJITBuilder().create());
   BFLY_CHECK(engine->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
-  BFLY_CHECK(engine->addIRModule(buildEntries(kernels)));
+  BFLY_CHECK(engine->addIRModule(buildEntries(build.plans())));
   Jit jit(std::move(engine));
-  for (const Plan &plan : kernels) {
-    BFLY_TRY(auto address, jit.engine->lookup(entryName(*plan.kernel)));
+  for (const Plan *plan : build.plans()) {
+    BFLY_TRY(auto address, jit.engine->lookup(entryName(*plan->kernel)));
     jit.entries.push_back(address.toPtr<Entry>());
   }
   return jit;

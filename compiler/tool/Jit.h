@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "ir/Plan.h"
-#include "target/Target.h"
+#include "emit/Build.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -16,9 +15,8 @@ public:
   /// Takes the output and then each argument, as an array. Returns the kernel's flag, or 0.
   using Entry = int (*)(void *const *buffers);
 
-  /// Links the very object that `compile` would write. Fails if this processor cannot run it.
-  static llvm::Expected<Jit> load(llvm::StringRef ir, llvm::ArrayRef<Plan> kernels,
-                                  const Target &target);
+  /// Links the very object that `compile` would write. This processor must be able to run it.
+  static llvm::Expected<Jit> load(llvm::StringRef ir, const Build &build);
   Jit(Jit &&) noexcept;
   ~Jit();
 

@@ -1,27 +1,19 @@
 #include "tool/Pipeline.h"
 
 #include "dsl/Parse.h"
+#include "emit/Module.h"
 #include "excess/Place.h"
 #include "front/Elaborate.h"
+#include "tool/Progress.h"
 #include "verify/Verify.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/TargetParser/Host.h"
 
 using llvm::Error;
 using llvm::Expected;
 
 namespace bfly {
 namespace {
-
-Expected<const Cpu *> chooseCpu(const std::optional<std::string> &name) {
-  if (!name)
-    return &cpus().front();
-  if (const Cpu *cpu = *name == "native" ? &hostCpu() : findCpu(*name))
-    return cpu;
-  auto names = llvm::map_range(cpus(), [](const Cpu &cpu) { return cpu.name; });
-  return usageError("unknown CPU '" + *name + "'", "choose native, " + llvm::join(names, ", "));
-}
 
 /// A kernel's internal functions, whose names extend its symbol, may have verdicts of their own.
 Error requireProof(const Kernel &kernel, llvm::ArrayRef<verify::KernelVerdict> verdicts) {
@@ -42,94 +34,109 @@ Error requireProof(const Kernel &kernel, llvm::ArrayRef<verify::KernelVerdict> v
 
 } // namespace
 
-const Cpu &hostCpu() {
-  const Cpu *cpu = findCpu(llvm::sys::getHostCPUName());
-  return cpu ? *cpu : cpus().front();
+Expected<std::shared_ptr<const syntax::File>> parsePrelude(Session &session) {
+  BFLY_TRY(syntax::File prelude, parse(cantFail(session.sources.add("<prelude>", preludeText()))));
+  return std::make_shared<const syntax::File>(std::move(prelude));
 }
+
+Pipeline::Pipeline(Session &session, Settings settings, std::shared_ptr<const syntax::File> prelude,
+                   Program program)
+    : session(session), settings(std::move(settings)), prelude(std::move(prelude)),
+      program(std::move(program)) {}
 
 Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
                                                    const ProgramOptions &options) {
-  if (options.target != avx2().name)
-    return usageError("the target '" + options.target + "' is not supported", "use --target avx2");
-  BFLY_TRY(const Cpu *cpu, chooseCpu(options.cpu));
-
+  BFLY_TRY(Settings settings, Settings::choose(options));
   BFLY_TRY(llvm::StringRef text, session.read(options.file, maxProgramBytes));
   BFLY_TRY(syntax::File file, parse(text));
-  BFLY_TRY(syntax::File prelude, parse(cantFail(session.sources.add("<prelude>", preludeText()))));
-  BFLY_TRY(Program program, elaborate(prelude, file));
-  std::unique_ptr<Pipeline> pipeline(
-      new Pipeline(session, options, *cpu, std::move(prelude), std::move(program)));
+  BFLY_TRY(auto prelude, parsePrelude(session));
+  BFLY_TRY(Program program, elaborate(*prelude, file));
+  BFLY_CHECK(settings.readTuning(session, program));
+
+  auto pipeline =
+      std::make_unique<Pipeline>(session, std::move(settings), prelude, std::move(program));
   pipeline->text = text;
+  const Progress progress("checking the routines");
   BFLY_CHECK(pipeline->arithmetic.checkDefinitions());
   return pipeline;
 }
 
-Expected<const Kernel *> Pipeline::findKernel(llvm::StringRef name) const {
+Expected<llvm::ArrayRef<Kernel>> Pipeline::wantedKernels() const {
+  if (program.kernels.empty())
+    return errorAt({}, "the program has no kernel", "'bfly check' reports on its routines");
+  const std::optional<std::string> &name = settings.options.kernel;
+  if (!name)
+    return program.kernels;
   std::vector<std::string> names;
   for (const Kernel &kernel : program.kernels) {
     if (kernel.name == name || kernel.symbol == name)
-      return &kernel;
+      return kernel;
     names.push_back(kernel.name);
   }
-  return usageError("the program has no kernel '" + name + "'",
-                    names.empty() ? "" : "its kernels are " + llvm::join(names, ", "));
+  return usageError("the program has no kernel '" + *name + "'",
+                    "its kernels are " + llvm::join(names, ", "));
 }
 
-llvm::StringRef Pipeline::strategyFor(const Kernel &kernel) const {
-  llvm::StringRef forAll;
-  for (llvm::StringRef option : options.strategies) {
-    auto [name, text] = option.split(':');
-    if (name == kernel.name && !text.empty())
-      return text;
-    if (llvm::none_of(program.kernels, [&](const Kernel &other) { return other.name == name; }))
-      forAll = option;
+PlanOptions Pipeline::planOptions(const Target *target) const {
+  return {target, target && settings.targets.size() > 1 ? &settings.chiefTarget() : nullptr,
+          settings.cpu, settings.goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
+}
+
+Expected<Plan> Pipeline::sketch(const Kernel &kernel, const Target *target,
+                                llvm::StringRef strategy) {
+  const Progress progress("placing the reductions of " + kernel.name);
+  return planner.plan(kernel, planOptions(target), strategy);
+}
+
+Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target,
+                                 llvm::StringRef strategy) {
+  BFLY_TRY(Plan plan, sketch(kernel, target, strategy));
+  for (Phase &phase : plan.phases) {
+    if (kernel.byHand)
+      BFLY_CHECK(requireNoAdditions(phase.placed));
+    for (Reduction &reduction : phase.placed.placement.reductions)
+      reduction.id = ++reductions;
   }
-  return forAll;
+  return &plans.emplace_back(std::move(plan));
 }
 
-Expected<Plan> Pipeline::place(const Kernel &kernel, Machine machine) {
-  const PlanOptions planning{machine == Machine::Scalar ? nullptr : &target, nullptr, &cpu,
-                             options.goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
-  return planner.plan(kernel, planning, strategyFor(kernel));
+Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target) {
+  const Choice choice = settings.choiceFor(program, kernel, target);
+  Expected<Plan *> plan = place(kernel, target, choice.strategy);
+  if (plan || choice.strategy.empty() || !settings.options.strategies.empty())
+    return plan;
+  return errorAt({},
+                 "the tuning file " + *settings.options.tuning +
+                     " has a strategy that fails: " + llvm::toString(plan.takeError()),
+                 "make it again with 'bfly tune', or leave out --tuning");
 }
 
-Error Pipeline::placeAll(llvm::ArrayRef<Kernel> wanted, Machine machine) {
-  if (wanted.empty())
-    return errorAt({}, "the program has no kernel", "'bfly check' reports on its routines");
-  unsigned id = 0;
-  for (const Kernel &kernel : wanted) {
-    BFLY_TRY(Plan plan, place(kernel, machine));
-    for (Phase &phase : plan.phases) {
-      if (kernel.byHand)
-        BFLY_CHECK(requireNoAdditions(phase.placed));
-      for (Reduction &reduction : phase.placed.placement.reductions)
-        reduction.id = ++id;
+Expected<Build> Pipeline::build(llvm::ArrayRef<Kernel> kernels, LowerOptions lowering) {
+  Build build{&program, settings.cpu, {}, defaultTriple, BFLY_VERSION};
+  lowering.cpu = settings.cpu;
+  for (const Target *target : settings.targets) {
+    Variant &variant = build.variants.emplace_back(Variant{target, {}});
+    for (const Kernel &kernel : kernels) {
+      BFLY_TRY(const Plan *plan, place(kernel, target));
+      const Progress progress("scheduling " + kernel.name);
+      lowering.target = target;
+      lowering.seed = settings.choiceFor(program, kernel, target).seed;
+      variant.kernels.push_back(lower(*plan, lowering));
     }
-    kernels.push_back(std::move(plan));
   }
-  return Error::success();
+  return build;
 }
 
-std::vector<LoweredKernel> Pipeline::lowerAll(LowerOptions lowering) const {
-  std::vector<LoweredKernel> codes;
-  codes.reserve(kernels.size());
-  for (const Plan &plan : kernels) {
-    lowering.cpu = plan.phases[0].placed.network.lanes > 1 ? &cpu : nullptr;
-    codes.push_back(lower(plan, lowering));
-  }
-  return codes;
-}
-
-Expected<std::string> Pipeline::emit(llvm::ArrayRef<LoweredKernel> lowered,
-                                     llvm::StringRef unproved) const {
-  BFLY_TRY(std::string ir, emitIR(program, lowered, target, cpu));
-  if (!unproved.empty() || options.skipVerification) {
+Expected<std::string> Pipeline::emit(const Build &build, llvm::StringRef unproved) const {
+  BFLY_TRY(std::string ir, emitIR(build));
+  if (!unproved.empty() || settings.options.skipVerification) {
     session.warn("the code is not verified: " + (unproved.empty() ? "--no-verify" : unproved));
     return ir;
   }
+  const Progress progress("proving the code");
   BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
-  for (const LoweredKernel &code : lowered)
-    BFLY_CHECK(requireProof(*code.plan->kernel, verdicts));
+  for (const Plan *plan : build.plans())
+    BFLY_CHECK(requireProof(*plan->kernel, verdicts));
   return ir;
 }
 

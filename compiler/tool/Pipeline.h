@@ -2,11 +2,13 @@
 
 #pragma once
 
+#include "emit/Build.h"
 #include "emit/Lower.h"
-#include "emit/Module.h"
 #include "excess/Arithmetic.h"
 #include "plan/Planner.h"
-#include "tool/Commands.h"
+#include "tool/Settings.h"
+
+#include <deque>
 
 namespace bfly {
 
@@ -15,44 +17,42 @@ public:
   /// Parses and elaborates the program, and checks its own routines.
   static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session,
                                                         const ProgramOptions &options);
+  Pipeline(Session &session, Settings settings, std::shared_ptr<const syntax::File> prelude,
+           Program program);
 
-  /// By its name or its symbol.
-  llvm::Expected<const Kernel *> findKernel(llvm::StringRef name) const;
+  /// The kernel that the options name, by its name or its symbol, or else all.
+  llvm::Expected<llvm::ArrayRef<Kernel>> wantedKernels() const;
 
-  enum class Machine { Vector, Scalar };
+  /// Without a target, the machine is scalar.
+  PlanOptions planOptions(const Target *target) const;
   /// Lays out one kernel and places its reductions, adding any that a hand placement lacks.
-  llvm::Expected<Plan> place(const Kernel &kernel, Machine machine);
-  /// Fills `kernels`, and numbers their reductions. A hand placement must lack none.
-  llvm::Error placeAll(llvm::ArrayRef<Kernel> wanted, Machine machine = Machine::Vector);
-  llvm::Error placeAll() { return placeAll(program.kernels); }
+  llvm::Expected<Plan> sketch(const Kernel &kernel, const Target *target, llvm::StringRef strategy);
+  /// The same, but a hand placement must lack none. Numbers the reductions, and keeps the plan.
+  llvm::Expected<Plan *> place(const Kernel &kernel, const Target *target,
+                               llvm::StringRef strategy);
+  /// With the strategy that the settings ask for.
+  llvm::Expected<Plan *> place(const Kernel &kernel, const Target *target);
 
-  std::vector<LoweredKernel> lowerAll(LowerOptions lowering = {}) const;
+  /// Places and schedules some kernels, for each target.
+  llvm::Expected<Build> build(llvm::ArrayRef<Kernel> kernels, LowerOptions lowering = {});
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
-  llvm::Expected<std::string> emit(llvm::ArrayRef<LoweredKernel> lowered,
-                                   llvm::StringRef unproved = "") const;
-
-  const Target &target;
-  const Cpu &cpu;
-  llvm::StringRef text;
-  const syntax::File prelude;
-  Program program;
-  Arithmetic arithmetic{program};
-  Planner planner{prelude, arithmetic};
-  std::vector<Plan> kernels;
-
-private:
-  Pipeline(Session &session, const ProgramOptions &options, const Cpu &cpu, syntax::File prelude,
-           Program program)
-      : target(avx2()), cpu(cpu), prelude(std::move(prelude)), program(std::move(program)),
-        session(session), options(options) {}
-
-  llvm::StringRef strategyFor(const Kernel &kernel) const;
+  llvm::Expected<std::string> emit(const Build &build, llvm::StringRef unproved = "") const;
 
   Session &session;
-  const ProgramOptions &options;
+  const Settings settings;
+  const std::shared_ptr<const syntax::File> prelude;
+  /// The program as it was written.
+  llvm::StringRef text;
+  const Program program;
+  Arithmetic arithmetic{program};
+  Planner planner{*prelude, arithmetic};
+  /// How many reductions have ids, which run from 1.
+  unsigned reductions = 0;
+
+private:
+  std::deque<Plan> plans;
 };
 
-/// The processor that this program runs on, or the default if the table lacks it.
-const Cpu &hostCpu();
+llvm::Expected<std::shared_ptr<const syntax::File>> parsePrelude(Session &session);
 
 } // namespace bfly

@@ -1,5 +1,6 @@
 #include "tool/Session.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -46,8 +47,17 @@ llvm::Error usageError(const llvm::Twine &message, const llvm::Twine &fix) {
   return llvm::make_error<UsageError>(Diagnostic{{}, message.str(), fix.str()});
 }
 
+llvm::Error asUsageError(llvm::Error error) {
+  return llvm::handleErrors(std::move(error), [](const SourceError &cause) {
+    return llvm::make_error<UsageError>(cause.diagnostic);
+  });
+}
+
 llvm::Expected<llvm::StringRef> Session::read(llvm::StringRef path, size_t limit) {
   llvm::StringRef name = path == "-" ? "<stdin>" : path;
+  if (path == "-" && llvm::is_contained(inputs, path))
+    return usageError("standard input can stand for only one file");
+  inputs.push_back(path.str());
   llvm::Expected<std::string> bytes = readUpTo(path, limit);
   if (!bytes)
     return usageError("cannot read " + name + ": " + llvm::toString(bytes.takeError()));

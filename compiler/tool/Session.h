@@ -8,6 +8,8 @@ namespace bfly {
 
 /// Bad usage, or a file that cannot be opened or written. Every other error blames the input.
 llvm::Error usageError(const llvm::Twine &message, const llvm::Twine &fix = "");
+/// Keeps the message and the fix, for an error that an option caused.
+llvm::Error asUsageError(llvm::Error error);
 
 class Session {
 public:
@@ -19,6 +21,8 @@ public:
   int finish(llvm::Error errors) const;
 
   Sources sources;
+  /// The path of each file that it has read.
+  std::vector<std::string> inputs;
 };
 
 } // namespace bfly

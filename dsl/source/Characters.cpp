@@ -13,9 +13,11 @@ struct Lookalike {
   llvm::StringLiteral fix;
 };
 
+constexpr llvm::StringLiteral powerFix = "write a power with '^', as in x^256";
+
 constexpr Lookalike lookalikes[] = {
     {"−–—‐‑‒﹣－", "write the ASCII minus sign '-'"},
-    {"⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁻ˆ", "write a power with '^', as in x^256"},
+    {"⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁻ˆ", powerFix},
     {"₀₁₂₃₄₅₆₇₈₉", "write a plain digit"},
     {"×·⋅∗•∙", "write a product with '*'"},
     {"÷∕⁄", "write a quotient with '/'"},
@@ -51,11 +53,19 @@ size_t blankLength(StringRef text) {
 }
 
 std::string fixForPasted(StringRef text) {
-  const StringRef character = firstWideCharacter(text);
+  const StringRef character =
+      firstWideCharacter(text.drop_until([](char byte) { return byte & 0x80; }));
   for (const Lookalike &lookalike : lookalikes)
     if (!character.empty() && lookalike.characters.contains(character))
       return lookalike.fix.str();
   return "";
+}
+
+std::string fixForNumber(StringRef text) {
+  const std::string fix = fixForPasted(text);
+  return fix == powerFix || text.contains('^') || text.contains("**")
+             ? "write the power out as a number"
+             : fix;
 }
 
 } // namespace bfly

@@ -9,7 +9,10 @@ namespace bfly {
 /// The bytes in the blank or invisible character outside ASCII that opens `text`, or 0.
 size_t blankLength(llvm::StringRef text);
 
-/// What to write in place of the character that opens `text`, or empty if nothing is known.
+/// What to write in place of the first character outside ASCII, or empty if nothing is known.
 std::string fixForPasted(llvm::StringRef text);
+
+/// The same where only a number may stand.
+std::string fixForNumber(llvm::StringRef text);
 
 } // namespace bfly

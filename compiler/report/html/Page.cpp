@@ -61,14 +61,15 @@ public:
        << "<title>" << escape(program.name) << ": bfly report</title>\n"
        << "<style>\n"
        << html::style << "</style>\n<nav><b>" << escape(program.name) << "</b>";
-    for (const Plan &plan : report.kernels)
+    for (const Plan &plan : llvm::make_pointee_range(report.kernels))
       os << formatv("<a href='#kernel-{0}'>{0}</a>", escape(plan.kernel->name));
     os << "<a href='#source'>source</a></nav>\n<main>\n";
     writeOverview();
-    for (auto [plan, counts] : llvm::zip(report.kernels, report.counts))
+    for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts))
       writeKernel(plan, counts);
     writeSource();
-    os << "</main>\n<div id=tip hidden></div>\n<script>\n" << html::script << "</script>\n</html>\n";
+    os << "</main>\n<div id=tip hidden></div>\n<script>\n"
+       << html::script << "</script>\n</html>\n";
   }
 
 private:
@@ -84,11 +85,11 @@ private:
       return;
     os << "<section><table class=overview><tr><th>Kernel<th>Contract<th class=n>Instructions"
           "<th class=n>Multiplies<th class=n>Reductions<th class=n>Fullest word<th>Placement\n";
-    for (auto [plan, counts] : llvm::zip(report.kernels, report.counts))
+    for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts))
       os << formatv("<tr><td><a href='#kernel-{0}'>{0}</a><td><code>{1}</code><td class=n>{2}"
                     "<td class=n>{3}<td class=n>{4}<td class=n>{5:P0}<td>{6}\n",
-                    escape(plan.kernel->name), signatureOf(*plan.kernel),
-                    counts.instructions(), counts.multiplies, countReductions(plan), fullness(plan),
+                    escape(plan.kernel->name), signatureOf(*plan.kernel), counts.instructions(),
+                    counts.multiplies, countReductions(plan), fullness(plan),
                     toString(qualityOf(plan)));
     os << "</table></section>\n";
   }
@@ -97,9 +98,9 @@ private:
     const Kernel &kernel = *plan.kernel;
     os << formatv("<section id='kernel-{0}'><h2>{0} <code>{1}</code></h2>\n<ul class=facts>",
                   escape(kernel.name), signatureOf(kernel));
-    for (const std::string &fact :
-         {countOf(counts.instructions(), "instruction"), countOf(countReductions(plan), "reduction"),
-          toString(qualityOf(plan)).str(), "strategy " + plan.strategy})
+    for (const std::string &fact : {countOf(counts.instructions(), "instruction"),
+                                    countOf(countReductions(plan), "reduction"),
+                                    toString(qualityOf(plan)).str(), "strategy " + plan.strategy})
       os << "<li>" << escape(fact);
     os << "</ul>\n";
 

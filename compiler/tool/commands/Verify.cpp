@@ -2,17 +2,25 @@
 
 #include "tool/Commands.h"
 #include "tool/Files.h"
+#include "tool/Progress.h"
 
 namespace bfly {
 namespace {
 
 constexpr size_t maxIRBytes = size_t{64} << 20;
 
+llvm::Expected<std::vector<verify::KernelVerdict>> prove(llvm::StringRef ir,
+                                                         const std::string &name) {
+  const Progress progress("proving the code");
+  return verify::verifyModule({ir, name});
+}
+
 } // namespace
 
-llvm::Error verifyCommand(Session &session, const std::string &file) {
+llvm::Error verifyCommand(Session &session, const ProgramOptions &options) {
+  const std::string &file = options.file;
   BFLY_TRY(llvm::StringRef ir, session.read(file, maxIRBytes));
-  BFLY_TRY(auto verdicts, verify::verifyModule({ir, file == "-" ? "<stdin>" : file.c_str()}));
+  BFLY_TRY(auto verdicts, prove(ir, file == "-" ? "<stdin>" : file));
   std::string text;
   llvm::Error errors = llvm::Error::success();
   for (const verify::KernelVerdict &kernel : verdicts) {
@@ -24,7 +32,7 @@ llvm::Error verifyCommand(Session &session, const std::string &file) {
     errors = llvm::joinErrors(std::move(errors),
                               errorAt({}, kernel.symbol + " is " + verdict + ": " + kernel.detail));
   }
-  return llvm::joinErrors(writeFiles({{"-", text}}, ""), std::move(errors));
+  return llvm::joinErrors(writeFiles({{"-", text}}, {}), std::move(errors));
 }
 
 } // namespace bfly

@@ -16,7 +16,7 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
     if (!routine.fromPrelude && pipeline->program.kernels.empty())
       os << toString(routine.kind) << " " << routine.name << ": right\n";
   for (const Kernel &kernel : pipeline->program.kernels) {
-    llvm::Expected<Plan> plan = pipeline->place(kernel, Pipeline::Machine::Scalar);
+    llvm::Expected<Plan> plan = pipeline->sketch(kernel, nullptr, "");
     if (!plan)
       return llvm::joinErrors(std::move(errors), plan.takeError());
     const PlacedKernel *placed = &plan->phases[0].placed;
@@ -41,7 +41,7 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
       errors = llvm::joinErrors(std::move(errors), llvm::make_error<SourceError>(diagnostic));
     }
   }
-  return llvm::joinErrors(writeFiles({{"-", text}}, ""), std::move(errors));
+  return llvm::joinErrors(writeFiles({{"-", text}}, {}), std::move(errors));
 }
 
 } // namespace bfly

@@ -37,25 +37,25 @@ llvm::Expected<std::vector<std::vector<Number>>> readFiles(Session &session, con
 } // namespace
 
 llvm::Error runCommand(Session &session, const RunOptions &options) {
-  if (llvm::count(options.inputs, "-") + (options.file == "-") > 1)
-    return usageError("standard input can stand for only one file");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   const Program &program = pipeline->program;
-  BFLY_TRY(const Kernel *kernel, pipeline->findKernel(options.kernel));
-  BFLY_TRY(auto lists, readFiles(session, program, *kernel, options.inputs));
+  BFLY_TRY(llvm::ArrayRef<Kernel> wanted, pipeline->wantedKernels());
+  const Kernel &kernel = wanted[0];
+  BFLY_TRY(auto lists, readFiles(session, program, kernel, options.inputs));
+  BFLY_CHECK(hostTarget(pipeline->settings.targets).takeError());
 
-  BFLY_CHECK(pipeline->placeAll(*kernel));
-  BFLY_TRY(Inputs inputs, completeArguments(program, pipeline->kernels[0], lists));
-  BFLY_TRY(std::string ir, pipeline->emit(pipeline->lowerAll()));
-  BFLY_TRY(Jit jit, Jit::load(ir, pipeline->kernels, pipeline->target));
+  BFLY_TRY(Build build, pipeline->build(kernel));
+  BFLY_TRY(Inputs inputs, completeArguments(program, *build.plans()[0], lists));
+  BFLY_TRY(std::string ir, pipeline->emit(build));
+  BFLY_TRY(Jit jit, Jit::load(ir, build));
 
-  const Arrays arrays(program, *kernel, inputs);
+  const Arrays arrays(program, kernel, inputs);
   if (jit.entries[0](arrays.pointers()) != 0)
-    session.warn("'" + kernel->name + "' returned 1: some leaf has no inverse, and became 0");
+    session.warn("'" + kernel.name + "' returned 1: some leaf has no inverse, and became 0");
   std::string text;
   for (int64_t word : arrays.output())
     text += std::to_string(word) + "\n";
-  return writeFiles({{"-", text}}, "");
+  return writeFiles({{"-", text}}, {});
 }
 
 } // namespace bfly

@@ -1,0 +1,107 @@
+#include "tool/Settings.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/Host.h"
+
+using llvm::Error;
+using llvm::Expected;
+
+namespace bfly {
+namespace {
+
+constexpr size_t maxTuningBytes = size_t{1} << 20;
+
+Expected<const Cpu *> chooseCpu(const std::optional<std::string> &name) {
+  if (!name)
+    return &cpus().front();
+  if (const Cpu *cpu = *name == "native" ? &hostCpu() : findCpu(*name))
+    return cpu;
+  auto names = llvm::map_range(cpus(), [](const Cpu &cpu) { return cpu.name; });
+  return usageError("unknown CPU '" + *name + "'", "choose native, " + llvm::join(names, ", "));
+}
+
+} // namespace
+
+Expected<Settings> Settings::choose(const ProgramOptions &options) {
+  Settings settings;
+  settings.options = options;
+  settings.targetName = options.target.value_or(avx2().name.str());
+  settings.targets = findTargets(settings.targetName);
+  if (settings.targets.empty())
+    return usageError("the target '" + settings.targetName + "' is not supported",
+                      "choose " + llvm::join(targetNames(), ", "));
+  BFLY_TRY(settings.cpu, chooseCpu(options.cpu));
+  settings.goal = options.goal.value_or("speed");
+  return settings;
+}
+
+Error Settings::readTuning(Session &session, const Program &program) {
+  if (!options.tuning)
+    return Error::success();
+  const std::string &path = *options.tuning;
+  BFLY_TRY(llvm::StringRef text, session.read(path, maxTuningBytes));
+  BFLY_TRY(tuning, parseTuning(path, text, program));
+  auto isVariant = [&](const Target *target) { return target->name == tuning->variant; };
+  if (llvm::none_of(findTargets(tuning->target), isVariant) || !findCpu(tuning->cpu) ||
+      !llvm::is_contained({"speed", "size"}, tuning->goal))
+    return errorAt({}, "the tuning file " + path + " names a target, CPU or goal that is unknown",
+                   "make it again with 'bfly tune'");
+
+  auto agree = [&](llvm::StringRef option, bool given, llvm::StringRef ours,
+                   llvm::StringRef theirs) -> Error {
+    if (!given || ours == theirs)
+      return Error::success();
+    return errorAt(
+        {},
+        llvm::formatv("the tuning file {0} is for {1} {2}, not {3}", path, option, theirs, ours),
+        "leave out " + option + ", or give it to 'bfly tune' too");
+  };
+  BFLY_CHECK(agree("--target", options.target.has_value(), targetName, tuning->target));
+  BFLY_CHECK(agree("--cpu", options.cpu.has_value(), cpu->name, tuning->cpu));
+  BFLY_CHECK(agree("--optimize", options.goal.has_value(), goal, tuning->goal));
+  targetName = tuning->target;
+  targets = findTargets(targetName);
+  cpu = findCpu(tuning->cpu);
+  goal = tuning->goal;
+  if (tuning->compiler != BFLY_VERSION)
+    session.warn("the tuning file " + path + " is from bfly " + tuning->compiler +
+                 ", so its choices may no longer be the fastest");
+  return Error::success();
+}
+
+Choice Settings::choiceFor(const Program &program, const Kernel &kernel,
+                           const Target *target) const {
+  Choice choice;
+  if (tuning && target && target->name == tuning->variant)
+    choice = tuning->kernels.at(kernel.name);
+  for (llvm::StringRef option : options.strategies) {
+    auto [name, text] = option.split(':');
+    if (name == kernel.name && !text.empty())
+      return {text.str()};
+    if (text.empty() ||
+        llvm::none_of(program.kernels, [&](const Kernel &other) { return other.name == name; }))
+      choice = {option.str()};
+  }
+  return choice;
+}
+
+const Cpu &hostCpu() {
+  const Cpu *cpu = findCpu(llvm::sys::getHostCPUName());
+  return cpu ? *cpu : cpus().front();
+}
+
+Expected<const Target *> hostTarget(llvm::ArrayRef<const Target *> targets) {
+  const llvm::StringMap<bool> available = llvm::sys::getHostCPUFeatures();
+  auto isAvailable = [&](llvm::StringRef feature) {
+    return feature.empty() || available.lookup(feature.ltrim('+'));
+  };
+  for (const Target *target : targets)
+    if (llvm::all_of(llvm::split(target->features, ','), isAvailable))
+      return target;
+  return usageError("this processor cannot run " + targets[0]->name + " code",
+                    "use --target dispatch, which runs anywhere");
+}
+
+} // namespace bfly

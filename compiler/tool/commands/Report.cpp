@@ -1,0 +1,78 @@
+#include "report/Report.h"
+
+#include "excess/Place.h"
+#include "excess/Witness.h"
+#include "tool/Files.h"
+#include "tool/Pipeline.h"
+#include "tool/Progress.h"
+
+namespace bfly {
+namespace {
+
+Profile profileOf(const Ranges &ranges, size_t width) {
+  const Network &network = ranges.network;
+  for (const Node &node : network.nodes)
+    for (unsigned index : node.indices)
+      width = std::max<size_t>(width, index + 1);
+  Profile profile(network.stages.size(), std::vector(width, Interval::none()));
+  for (auto [id, node] : llvm::enumerate(network.nodes)) {
+    if (node.kind == Node::Store)
+      continue;
+    // In a uniform pass, one element stands for every index.
+    const unsigned elements = ranges.flow.elements(id);
+    for (auto [element, index] : llvm::enumerate(node.indices)) {
+      Interval &cell = profile[node.stage][index];
+      cell = hull(cell, ranges.before({NodeId(id), unsigned(element % elements)}));
+    }
+  }
+  return profile;
+}
+
+void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOptions &options) {
+  // The arguments of a later phase are not the kernel's, so it can have no witness.
+  const bool seekWitnesses = options.witnesses && plan.isDirect();
+  if (!seekWitnesses && options.format != "html")
+    return;
+  const Progress progress("analysing " + plan.kernel->name);
+  for (auto &[placed, buffers] : plan.phases) {
+    const std::unique_ptr<Ranges> ranges = analyse(pipeline.planner.arithmeticOf(placed), placed);
+    if (options.format == "html")
+      report.profiles[&placed] = profileOf(*ranges, placed.program->ring.n);
+    if (seekWitnesses)
+      for (Reduction &reduction : placed.placement.reductions)
+        reduction.witness = findWitness(*ranges, reduction);
+  }
+}
+
+} // namespace
+
+llvm::Error reportCommand(Session &session, const ReportOptions &options) {
+  if (!llvm::is_contained({"text", "json", "html"}, options.format))
+    return usageError("the format '" + options.format + "' is not supported",
+                      "choose text, json or html");
+  BFLY_TRY(auto pipeline, Pipeline::open(session, options));
+  BFLY_TRY(llvm::ArrayRef<Kernel> wanted, pipeline->wantedKernels());
+  const Target *target = options.perCoefficient ? nullptr : &pipeline->settings.chiefTarget();
+  Report report{pipeline->program, {}, {}, target ? target->name : "scalar", options.witnesses};
+  // The kernels before a wanted one are placed too, since ids run through the whole file.
+  for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.end())) {
+    BFLY_TRY(Plan * plan, pipeline->place(kernel, target));
+    if (&kernel < wanted.begin())
+      continue;
+    addDetails(report, *pipeline, *plan, options);
+    report.kernels.push_back(plan);
+    report.counts.push_back(lower(*plan, {nullptr, {}, false, target ? target : &avx2()}).counts());
+  }
+
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (options.format == "json")
+    writeJson(os, report);
+  else if (options.format == "html")
+    writeHtml(os, report, session.sources, pipeline->text);
+  else
+    writeText(os, report, options.everyReduction);
+  return writeFiles({{options.output, text}}, session.inputs);
+}
+
+} // namespace bfly
