@@ -12,21 +12,25 @@ constexpr size_t maxRuns = 64;
 /// its end, is negative.
 class SymbolicRun {
 public:
-  SymbolicRun(const Instance &instance, WordType word, std::vector<bool> &path)
-      : routine(*instance.routine), word(word), path(path), symbols(instance.domains) {
+  SymbolicRun(const Instance &instance, std::vector<bool> &path)
+      : instance(instance), word(instance.word), path(path),
+        symbols(instance.domains.begin(), instance.domains.end()) {
+    symbols.resize(2);
     lowForms = {Polynomial::symbol(0), Polynomial::symbol(1)};
   }
 
   AlgebraicCase run(int64_t least) {
     std::vector<Polynomial> words;
-    for (const WordNode &node : routine.nodes)
+    words.reserve(instance.words.size());
+    for (auto [node, value] : llvm::zip(instance.routine->nodes, instance.words))
       if (node.kind == WordNode::Input)
         words.push_back(Polynomial::symbol(node.a));
       else if (node.kind == WordNode::Constant)
-        words.push_back(Polynomial::constant(*routine.formula.known(node.a)));
+        words.push_back(Polynomial::constant(word.read(value, word.signedRange().lo)));
       else
         words.push_back(tamed(apply(node.op, words[node.a], words[node.b])));
-    Polynomial result = read(words.back(), least);
+    // A sum of any two words may wrap at either end, and still be right if q divides 2^bits.
+    Polynomial result = read(words.back(), least, 3);
     return {symbols, result, bound(result)};
   }
 
@@ -46,7 +50,7 @@ private:
     case MulLow:
       return a * b;
     case ShiftLeft:
-      return a * Polynomial::constant(int64_t{1} << bound(b).lo);
+      return a * Polynomial::constant(int64_t{1} << word.read(bound(b).lo, 0));
     case And:
     case Or:
     case Xor:
@@ -113,43 +117,59 @@ private:
   }
 
   /// The integer from `least` up that the word x stands for.
-  Polynomial read(const Polynomial &x, int64_t least) {
-    Interval range = bound(x);
-    int64_t first = (range.lo - least) >> word.bits, last = (range.hi - least) >> word.bits;
-    if (last - first > 1)
-      return residue(x, {least, least + word.modulus() - 1});
-    bool inFirst = last <= first || isNegative(x + -(least + last * word.modulus()));
-    return x + -(inFirst ? first : last) * word.modulus();
+  Polynomial read(const Polynomial &x, int64_t least, int64_t maxWindows = 2) {
+    const Interval window{least, least + word.modulus() - 1};
+    std::optional<Polynomial> moved = moveInto(x, window, maxWindows);
+    return moved ? std::move(*moved) : residue(x, window);
   }
 
-  /// A symbol for the value in `range`, whose size is a power of two, with the low bits of x.
-  Polynomial residue(const Polynomial &x, Interval range) {
-    Polynomial low = x;
-    if (x.denominatorBits() == 0)
-      low = withLowForms(x).lowBits(llvm::Log2_64(range.size()));
+  /// Subtracts the right multiple of the window's size, if there are few to choose from.
+  std::optional<Polynomial> moveInto(const Polynomial &x, Interval window, int64_t maxWindows) {
+    const unsigned bits = llvm::Log2_64(window.size());
+    const Interval range = bound(x);
+    int64_t first = (range.lo - window.lo) >> bits;
+    const int64_t last = (range.hi - window.lo) >> bits;
+    if (last - first >= maxWindows)
+      return std::nullopt;
+    while (first < last && !isNegative(x + -(window.lo + (first + 1) * window.size())))
+      ++first;
+    return x + -first * window.size();
+  }
+
+  /// The value in `window`, whose size is a power of two, with the low bits of x.
+  Polynomial residue(const Polynomial &x, Interval window) {
+    const Polynomial low = withLowForms(x).centred(llvm::Log2_64(window.size()));
+    if (!low.isManageable())
+      return newSymbol(window);
     for (const auto &[key, number] : residues)
-      if (key == low && symbols[number] == range)
+      if (key == low && symbols[number] == window)
         return Polynomial::symbol(number);
+    // Plantard's method rests on this: the low half of its last product is small enough to know.
+    if (std::optional<Polynomial> moved = moveInto(low, window, 2))
+      return std::move(*moved);
     residues.emplace_back(low, symbols.size());
-    Polynomial symbol = newSymbol(range);
-    if (range.size() == word.modulus() && low.denominatorBits() == 0 && low.isManageable())
+    Polynomial symbol = newSymbol(window);
+    if (window.size() == word.modulus())
       lowForms.back() = low;
     return symbol;
   }
 
-  /// An equal polynomial mod 2^16, in which words that merely wrapped are written out.
+  /// An equal polynomial mod 2^bits, in which words that merely wrapped are written out. A term
+  /// with a fraction for its coefficient needs more of a word than its low bits, and stays.
   Polynomial withLowForms(const Polynomial &x) const {
-    Polynomial sum;
-    for (const auto &[monomial, numerator] : x.numerators()) {
-      Polynomial term = Polynomial::constant(numerator);
-      for (unsigned symbol : monomial) {
-        term = (term * lowForms[symbol]).lowBits(word.bits);
-        if (!term.isManageable())
-          return x;
+    Polynomial sum = x;
+    for (const Polynomial::Term &term : x.terms()) {
+      const Integer whole = term.numerator >> x.denominatorBits();
+      if (whole << x.denominatorBits() != term.numerator)
+        continue;
+      Polynomial before = Polynomial::constant(whole), after = before;
+      for (unsigned symbol : term.symbols()) {
+        before = before * Polynomial::symbol(symbol);
+        after = (after * lowForms[symbol]).centred(word.bits);
       }
-      sum = sum + term;
+      sum = sum - before + after;
     }
-    return sum;
+    return sum.isManageable() ? sum : x;
   }
 
   Polynomial newSymbol(Interval range) {
@@ -158,7 +178,11 @@ private:
   }
 
   Polynomial unknownWord() { return newSymbol(word.signedRange()); }
-  Polynomial tamed(const Polynomial &x) { return x.isManageable() ? x : unknownWord(); }
+  Polynomial tamed(const Polynomial &x) {
+    if (!x.isManageable())
+      return unknownWord();
+    return x.isConstant() ? x.centred(word.bits) : x;
+  }
 
   bool isNegative(const Polynomial &x) {
     Interval range = bound(x);
@@ -182,12 +206,12 @@ private:
     return range;
   }
 
-  const Routine &routine;
+  const Instance &instance;
   WordType word;
   std::vector<bool> &path;
   size_t depth = 0;
-  std::vector<Interval> symbols;
-  /// For each symbol, a polynomial that it equals mod 2^16.
+  llvm::SmallVector<Interval, 6> symbols;
+  /// For each symbol, a polynomial that it equals mod 2^bits.
   std::vector<Polynomial> lowForms;
   std::vector<std::pair<Polynomial, unsigned>> residues;
   /// What the choices so far imply.
@@ -196,12 +220,11 @@ private:
 
 } // namespace
 
-std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, WordType word,
-                                                       int64_t least) {
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least) {
   std::vector<AlgebraicCase> cases;
   std::vector<bool> path;
   for (size_t runs = 0; runs < maxRuns; ++runs) {
-    AlgebraicCase found = SymbolicRun(instance, word, path).run(least);
+    AlgebraicCase found = SymbolicRun(instance, path).run(least);
     if (!found.range.empty())
       cases.push_back(std::move(found));
     while (!path.empty() && !path.back())

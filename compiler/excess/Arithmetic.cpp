@@ -1,61 +1,140 @@
 #include "excess/Arithmetic.h"
 
+#include "target/Target.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
+namespace {
+
+/// A multiplier gets as many as take a hundredth of a second, evenly spread. A program of narrow
+/// words is there only to be checked, and gets more.
+std::vector<int64_t> constantsToCheck(const Routine &routine, WordType word, int64_t q) {
+  if (routine.kind == RoutineKind::Reducer)
+    return {0};
+  std::vector<int64_t> constants{1};
+  auto include = [&](int64_t w) {
+    if (!llvm::is_contained(llvm::ArrayRef(constants).take_front(3), w))
+      constants.push_back(w);
+  };
+  include(q / 2);
+  include(q - 1);
+  const int64_t affordable = word.bits < 16 ? (int64_t{1} << 22) / word.modulus() : 256;
+  for (int64_t w = 0; w < q; w += q / affordable + 1)
+    include(w);
+  return constants;
+}
+
+} // namespace
 
 llvm::Error Arithmetic::checkDefinitions() {
-  const int64_t q = program.ring.q;
-  for (auto [id, routine] : llvm::enumerate(program.routines)) {
-    if (routine.fromPrelude)
-      continue;
-    if (routine.inputNames.size() == 2)
-      BFLY_CHECK(binary(id).takeError());
-    else if (routine.kind == RoutineKind::Reducer)
-      BFLY_CHECK(unary(id, 0).takeError());
-    else
-      for (int64_t w : {int64_t{1}, q / 2, q - 1})
-        BFLY_CHECK(unary(id, w).takeError());
-  }
+  for (auto [id, routine] : llvm::enumerate(program.routines))
+    if (!routine.fromPrelude)
+      BFLY_CHECK(describe(id).takeError());
   return llvm::Error::success();
+}
+
+llvm::Expected<std::string> Arithmetic::describe(RoutineId id) {
+  const Routine &routine = program.routines[id];
+  const int64_t q = program.ring.q;
+  std::array<Interval, 2> inputs{Interval::none(), Interval::none()};
+  Interval results = Interval::none();
+  int64_t count = 0, factor = routine.factor;
+  bool enumerated = true;
+  if (routine.inputNames.size() == 2) {
+    BFLY_TRY(llvm::ArrayRef<BinaryFunction> functions, binaries(id));
+    for (const BinaryFunction &function : functions) {
+      inputs = {hull(inputs[0], function.domain(0)), hull(inputs[1], function.domain(1))};
+      results = hull(results, function.image(function.domain(0), function.domain(1)));
+      enumerated &= function.isEnumerated();
+      factor = function.factor();
+      ++count;
+    }
+  } else {
+    for (int64_t constant : constantsToCheck(routine, program.word, q)) {
+      BFLY_TRY(const UnaryFunction *function, unary(id, constant));
+      if (!function)
+        continue;
+      inputs[0] = hull(inputs[0], function->domain());
+      results = hull(results, function->image(function->domain()));
+      enumerated &= function->isEnumerated();
+      ++count;
+    }
+  }
+  if (count == 0)
+    return "accepts none of the constants tried, and is checked where it is used";
+
+  std::string text = "maps " + toString(inputs[0]);
+  if (!inputs[1].empty())
+    text += " and " + toString(inputs[1]);
+  text += " into " + toString(results);
+  if (factor != 1)
+    text += " with the factor " + std::to_string(factor);
+  if (!routine.constantName.empty())
+    text += llvm::formatv(", for {0} {1} of {2}", count, count == 1 ? "value" : "values",
+                          routine.constantName);
+  return text + (enumerated ? ", by enumeration" : ", by algebra");
 }
 
 llvm::Expected<const UnaryFunction *> Arithmetic::unary(RoutineId id, int64_t constant) {
   const Routine &routine = program.routines[id];
   if (routine.constantName.empty())
     constant = 0;
-  auto found = unaries.find({id, constant});
-  if (found == unaries.end()) {
-    std::optional<UnaryFunction> function;
-    BFLY_TRY(bool accepted, accepts(routine, constant));
-    if (accepted) {
-      BFLY_TRY(Instance instance, instantiate(routine, constant, program.word));
-      int64_t factor = routine.kind == RoutineKind::Multiplier ? constant : 1;
-      BFLY_TRY(function, UnaryFunction::derive(std::move(instance), factor, program.ring.q));
-    }
-    found = unaries.try_emplace({id, constant}, std::move(function)).first;
+  if (auto found = unaries.find({id, constant}); found != unaries.end())
+    return found->second.get();
+  std::unique_ptr<UnaryFunction> function;
+  BFLY_TRY(bool accepted, accepts(routine, constant));
+  if (accepted) {
+    BFLY_TRY(Instance instance, instantiate(routine, constant, program.word));
+    BFLY_TRY(UnaryFunction derived, UnaryFunction::derive(std::move(instance), program.ring.q));
+    function = std::make_unique<UnaryFunction>(std::move(derived));
   }
-  return found->second ? &*found->second : nullptr;
+  return (unaries[{id, constant}] = std::move(function)).get();
+}
+
+llvm::Expected<llvm::ArrayRef<BinaryFunction>> Arithmetic::binaries(RoutineId id) {
+  if (auto found = forms.find(id); found != forms.end())
+    return found->second;
+  const Routine &routine = program.routines[id];
+  std::vector<int64_t> constants;
+  if (routine.constantName.empty())
+    constants.push_back(0);
+  else
+    for (int64_t m = 1; m * program.ring.q < program.word.modulus(); m *= 2)
+      constants.push_back(m);
+
+  std::vector<BinaryFunction> functions;
+  for (int64_t constant : constants) {
+    BFLY_TRY(bool accepted, accepts(routine, constant));
+    if (!accepted)
+      continue;
+    BFLY_TRY(Instance instance, instantiate(routine, constant, program.word));
+    BFLY_TRY(BinaryFunction function, BinaryFunction::derive(std::move(instance), program.ring.q));
+    functions.push_back(std::move(function));
+  }
+  return forms[id] = std::move(functions);
 }
 
 llvm::Expected<const BinaryFunction *> Arithmetic::binary(RoutineId id) {
-  auto found = binaries.find(id);
-  if (found == binaries.end()) {
-    BFLY_TRY(Instance instance, instantiate(program.routines[id], 0, program.word));
-    BFLY_TRY(BinaryFunction function,
-             BinaryFunction::derive(std::move(instance), program.word, program.ring.q));
-    found = binaries.try_emplace(id, std::move(function)).first;
-  }
-  return &found->second;
+  BFLY_TRY(llvm::ArrayRef<BinaryFunction> functions, binaries(id));
+  return &functions.front();
 }
 
 std::vector<RoutineId> Arithmetic::eligible(RoutineKind kind) const {
   std::vector<RoutineId> ids;
+  // A reducer that leaves a factor changes the twiddles after it, so only the program places one.
   for (bool fromPrelude : {false, true})
     for (auto [id, routine] : llvm::enumerate(program.routines))
-      if (routine.kind == kind && routine.eligible && routine.fromPrelude == fromPrelude)
+      if (routine.kind == kind && routine.eligible && routine.fromPrelude == fromPrelude &&
+          routine.factor == 1)
         ids.push_back(id);
   return ids;
+}
+
+int64_t Arithmetic::cost(std::optional<RoutineId> id) const {
+  return id ? routineCost(program.routines[*id], program.word)
+            : operationCost(WordOp::Add, program.word);
 }
 
 } // namespace bfly

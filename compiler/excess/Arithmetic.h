@@ -6,28 +6,38 @@
 #include "excess/UnaryFunction.h"
 #include "ir/Program.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace bfly {
 
 class Arithmetic {
 public:
   explicit Arithmetic(const Program &program) : program(program) {}
 
-  /// Checks the program's own routines, used or not. Those that take a constant are checked here
-  /// on a few, and later on each that they are used with.
+  /// Checks the program's own routines, used or not. A multiplier is checked here on as many
+  /// constants as a budget allows, and later on each that it is used with.
   llvm::Error checkDefinitions();
+  /// Checks a routine in the same way, and says what was derived: "maps ... into ..., by algebra".
+  llvm::Expected<std::string> describe(RoutineId id);
 
   /// A reducer that aims at `constant`, or a multiplier by it. Null if its `where` clause refuses.
   llvm::Expected<const UnaryFunction *> unary(RoutineId id, int64_t constant);
+  /// The forms of a routine of two words. A subtractor that takes a constant has one for each of
+  /// 1, 2, 4 and so on that it accepts, and any other routine has just one.
+  llvm::Expected<llvm::ArrayRef<BinaryFunction>> binaries(RoutineId id);
+  /// The first form of a routine that has one.
   llvm::Expected<const BinaryFunction *> binary(RoutineId id);
 
   /// The routines of a kind that the compiler may choose, the program's own first.
   std::vector<RoutineId> eligible(RoutineKind kind) const;
+  /// What one use of a routine costs, or of a plain sum if there is none.
+  int64_t cost(std::optional<RoutineId> id) const;
 
   const Program &program;
 
 private:
-  std::map<std::pair<RoutineId, int64_t>, std::optional<UnaryFunction>> unaries;
-  std::map<RoutineId, BinaryFunction> binaries;
+  llvm::DenseMap<std::pair<RoutineId, int64_t>, std::unique_ptr<UnaryFunction>> unaries;
+  std::map<RoutineId, std::vector<BinaryFunction>> forms;
 };
 
 } // namespace bfly

@@ -1,7 +1,5 @@
 #include "excess/Chains.h"
 
-#include "target/Target.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
@@ -12,15 +10,33 @@ constexpr size_t maxLinks = 4;
 
 } // namespace
 
-Chains::Chains(const Ranges &ranges, const Arithmetic &arithmetic, Objective objective)
-    : ranges(ranges) {
+Chains::Chains(const Ranges &ranges, Objective objective) : ranges(ranges) {
+  const Arithmetic &arithmetic = ranges.arithmetic;
   for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer))
     if (ranges.reducer(id))
       usable.push_back(id);
   // Counted reductions are priced as typical ones, so that methods still compare fairly.
-  for (const Routine &routine : ranges.program.routines)
-    costs.push_back(objective == Objective::Count ? 4 * operationCost(WordOp::Add)
-                                                  : std::max(routineCost(routine), 1U));
+  for (RoutineId id = 0; id < ranges.program.routines.size(); ++id)
+    costs.push_back(objective == Objective::Count ? 4 * arithmetic.cost(std::nullopt)
+                                                  : std::max<int64_t>(arithmetic.cost(id), 1));
+  for (RoutineId id : usable)
+    if (llvm::none_of(worthwhile, [&](RoutineId other) { return beats(other, id); }))
+      worthwhile.push_back(id);
+}
+
+/// Whether `a` takes all that `b` does, for no more, into no wider a range. A reducer that moves a
+/// word by just q has nearly its whole domain for a range, and is judged on small words too.
+bool Chains::beats(RoutineId a, RoutineId b) const {
+  const UnaryFunction &first = *ranges.reducer(a), &second = *ranges.reducer(b);
+  const int64_t q = ranges.program.ring.q;
+  if (ranges.arithmetic.cost(a) > ranges.arithmetic.cost(b) ||
+      !ranges.program.routines[a].constantName.empty() || !first.domain().contains(second.domain()))
+    return false;
+  return llvm::all_of(std::array{second.domain(), Interval{-q, q - 1}, Interval{0, 2 * q - 1}},
+                      [&](Interval inputs) {
+                        inputs = intersect(inputs, second.domain());
+                        return inputs.empty() || second.image(inputs).contains(first.image(inputs));
+                      });
 }
 
 const std::vector<Chains::Option> &Chains::options(Interval range, bool aimed) {
@@ -35,7 +51,7 @@ const std::vector<Chains::Option> &Chains::options(Interval range, bool aimed) {
     Option option = std::move(queue.extract(queue.begin()).mapped());
     if (llvm::any_of(kept, [&](const Option &o) { return option.result.contains(o.result); }))
       continue;
-    for (RoutineId id : usable) {
+    for (RoutineId id : worthwhile) {
       const UnaryFunction &reducer = *ranges.reducer(id);
       if (option.chain.size() == maxLinks || !reducer.domain().contains(option.result) ||
           (!aimed && !ranges.program.routines[id].constantName.empty()))

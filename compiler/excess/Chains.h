@@ -21,7 +21,7 @@ public:
     Interval result;
   };
 
-  Chains(const Ranges &ranges, const Arithmetic &arithmetic, Objective objective);
+  Chains(const Ranges &ranges, Objective objective);
 
   /// By rising cost, from the empty chain on. None is both dearer and wider than another.
   /// Reducers that aim at the output range take part only if `aimed`.
@@ -40,8 +40,12 @@ public:
   int64_t total() const;
 
 private:
+  bool beats(RoutineId a, RoutineId b) const;
+
   const Ranges &ranges;
   std::vector<RoutineId> usable;
+  /// Those of them that no other beats.
+  std::vector<RoutineId> worthwhile;
   std::vector<int64_t> costs;
   std::map<std::pair<Interval, bool>, std::vector<Option>> known;
 };

@@ -14,10 +14,14 @@ std::string describe(const Ranges &ranges, const Fault &fault) {
       stage.kind == Stage::Level ? "level " + std::to_string(stage.level) : toString(stage);
   std::string value = toString(fault.value), allowed = toString(fault.allowed);
   if (fault.kind == Fault::Output)
-    return llvm::formatv("the output would reach {0}, outside {1}", value, allowed);
+    return llvm::formatv("{0} would reach {1}, outside {2}",
+                         ranges.network.buffers[node.access.buffer].testedForZero
+                             ? "a word that is tested for zero"
+                             : "the output",
+                         value, allowed);
   if (fault.kind != Fault::Overflow) {
     RoutineId routine = fault.kind == Fault::Link ? ranges.chain(fault.node)[fault.position]
-                                                  : *ranges.methods.of(node.kind);
+                                                  : *ranges.routine(fault.node);
     return llvm::formatv("{0} in {1} would get {2}, outside {3}",
                          ranges.program.routines[routine].name, place, value, allowed);
   }
@@ -30,7 +34,7 @@ std::string describe(const Ranges &ranges, const Fault &fault) {
                        node.kind == Node::Sub ? "-" : "+", operand(1), place, value);
 }
 
-std::vector<Reduction> explainReductions(Ranges &ranges) {
+std::vector<Reduction> listReductions(const Ranges &ranges) {
   std::vector<Reduction> reductions;
   for (NodeId id = 0; id < ranges.flow.size(); ++id) {
     const Chain chain = ranges.chain(id);
@@ -41,12 +45,6 @@ std::vector<Reduction> explainReductions(Ranges &ranges) {
       reduction.reducer = chain[link];
       reduction.before = ranges.hullBefore(id, link);
       reduction.after = ranges.hullBefore(id, link + 1);
-
-      Ranges::Mark mark = ranges.mark();
-      ranges.setChain(id, without(chain, link));
-      std::optional<Fault> fault = ranges.settle();
-      reduction.reason = fault ? describe(ranges, *fault) : "only the program asks for it";
-      ranges.rollBack(mark);
     }
   }
   // Like reductions stand together, so that a report can name them by a run of ids.
@@ -57,6 +55,15 @@ std::vector<Reduction> explainReductions(Ranges &ranges) {
   };
   llvm::sort(reductions, [&](auto &a, auto &b) { return place(a) < place(b); });
   return reductions;
+}
+
+std::string explain(Ranges &ranges, const Reduction &reduction) {
+  const Ranges::Mark mark = ranges.mark();
+  ranges.setChain(reduction.node, without(ranges.chain(reduction.node), reduction.link));
+  const std::optional<Fault> fault = ranges.settle();
+  std::string reason = fault ? describe(ranges, *fault) : "only the program asks for it";
+  ranges.rollBack(mark);
+  return reason;
 }
 
 } // namespace bfly

@@ -10,7 +10,10 @@ namespace bfly {
 /// The ranges must be as they were when the fault was found.
 std::string describe(const Ranges &ranges, const Fault &fault);
 
-/// Lists the reductions of a sound placement, without their ids.
-std::vector<Reduction> explainReductions(Ranges &ranges);
+/// Lists the reductions of a sound placement, without their ids and reasons.
+std::vector<Reduction> listReductions(const Ranges &ranges);
+
+/// What would go wrong without one of them.
+std::string explain(Ranges &ranges, const Reduction &reduction);
 
 } // namespace bfly

@@ -28,16 +28,26 @@ public:
   /// and in a uniform pass.
   llvm::ArrayRef<Element> origins(NodeId id) const { return originLists[id]; }
 
+  /// For a store, whether an element is still in memory when the kernel ends.
+  bool survives(Element element) const { return survivors[offsets[element.node] + element.index]; }
+
   /// Whether the compiler may put reducers after a node.
   bool isSite(NodeId id) const;
 
   const Network &network;
 
 private:
+  /// For each word of each buffer, the element that was last stored there.
+  using Memory = std::vector<std::vector<std::optional<Element>>>;
+  void follow(const Pass &pass, Memory &memory);
+  void followUniform(const Pass &pass, Memory &memory);
+  void addSource(NodeId id, NodeId source);
+
   std::vector<size_t> offsets;
   std::vector<llvm::SmallVector<NodeId, 2>> sourceLists;
   std::vector<llvm::SmallVector<NodeId, 2>> userLists;
   std::vector<std::vector<Element>> originLists;
+  std::vector<bool> survivors;
 };
 
 } // namespace bfly

@@ -12,7 +12,7 @@ namespace bfly {
 using LayoutFunction = llvm::function_ref<Network(int64_t productFactor)>;
 
 enum class Effort {
-  /// A sound placement, good enough to compare layouts by.
+  /// A sound placement, good enough to compare layouts by. Its reductions give no reasons.
   Estimate,
   Full,
 };

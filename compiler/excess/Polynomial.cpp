@@ -3,34 +3,70 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
+namespace {
+
+constexpr size_t maxTerms = 32;
+/// Leaves room to centre a numerator on a whole word more.
+constexpr unsigned maxShift = 92;
+constexpr Integer maxNumerator = Integer{1} << 126;
+constexpr int64_t maxBound = int64_t{1} << 61;
+
+} // namespace
 
 Polynomial Polynomial::constant(Integer value) {
   Polynomial result;
   if (value != 0)
-    result.terms[{}] = value;
+    result.sorted.push_back({0, {}, value});
   return result;
 }
 
 Polynomial Polynomial::symbol(unsigned number) {
   Polynomial result;
-  result.terms[{number}] = 1;
+  result.sorted.push_back({1, {static_cast<uint16_t>(number)}, 1});
   return result;
 }
 
+void Polynomial::include(const Term &term) {
+  auto before = [](const Term &a, const Term &b) {
+    return std::tie(a.degree, a.factors) < std::tie(b.degree, b.factors);
+  };
+  Term *place = llvm::lower_bound(sorted, term, before);
+  if (place == sorted.end() || before(term, *place))
+    sorted.insert(place, term);
+  else
+    outgrown |= __builtin_add_overflow(place->numerator, term.numerator, &place->numerator);
+}
+
 void Polynomial::normalise() {
-  std::erase_if(terms, [](const auto &term) { return term.second == 0; });
-  auto even = [](const auto &term) { return term.second % 2 == 0; };
-  for (; shift > 0 && llvm::all_of(terms, even); --shift)
-    for (Integer &numerator : llvm::make_second_range(terms))
-      numerator /= 2;
+  llvm::erase_if(sorted, [](const Term &term) { return term.numerator == 0; });
+  Integer bits = 0;
+  for (const Term &term : sorted) {
+    bits |= term.numerator;
+    outgrown |= term.numerator <= -maxNumerator || term.numerator >= maxNumerator;
+  }
+  unsigned common = 0;
+  while (common < shift && !(bits >> std::min(common, 127U) & 1))
+    ++common;
+  for (Term &term : sorted)
+    term.numerator >>= common;
+  shift -= common;
+  outgrown |= shift > maxShift || sorted.size() > maxTerms;
+  if (outgrown) {
+    sorted.clear();
+    shift = 0;
+  }
 }
 
 Polynomial Polynomial::operator+(const Polynomial &other) const {
   Polynomial sum;
   sum.shift = std::max(shift, other.shift);
+  sum.outgrown = outgrown || other.outgrown;
   for (const Polynomial *part : {this, &other})
-    for (const auto &[monomial, numerator] : part->terms)
-      sum.terms[monomial] += numerator * (Integer{1} << (sum.shift - part->shift));
+    for (Term term : part->sorted) {
+      const Integer scale = Integer{1} << (sum.shift - part->shift);
+      sum.outgrown |= scale != 1 && __builtin_mul_overflow(term.numerator, scale, &term.numerator);
+      sum.include(term);
+    }
   sum.normalise();
   return sum;
 }
@@ -38,12 +74,17 @@ Polynomial Polynomial::operator+(const Polynomial &other) const {
 Polynomial Polynomial::operator*(const Polynomial &other) const {
   Polynomial product;
   product.shift = shift + other.shift;
-  for (const auto &[left, a] : terms)
-    for (const auto &[right, b] : other.terms) {
-      Monomial monomial = left;
-      monomial.append(right);
-      llvm::sort(monomial);
-      product.terms[monomial] += a * b;
+  product.outgrown = outgrown || other.outgrown;
+  for (const Term &left : sorted)
+    for (const Term &right : other.sorted) {
+      Term term{left.degree + right.degree};
+      if (term.degree > maxDegree ||
+          __builtin_mul_overflow(left.numerator, right.numerator, &term.numerator)) {
+        product.outgrown = true;
+        continue;
+      }
+      std::ranges::merge(left.symbols(), right.symbols(), term.factors.begin());
+      product.include(term);
     }
   product.normalise();
   return product;
@@ -56,45 +97,44 @@ Polynomial Polynomial::dividedByPowerOfTwo(unsigned bits) const {
   return quotient;
 }
 
-Polynomial Polynomial::lowBits(unsigned bits) const {
+Polynomial Polynomial::centred(unsigned bits) const {
   Polynomial result = *this;
-  for (Integer &numerator : llvm::make_second_range(result.terms))
-    numerator &= (Integer{1} << bits) - 1;
+  const Integer modulus = Integer{1} << (bits + shift);
+  for (Term &term : result.sorted)
+    term.numerator = ((term.numerator + modulus / 2) & (modulus - 1)) - modulus / 2;
   result.normalise();
   return result;
 }
 
-// With symbols below 2^16, these limits keep even the difference of two such polynomials, over a
-// common denominator, below 2^127.
-bool Polynomial::isManageable() const {
-  return terms.size() <= 32 && shift <= 36 && llvm::all_of(terms, [&](const auto &term) {
-           if (term.first.size() > 4)
-             return false;
-           Integer limit = Integer{1} << std::min<size_t>(56, 82 + shift - 16 * term.first.size());
-           return -limit < term.second && term.second < limit;
-         });
-}
-
 bool Polynomial::isConstant() const {
-  return llvm::all_of(terms, [](const auto &term) { return term.first.empty(); });
+  return !outgrown && (sorted.empty() || sorted.back().degree == 0);
 }
 
 Interval Polynomial::bound(llvm::ArrayRef<Interval> symbols) const {
-  Integer lo = 0, hi = 0;
-  for (const auto &[monomial, numerator] : terms) {
-    Integer least = numerator, most = numerator;
-    for (unsigned symbol : monomial) {
-      Interval range = symbols[symbol];
-      std::tie(least, most) =
-          std::minmax({least * range.lo, least * range.hi, most * range.lo, most * range.hi});
-    }
-    lo += least;
-    hi += most;
-  }
-  auto cut = [](Integer x) {
-    return static_cast<int64_t>(std::clamp(x, -(Integer{1} << 61), Integer{1} << 61));
+  bool overflows = outgrown;
+  auto times = [&](Integer a, int64_t b) {
+    overflows |= __builtin_mul_overflow(a, b, &a);
+    return a;
   };
-  return {cut(-(-lo >> shift)), cut(hi >> shift)};
+  Integer lo = 0, hi = 0;
+  for (const Term &term : sorted) {
+    Integer least = term.numerator, most = least;
+    for (unsigned symbol : term.symbols()) {
+      const auto [a, b] = symbols[symbol];
+      std::tie(least, most) =
+          least == most
+              ? std::minmax({times(least, a), times(least, b)})
+              : std::minmax({times(least, a), times(least, b), times(most, a), times(most, b)});
+    }
+    overflows |= __builtin_add_overflow(lo, least, &lo);
+    overflows |= __builtin_add_overflow(hi, most, &hi);
+  }
+  const bool fraction = (lo & ((Integer{1} << shift) - 1)) != 0;
+  lo = (lo >> shift) + fraction;
+  hi >>= shift;
+  if (overflows || lo < -maxBound || hi > maxBound)
+    return {-maxBound, maxBound};
+  return {static_cast<int64_t>(lo), static_cast<int64_t>(hi)};
 }
 
 } // namespace bfly

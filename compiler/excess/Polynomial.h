@@ -5,14 +5,23 @@
 #include "ir/Formula.h"
 #include "ir/Interval.h"
 
-#include <map>
+#include <array>
 
 namespace bfly {
 
 class Polynomial {
 public:
-  /// Symbols in rising order, repeated for powers.
-  using Monomial = llvm::SmallVector<unsigned, 4>;
+  static constexpr unsigned maxDegree = 4;
+
+  struct Term {
+    unsigned degree = 0;
+    /// The first `degree` count, in rising order and repeated for powers. The rest are 0.
+    std::array<uint16_t, maxDegree> factors{};
+    Integer numerator = 0;
+
+    llvm::ArrayRef<uint16_t> symbols() const { return {factors.data(), degree}; }
+    bool operator==(const Term &) const = default;
+  };
 
   Polynomial() = default;
   static Polynomial constant(Integer value);
@@ -23,24 +32,28 @@ public:
   Polynomial operator-(const Polynomial &other) const { return *this + other * constant(-1); }
   Polynomial operator+(int64_t value) const { return *this + constant(value); }
   Polynomial dividedByPowerOfTwo(unsigned bits) const;
-  /// Each coefficient reduced mod 2^bits. Requires whole coefficients.
-  Polynomial lowBits(unsigned bits) const;
+  /// Each coefficient moved by a multiple of 2^bits, as near to 0 as it goes.
+  Polynomial centred(unsigned bits) const;
   bool operator==(const Polynomial &) const = default;
 
-  /// Whether it is small enough to add, multiply and bound without overflow.
-  bool isManageable() const;
+  /// False once it has outgrown 128 bits, the degree or a few dozen terms. It then means nothing,
+  /// and nor does anything made from it.
+  bool isManageable() const { return !outgrown; }
   bool isConstant() const;
-  /// Bounds it, given that its value is an integer. Ends past 2^61 are cut there.
+  /// Bounds it, given that its value is an integer. -2^61..2^61 stands for no bound at all.
   Interval bound(llvm::ArrayRef<Interval> symbols) const;
 
-  const std::map<Monomial, Integer> &numerators() const { return terms; }
+  llvm::ArrayRef<Term> terms() const { return sorted; }
   unsigned denominatorBits() const { return shift; }
 
 private:
+  void include(const Term &term);
   void normalise();
 
-  std::map<Monomial, Integer> terms;
+  /// By degree, and then by symbols.
+  llvm::SmallVector<Term, 4> sorted;
   unsigned shift = 0;
+  bool outgrown = false;
 };
 
 } // namespace bfly

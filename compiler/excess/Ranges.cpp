@@ -10,6 +10,7 @@ namespace {
 
 /// The fixed cost of visiting a node, in elements.
 constexpr unsigned visitCost = 8;
+constexpr size_t sampleSize = 16;
 
 int64_t distanceOutside(Interval value, Interval allowed) {
   return std::max(allowed.lo - value.lo, value.hi - allowed.hi);
@@ -45,26 +46,28 @@ Interval hullOfAll(ArrayRef<Interval> values) {
 
 } // namespace
 
-Ranges::Ranges(const Program &program, const Kernel &kernel, const Network &network,
-               Methods methods)
-    : program(program), kernel(kernel), network(network), flow(network), methods(methods),
-      reducers(program.routines.size()), multipliers(flow.size()), chains(flow.size()),
+Ranges::Ranges(Arithmetic &arithmetic, const Kernel &kernel, std::shared_ptr<const Flow> shared,
+               Methods methods, Precision precision)
+    : arithmetic(arithmetic), program(arithmetic.program), kernel(kernel), network(shared->network),
+      flow(*shared), methods(methods), sharedFlow(std::move(shared)), precision(precision),
+      reducers(program.routines.size()), bindings(flow.size()), chains(flow.size()),
       results(flow.offset(flow.size()), Interval::none()), stale(flow.size(), true) {}
 
 llvm::Expected<std::unique_ptr<Ranges>> Ranges::create(Arithmetic &arithmetic, const Kernel &kernel,
-                                                       const Network &network, Methods methods) {
-  std::unique_ptr<Ranges> ranges(new Ranges(arithmetic.program, kernel, network, methods));
-  BFLY_TRY(bool bound, ranges->bind(arithmetic));
+                                                       std::shared_ptr<const Flow> flow,
+                                                       Methods methods, Precision precision) {
+  std::unique_ptr<Ranges> ranges(
+      new Ranges(arithmetic, kernel, std::move(flow), methods, precision));
+  BFLY_TRY(bool bound, ranges->bindAll());
   return bound ? std::move(ranges) : nullptr;
 }
 
-llvm::Expected<bool> Ranges::bind(Arithmetic &arithmetic) {
+llvm::Expected<bool> Ranges::bindAll() {
   const int64_t low = kernel.result.range.lo;
   for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer)) {
     BFLY_TRY(reducers[id], arithmetic.unary(id, low));
   }
   for (auto [id, node] : llvm::enumerate(network.nodes)) {
-    std::optional<RoutineId> method = methods.of(node.kind);
     if (node.written) {
       chains[id] = {*node.written};
       BFLY_TRY(reducers[*node.written], arithmetic.unary(*node.written, low));
@@ -72,23 +75,90 @@ llvm::Expected<bool> Ranges::bind(Arithmetic &arithmetic) {
         return errorAt(node.loc, "'" + program.routines[*node.written].name +
                                      "' does not apply to the output range of '" + kernel.name +
                                      "': its 'where' clause fails");
-    } else if (node.kind == Node::Scale) {
-      for (int64_t factor : node.factors) {
-        BFLY_TRY(multipliers[id].emplace_back(), arithmetic.unary(*method, factor));
-        if (!multipliers[id].back())
-          return false;
-      }
-    } else if (method) {
-      BFLY_TRY(binaries[node.kind], arithmetic.binary(*method));
     }
+    bindings[id].routine = methods.of(node.kind);
+    BFLY_TRY(bool bound, bind(id, bindings[id]));
+    if (!bound)
+      return false;
   }
   return true;
+}
+
+llvm::Expected<bool> Ranges::bind(NodeId id, Binding &binding) {
+  const Node &node = network.nodes[id];
+  if (!binding.routine)
+    return true;
+  if (node.kind != Node::Scale) {
+    BFLY_TRY(binding.forms, arithmetic.binaries(*binding.routine));
+    return !binding.forms.empty();
+  }
+  binding.multipliers.reserve(node.factors.size());
+  const UnaryFunction *function = nullptr;
+  for (auto [e, factor] : llvm::enumerate(node.factors)) {
+    if (e == 0 || factor != node.factors[e - 1]) {
+      BFLY_TRY(function, arithmetic.unary(*binding.routine, standIn(factor)));
+    }
+    if (!function)
+      return false;
+    binding.multipliers.push_back(function);
+  }
+  return true;
+}
+
+/// The first few factors stand for themselves, and one of them for each of the others.
+int64_t Ranges::standIn(int64_t factor) {
+  if (precision == Exact || factor <= 1 || llvm::is_contained(standIns, factor))
+    return factor;
+  return standIns.size() < sampleSize ? standIns.emplace_back(factor)
+                                      : standIns[factor % sampleSize];
+}
+
+llvm::Expected<bool> Ranges::setRoutine(NodeId id, std::optional<RoutineId> routine) {
+  if (bindings[id].routine == routine)
+    return true;
+  Binding binding{routine, {}, {}};
+  BFLY_TRY(bool bound, bind(id, binding));
+  if (!bound)
+    return false;
+  log.push_back({Change::Routine, id, {}});
+  unbound.push_back(std::exchange(bindings[id], std::move(binding)));
+  setStale(id, true);
+  return true;
+}
+
+const BinaryFunction *Ranges::binary(NodeId id) const {
+  const ArrayRef<BinaryFunction> forms = bindings[id].forms;
+  if (forms.size() <= 1)
+    return forms.empty() ? nullptr : forms.data();
+  const Interval second = hullOf(network.nodes[id].operands.back());
+  return llvm::find_if(forms.drop_back(),
+                       [&](const BinaryFunction &form) { return form.domain(1).contains(second); });
+}
+
+std::optional<Method> Ranges::method(NodeId id) const {
+  if (!bindings[id].routine)
+    return std::nullopt;
+  const BinaryFunction *function = binary(id);
+  return Method{*bindings[id].routine, function ? function->code().constant : 0};
+}
+
+/// A store may overlap a later one, and what that overwrites does not count.
+std::optional<Fault> Ranges::checkStore(NodeId id, unsigned first,
+                                        ArrayRef<Interval> stored) const {
+  const Buffer &buffer = network.buffers[network.nodes[id].access.buffer];
+  if (buffer.kind != Buffer::Output && !buffer.testedForZero)
+    return std::nullopt;
+  const Interval allowed =
+      buffer.testedForZero ? Interval{0, program.ring.q - 1} : kernel.result.range;
+  return findWorst(stored, {Fault::Output, id, 0, 0, {}, {}}, [&](unsigned e) {
+    return flow.survives({id, first + e}) ? allowed : stored[e];
+  });
 }
 
 std::optional<Fault> Ranges::combine(NodeId id, ArrayRef<Interval> a, ArrayRef<Interval> b,
                                      MutableArrayRef<Interval> out) const {
   const Node::Kind kind = network.nodes[id].kind;
-  if (const BinaryFunction *function = binaries[kind]) {
+  if (const BinaryFunction *function = binary(id)) {
     for (unsigned side : {0, 1})
       if (auto fault = checkWithin(side ? b : a, function->domain(side), Fault::Operand, id, side))
         return fault;
@@ -126,12 +196,10 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
   case Node::Copy:
   case Node::Store:
     llvm::copy(operand(0), out.begin());
-    if (node.kind == Node::Store && network.buffers[node.access.buffer].kind == Buffer::Output)
-      return checkWithin(out, kernel.result.range, Fault::Output, id);
-    return std::nullopt;
+    return node.kind == Node::Store ? checkStore(id, first, out) : std::nullopt;
   case Node::Scale: {
     ArrayRef<Interval> in = operand(0);
-    const UnaryFunction *const *by = &multipliers[id][first];
+    const UnaryFunction *const *by = &bindings[id].multipliers[first];
     if (auto fault = findWorst(in, {Fault::Operand, id, 0, 0, {}, {}},
                                [&](unsigned e) { return by[e]->domain(); }))
       return fault;
@@ -250,6 +318,9 @@ void Ranges::rollBack(Mark mark) {
       firstStale = std::min(firstStale, id);
     } else if (log.back().kind == Change::Reducers) {
       chains[id] = log.back().chain;
+    } else if (log.back().kind == Change::Routine) {
+      bindings[id] = std::move(unbound.back());
+      unbound.pop_back();
     } else {
       llvm::copy(ArrayRef(overwritten).take_back(flow.elements(id)), &results[flow.offset(id)]);
       overwritten.resize(overwritten.size() - flow.elements(id));
@@ -260,6 +331,7 @@ void Ranges::rollBack(Mark mark) {
 void Ranges::commit() {
   log.clear();
   overwritten.clear();
+  unbound.clear();
 }
 
 } // namespace bfly

@@ -22,7 +22,7 @@ struct Fault {
     Operand,
     /// Link `position` of the node's chain gets a value outside its domain.
     Link,
-    /// A stored value is outside the kernel's output range.
+    /// A stored value is outside the kernel's output range, or 0..q-1 where it is tested for zero.
     Output,
   };
   Kind kind = Overflow;
@@ -36,9 +36,22 @@ struct Fault {
 
 class Ranges {
 public:
+  enum Precision {
+    Exact,
+    /// A few of the constants stand in for the rest. Quick, and good only for comparing methods.
+    Sampled,
+  };
+
   /// Starts with the reductions that the program writes. Null if the methods refuse a constant.
   static llvm::Expected<std::unique_ptr<Ranges>>
-  create(Arithmetic &arithmetic, const Kernel &kernel, const Network &network, Methods methods);
+  create(Arithmetic &arithmetic, const Kernel &kernel, std::shared_ptr<const Flow> flow,
+         Methods methods, Precision precision = Exact);
+
+  /// The routine behind a node, with the constant that suits its settled operands.
+  std::optional<Method> method(NodeId id) const;
+  std::optional<RoutineId> routine(NodeId id) const { return bindings[id].routine; }
+  /// Gives one node another routine, or none for a plain sum. False if that refuses a constant.
+  llvm::Expected<bool> setRoutine(NodeId id, std::optional<RoutineId> routine);
 
   const Chain &chain(NodeId id) const { return chains[id]; }
   const std::vector<Chain> &allChains() const { return chains; }
@@ -63,22 +76,37 @@ public:
 
   /// Null for reducers that the kernel cannot use.
   const UnaryFunction *reducer(RoutineId id) const { return reducers[id]; }
-  const UnaryFunction &multiplier(Element e) const { return *multipliers[e.node][e.index]; }
-  /// Null for plain sums.
-  const BinaryFunction *binary(Node::Kind kind) const { return binaries[kind]; }
+  const UnaryFunction &multiplier(Element e) const {
+    return *bindings[e.node].multipliers[e.index];
+  }
+  /// The first form of a node's routine that takes its second operand. Null for plain sums.
+  const BinaryFunction *binary(NodeId id) const;
 
   /// How many elements it has computed: a clock that reads the same on every machine.
   uint64_t work() const { return elementsComputed; }
 
+  Arithmetic &arithmetic;
   const Program &program;
   const Kernel &kernel;
   const Network &network;
-  const Flow flow;
+  const Flow &flow;
+  /// What every node starts with.
   const Methods methods;
 
 private:
-  Ranges(const Program &program, const Kernel &kernel, const Network &network, Methods methods);
-  llvm::Expected<bool> bind(Arithmetic &arithmetic);
+  struct Binding {
+    std::optional<RoutineId> routine;
+    /// One for each element.
+    std::vector<const UnaryFunction *> multipliers;
+    llvm::ArrayRef<BinaryFunction> forms;
+  };
+
+  Ranges(Arithmetic &arithmetic, const Kernel &kernel, std::shared_ptr<const Flow> flow,
+         Methods methods, Precision precision);
+  llvm::Expected<bool> bindAll();
+  llvm::Expected<bool> bind(NodeId id, Binding &binding);
+  int64_t standIn(int64_t factor);
+  std::optional<Fault> checkStore(NodeId id, unsigned first, llvm::ArrayRef<Interval> stored) const;
 
   /// Computes a stretch of a node's elements, up to and including `links` reducers.
   std::optional<Fault> compute(NodeId id, unsigned first, llvm::MutableArrayRef<Interval> out,
@@ -93,24 +121,27 @@ private:
   void setStale(NodeId id, bool value);
 
   struct Change {
-    enum Kind { Staleness, Values, Reducers };
+    enum Kind { Staleness, Values, Reducers, Routine };
     Kind kind;
     NodeId node;
     Chain chain;
   };
 
+  std::shared_ptr<const Flow> sharedFlow;
+  Precision precision;
+  llvm::SmallVector<int64_t, 16> standIns;
   std::vector<const UnaryFunction *> reducers;
-  std::vector<std::vector<const UnaryFunction *>> multipliers;
-  std::array<const BinaryFunction *, Node::Accumulate + 1> binaries{};
 
+  std::vector<Binding> bindings;
   std::vector<Chain> chains;
   std::vector<Interval> results;
   llvm::BitVector stale;
   /// No node before this one is stale.
   NodeId firstStale = 0;
   std::vector<Change> log;
-  /// The values that the log's changes overwrote, as a stack.
+  /// What the log's changes overwrote, as stacks.
   std::vector<Interval> overwritten;
+  std::vector<Binding> unbound;
   uint64_t elementsComputed = 0;
 };
 

@@ -61,8 +61,10 @@ bool Repair::require(NodeId id, Interval target) {
       set(id, option->chain);
       return true;
     }
+    // The reducers may be too weak for a product until its operands are smaller.
     if (ranges.program.word.isSigned(range))
-      return false;
+      return node.kind == Node::Mul &&
+             llvm::any_of(node.operands, [&](NodeId operand) { return narrow(operand); });
   }
   // No reducer takes this vector, so its unsigned lanes must be avoided earlier.
   const bool passesOn = !ranges.flow.isSite(id) && !node.written;

@@ -132,19 +132,27 @@ void prune(Ranges &ranges, Chains &chains) {
       }
 }
 
-std::optional<std::string> placeGreedily(Ranges &ranges, Chains &chains) {
+bool sweepsWithin(Ranges &ranges, Chains &chains, int64_t allowance) {
+  Repair repair(ranges, chains, thrifts[1]);
+  return repair.run(allowance) && repair.spent() < allowance;
+}
+
+std::optional<Failure> placeGreedily(Ranges &ranges, Chains &chains) {
   // Everything up to the first fault is the same in every sweep.
   ranges.settle();
   ranges.commit();
   std::vector<Chain> best;
-  std::string failure;
+  Failure failure;
   int64_t least = INT64_MAX;
   for (double thrift : thrifts) {
     Repair repair(ranges, chains, thrift);
-    if (repair.run(least) && repair.spent() < least)
+    if (repair.run(least) && repair.spent() < least) {
       std::tie(best, least) = std::tuple(ranges.allChains(), repair.spent());
-    else if (best.empty())
-      failure = describe(ranges, *ranges.settle());
+    } else if (best.empty()) {
+      // A sweep may give up just as its last change makes the placement sound.
+      if (const std::optional<Fault> fault = ranges.settle())
+        failure = {fault->node, describe(ranges, *fault)};
+    }
     ranges.rollBack(0);
   }
   if (best.empty())

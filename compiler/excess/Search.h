@@ -11,8 +11,17 @@
 
 namespace bfly {
 
+/// Where a sweep got stuck, and on what.
+struct Failure {
+  NodeId node = 0;
+  std::string reason;
+};
+
 /// Makes the placement sound by the best of a few greedy sweeps, or says why they failed.
-std::optional<std::string> placeGreedily(Ranges &ranges, Chains &chains);
+std::optional<Failure> placeGreedily(Ranges &ranges, Chains &chains);
+
+/// Whether one greedy sweep makes the placement sound, and spends less than `allowance`.
+bool sweepsWithin(Ranges &ranges, Chains &chains, int64_t allowance);
 
 /// Lowers the cost of a sound placement, and leaves it irredundant.
 void improve(Ranges &ranges, Chains &chains);

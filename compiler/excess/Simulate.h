@@ -6,7 +6,20 @@
 
 namespace bfly {
 
-/// Uses the chains that the ranges have now, sound or not. Returns the output's words.
-std::vector<int64_t> simulate(const Ranges &ranges, const Inputs &inputs);
+class Simulator {
+public:
+  /// Keeps the sound placement that the ranges have now, whatever is done to their chains later.
+  explicit Simulator(const Ranges &ranges);
+
+  /// Whether leaving a reduction out gives a wrong flag, or a word that is wrong or out of range.
+  bool failsWithout(const Reduction &omitted, const Inputs &inputs) const;
+
+private:
+  class Run;
+
+  const Ranges &ranges;
+  std::vector<Chain> chains;
+  std::vector<const BinaryFunction *> binaries;
+};
 
 } // namespace bfly

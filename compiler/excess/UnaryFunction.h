@@ -1,58 +1,41 @@
-// What a routine of one word computes, found by running it on every input.
-//
-// Intervals taken an operation at a time say nothing about a reducer, whose two terms nearly
-// cancel. There are only 65,536 words, so trying them all is both exact and quick.
+// What a reducer or a multiplier computes: by enumeration in 16-bit words, and by algebra in 32.
 
 #pragma once
 
-#include "ir/Routine.h"
-
-#include <map>
+#include "excess/Enumeration.h"
+#include "excess/Proof.h"
 
 namespace bfly {
 
 class UnaryFunction {
 public:
-  /// Fails, with the input that shows it, unless each result is congruent to `factor` times the
-  /// input and lies in the range that the routine claims.
-  static llvm::Expected<UnaryFunction> derive(Instance instance, int64_t factor, int64_t q);
+  /// Fails, with the input that shows it, unless each result is congruent to what the routine's
+  /// kind requires and lies in the range that it claims.
+  static llvm::Expected<UnaryFunction> derive(Instance instance, int64_t q);
 
   Interval domain() const { return instance.domains[0]; }
-  int64_t factor() const { return congruence; }
+  int64_t factor() const { return proof.factor; }
   const Instance &code() const { return instance; }
+  bool isEnumerated() const { return enumeration || !proof.byAlgebra; }
 
-  int64_t operator()(int64_t x) const { return least + Word(evaluate(instance, x) - least); }
-  /// The least and greatest result, exactly, for inputs within the domain.
-  Interval image(Interval inputs) const;
-  /// The result for each input, less the least that a result could be.
-  std::vector<Word> tabulate(Interval inputs) const;
+  int64_t operator()(int64_t x) const {
+    return instance.word.read(evaluate(instance, x), proof.least);
+  }
+  /// Bounds the results for inputs within the domain, and in 16-bit words exactly.
+  Interval image(Interval inputs) const {
+    return enumeration ? enumeration->image(instance, inputs) : proof.image(inputs);
+  }
+  /// Pairs of a result and its input: for every input in 16-bit words, and otherwise for a sample.
+  std::vector<std::pair<int64_t, int64_t>> survey(Interval inputs) const;
 
 private:
-  /// A result more extreme than any for an input nearer to 0.
-  struct Record {
-    Word distance;
-    Word value;
-  };
-  struct Records {
-    std::vector<Record> lows;
-    std::vector<Record> highs;
-  };
-
-  UnaryFunction(Instance instance, int64_t factor)
-      : instance(std::move(instance)), congruence(factor) {}
-  static Records findRecords(const Word *results, size_t count);
-  llvm::Error chooseSignedness(std::vector<Word> &results, int64_t q);
-  llvm::Error checkClaim(llvm::ArrayRef<Word> results) const;
-  std::string describeCall(int64_t x) const;
+  explicit UnaryFunction(Instance instance) : instance(std::move(instance)) {}
+  bool enumerate(int64_t q);
 
   Instance instance;
-  int64_t congruence;
-  /// The least word, as its results are read: -2^15 or 0.
-  int64_t least = 0;
-  /// Nearly every range holds 0, and then its image is found among a few hundred records.
-  Records upward;
-  Records downward;
-  mutable std::map<Interval, Interval> otherImages;
+  /// It has no cases where there is an enumeration.
+  Proof proof;
+  std::optional<Enumeration> enumeration;
 };
 
 } // namespace bfly

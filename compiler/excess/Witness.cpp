@@ -16,6 +16,8 @@ constexpr unsigned maxAttempts = 48;
 /// Limits on the words simulated for one reduction, and on the steps walked for it.
 constexpr int64_t simulationBudget = 20'000'000;
 constexpr int64_t walkBudget = 600'000;
+/// How many members of a residue class are looked at. A 32-bit word may hold millions.
+constexpr int64_t maxMembers = 1024;
 
 /// An element's value after the first `links` of its node's reducers.
 struct Point {
@@ -28,7 +30,10 @@ class Walker {
 public:
   Walker(const Ranges &ranges, std::mt19937 &random, int64_t &totalFuel)
       : ranges(ranges), network(ranges.network), q(ranges.program.ring.q), random(random),
-        totalFuel(totalFuel), chosen(ranges.kernel.arguments.size() * ranges.program.ring.n) {}
+        totalFuel(totalFuel) {
+    for (const Buffer &buffer : network.buffers)
+      chosen.emplace_back(buffer.kind == Buffer::Argument ? buffer.words : 0);
+  }
 
   Point end(Element element) const {
     return {element, static_cast<unsigned>(ranges.chain(element.node).size())};
@@ -40,9 +45,11 @@ public:
       return;
     point = lookThrough(point);
     const Node &node = network.nodes[point.element.node];
+    if (network.passes[node.pass].uniform)
+      return;
     if (auto [function, input] = unaryAt(point); function)
       return pushThrough(*function, input, sign);
-    if (isPlainSum(node)) {
+    if (offsetOfSum(point)) {
       push(operand(point, 0), sign);
       return push(operand(point, 1), node.kind == Node::Sub ? -sign : sign);
     }
@@ -54,17 +61,23 @@ public:
 
   /// Words that no walk has chosen are random, and often at an end of their range.
   Inputs finish() {
-    const unsigned n = ranges.program.ring.n;
+    const WordType word = ranges.program.word;
     Inputs inputs;
     for (auto [index, argument] : llvm::enumerate(ranges.kernel.arguments)) {
-      Interval range = argument.type.range;
+      const Interval range = argument.type.range;
       const bool extreme = random() % 2;
       auto &words = inputs.emplace_back();
-      for (std::optional<int64_t> word : llvm::ArrayRef(chosen).slice(index * n, n))
-        words.push_back(word           ? *word
+      for (std::optional<int64_t> value : chosen[index + 1])
+        words.push_back(value          ? *value
                         : !extreme     ? within(range)
                         : random() % 2 ? range.lo
                                        : range.hi);
+      const size_t distance = network.buffers[index + 1].companionDistance;
+      for (size_t p = 0; distance != 0 && p < words.size(); ++p)
+        if (p / distance % 2 == 1)
+          words[p] = word.read(applyWordOp(WordOp::MulLow, word, word.read(words[p - distance], 0),
+                                           companionFactor(ranges.program)),
+                               range);
     }
     return inputs;
   }
@@ -81,8 +94,12 @@ private:
   Point operand(Point point, unsigned k) const {
     return end({network.nodes[point.element.node].operands[k], point.element.index});
   }
-  bool isPlainSum(const Node &node) const {
-    return (node.kind == Node::Add || node.kind == Node::Sub) && !ranges.binary(node.kind);
+  /// For a sum or difference that at most adds a constant, that constant.
+  std::optional<int64_t> offsetOfSum(Point point) const {
+    const NodeId id = point.element.node;
+    if (network.nodes[id].kind != Node::Add && network.nodes[id].kind != Node::Sub)
+      return std::nullopt;
+    return ranges.binary(id) ? ranges.binary(id)->offset() : 0;
   }
 
   /// Skips nodes that only move a value.
@@ -111,12 +128,10 @@ private:
   /// Tries inputs from the best result down, skipping ever more of them.
   void pushThrough(const UnaryFunction &function, Point input, int sign) {
     Interval range = rangeAt(input);
-    totalFuel -= range.size() / 64;
-    std::vector<Word> results = function.tabulate(range);
-    std::vector<uint32_t> ranked(results.size());
-    for (auto [index, result] : llvm::enumerate(results))
-      ranked[index] =
-          static_cast<uint32_t>(static_cast<Word>(sign > 0 ? ~result : result)) << 16 | index;
+    std::vector<std::pair<int64_t, int64_t>> ranked = function.survey(range);
+    totalFuel -= static_cast<int64_t>(ranked.size()) / 64;
+    for (int64_t &result : llvm::make_first_range(ranked))
+      result *= -sign;
     size_t sorted = 0;
     for (size_t rank = 0; rank < ranked.size(); rank += 1 + rank / 16) {
       if (rank >= sorted) {
@@ -124,7 +139,7 @@ private:
         std::partial_sort(ranked.begin() + sorted, ranked.begin() + next, ranked.end());
         sorted = next;
       }
-      if (attempt(input, range.lo + (ranked[rank] & 0xFFFF), 2000))
+      if (attempt(input, ranked[rank].second, 2000))
         return;
     }
   }
@@ -145,18 +160,21 @@ private:
       return false;
     if (auto [function, input] = unaryAt(point); function) {
       const UnaryFunction &f = *function;
+      if (f.factor() == 0)
+        return f(rangeAt(input).lo) == target;
       return reachAny(input, mulMod(target, invMod(f.factor(), q), q),
                       [&](int64_t x) { return f(x) == target; });
     }
-    if (node.kind == Node::Load)
+    if (node.kind == Node::Load || node.kind == Node::Broadcast)
       return choose(point.element, target);
 
+    const std::optional<int64_t> offset = offsetOfSum(point);
     for (unsigned tries = 0; tries < 8 && fuel > 0; ++tries) {
       size_t mark = trail.size();
-      if (isPlainSum(node) ? reachSum(point, target, tries) : reachByRoutine(point, target))
+      if (offset ? reachSum(point, target - *offset, tries) : reachByRoutine(point, target))
         return true;
       for (; trail.size() > mark; trail.pop_back())
-        chosen[trail.back()].reset();
+        trail.back()->reset();
     }
     return false;
   }
@@ -168,7 +186,7 @@ private:
     int64_t middle = std::midpoint(range.lo, range.hi);
     int64_t nearest = middle + modulo(residue - middle + q / 2, q) - q / 2;
     unsigned tries = 0;
-    for (int64_t k = 0; k <= range.size() / q + 2 && tries < 2; ++k) {
+    for (int64_t k = 0; k <= std::min(range.size() / q + 2, maxMembers) && tries < 2; ++k) {
       int64_t x = nearest + (k % 2 ? -(k + 1) / 2 : k / 2) * q;
       if (range.contains(x) && accept(x) && (++tries, reach(point, x)))
         return true;
@@ -182,7 +200,8 @@ private:
     Point left = operand(point, 0), right = operand(point, 1);
     Interval a = rangeAt(left), b = sign > 0 ? rangeAt(right) : Interval{} - rangeAt(right);
     Interval possible = intersect(a, Interval{target, target} - b);
-    int64_t fair = a.lo + (target - a.lo - b.lo) * a.size() / (a.size() + b.size());
+    int64_t fair = a.lo + static_cast<int64_t>(Integer{target - a.lo - b.lo} * a.size() /
+                                               (a.size() + b.size()));
     int64_t spread = possible.size() * (tries + 1) / 16;
     int64_t x = std::clamp(fair + within({-spread, spread}), possible.lo, possible.hi);
     return reach(right, sign * (target - x)) && reach(left, x);
@@ -190,7 +209,7 @@ private:
 
   bool reachByRoutine(Point point, int64_t target) {
     const Node::Kind kind = network.nodes[point.element.node].kind;
-    const BinaryFunction &function = *ranges.binary(kind);
+    const BinaryFunction &function = *ranges.binary(point.element.node);
     int64_t b = within(rangeAt(operand(point, 1)));
     int64_t residue = kind == Node::Mul   ? mulMod(target, invMod(b * function.factor(), q), q)
                       : kind == Node::Sub ? target + b
@@ -202,13 +221,15 @@ private:
 
   bool choose(Element load, int64_t value) {
     const Node &node = network.nodes[load.node];
-    size_t word = (node.access.buffer - 1) * ranges.program.ring.n + load.index % network.lanes +
-                  network.passes[node.pass].address(node.access, load.index / network.lanes);
-    if (!chosen[word]) {
-      chosen[word] = value;
-      trail.push_back(word);
+    const unsigned lane = node.kind == Node::Load ? load.index % network.lanes : 0;
+    const int64_t address =
+        network.passes[node.pass].address(node.access, load.index / network.lanes);
+    std::optional<int64_t> &word = chosen[node.access.buffer][address + lane];
+    if (!word) {
+      word = value;
+      trail.push_back(&word);
     }
-    return chosen[word] == value;
+    return word == value;
   }
 
   const Ranges &ranges;
@@ -216,8 +237,9 @@ private:
   int64_t q;
   std::mt19937 &random;
   int64_t &totalFuel;
-  std::vector<std::optional<int64_t>> chosen;
-  std::vector<size_t> trail;
+  /// For each word of each argument's buffer.
+  std::vector<std::vector<std::optional<int64_t>>> chosen;
+  std::vector<std::optional<int64_t> *> trail;
   int64_t fuel = 0;
 };
 
@@ -226,10 +248,13 @@ void provoke(Walker &walker, const Ranges &ranges, const Fault &fault, unsigned 
   const Node &node = ranges.network.nodes[fault.node];
   if (ranges.network.passes[node.pass].uniform)
     return;
-  if (fault.kind == Fault::Operand)
-    walker.push(walker.end({node.operands[fault.position], element}), sign);
-  else
-    walker.push({{fault.node, element}, fault.position}, sign);
+  if (fault.kind != Fault::Operand)
+    return walker.push({{fault.node, element}, fault.position}, sign);
+  walker.push(walker.end({node.operands[fault.position], element}), sign);
+  // A sum by a routine goes wrong soonest when its other operand pulls the same way.
+  if (node.kind == Node::Add || node.kind == Node::Sub)
+    walker.push(walker.end({node.operands[1 - fault.position], element}),
+                node.kind == Node::Sub ? -sign : sign);
 }
 
 /// The elements of the faulty node that reach farthest in the direction of `sign`.
@@ -250,24 +275,18 @@ std::vector<unsigned> mostExtreme(const Ranges &ranges, const Fault &fault, int 
 } // namespace
 
 std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
-  const Chain chain = ranges.chain(reduction.node), weakened = without(chain, reduction.link);
-  auto differs = [&](const Inputs &inputs) {
-    std::vector<int64_t> output = simulate(ranges, inputs);
-    ranges.setChain(reduction.node, chain);
-    std::vector<int64_t> right = simulate(ranges, inputs);
-    ranges.setChain(reduction.node, weakened);
-    return !llvm::equal(output, right) && llvm::any_of(llvm::zip(output, right), [&](auto pair) {
-      auto [word, wanted] = pair;
-      return !ranges.kernel.result.range.contains(word) || (word - wanted) % ranges.program.ring.q;
-    });
-  };
+  // A cache is tied to another argument by the leaves' roots, which a network does not show.
+  if (llvm::any_of(ranges.kernel.arguments,
+                   [](const Argument &argument) { return argument.type.form == Type::Cache; }))
+    return std::nullopt;
+  const Simulator simulator(ranges);
   int64_t words = 0;
   for (NodeId id = 0; id < ranges.flow.size(); ++id)
     words += ranges.network.words(id);
   const int64_t attempts = std::clamp<int64_t>(simulationBudget / words, 0, maxAttempts);
 
   const Ranges::Mark mark = ranges.mark();
-  ranges.setChain(reduction.node, weakened);
+  ranges.setChain(reduction.node, without(ranges.chain(reduction.node), reduction.link));
   std::optional<Inputs> witness;
   if (std::optional<Fault> fault = ranges.settle()) {
     const std::vector<unsigned> elements[] = {mostExtreme(ranges, *fault, 1),
@@ -278,7 +297,7 @@ std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
       Walker walker(ranges, random, fuel);
       llvm::ArrayRef<unsigned> ranked = elements[attempt % 2];
       provoke(walker, ranges, *fault, ranked[attempt / 2 % ranked.size()], attempt % 2 ? -1 : 1);
-      if (Inputs inputs = walker.finish(); differs(inputs))
+      if (Inputs inputs = walker.finish(); simulator.failsWithout(reduction, inputs))
         witness = std::move(inputs);
     }
   }

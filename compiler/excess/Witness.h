@@ -11,6 +11,7 @@
 namespace bfly {
 
 /// `ranges` holds the sound placement that the reduction is part of, and is left as it was.
+/// A kernel that takes a cache has no witnesses.
 std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction);
 
 } // namespace bfly

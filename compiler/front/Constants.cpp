@@ -35,7 +35,7 @@ constexpr Operator functions[] = {
     {"floor", ConstOp::DivFloor, 1}, {"ceil", ConstOp::DivCeil, 1}, {"round", ConstOp::DivRound, 1},
     {"abs", ConstOp::Abs, 1},        {"log2", ConstOp::Log2, 1},    {"min", ConstOp::Min},
     {"max", ConstOp::Max},           {"centre", ConstOp::Centre},   {"center", ConstOp::Centre},
-    {"inverse", ConstOp::Inverse},   {"pow", ConstOp::PowerMod, 3},
+    {"inverse", ConstOp::Inverse},   {"pow", ConstOp::PowerMod, 3}, {"gcd", ConstOp::Gcd},
 };
 
 const Operator *findOperator(llvm::ArrayRef<Operator> table, llvm::StringRef name) {

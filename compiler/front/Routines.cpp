@@ -1,8 +1,11 @@
 #include "front/Routines.h"
 
 #include "front/Constants.h"
+#include "ir/Modular.h"
 
 #include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
 
 using bfly::syntax::Expr;
 using llvm::Error;
@@ -23,7 +26,7 @@ constexpr Signature signatures[] = {
     {RoutineKind::Multiplier, {"vc"}, "(x, const w)"},
     {RoutineKind::Product, {"vv"}, "(a, b)"},
     {RoutineKind::Adder, {"vv"}, "(a, b)"},
-    {RoutineKind::Subtractor, {"vv"}, "(a, b)"},
+    {RoutineKind::Subtractor, {"vv", "vvc"}, "(a, b) or (a, b, const m)"},
 };
 
 class RoutineBuilder {
@@ -40,6 +43,8 @@ public:
         return std::nullopt;
       routine.condition = condition;
     }
+    if (definition.scale)
+      BFLY_CHECK(declareScale(*definition.scale));
     for (const syntax::Parameter &parameter : definition.parameters)
       if (!parameter.isConstant) {
         BFLY_TRY(routine.domains.emplace_back(),
@@ -87,6 +92,23 @@ private:
     return Error::success();
   }
 
+  Error declareScale(const Expr &scale) {
+    if (routine.kind != RoutineKind::Reducer)
+      return errorAt(scale.start, "only a reducer declares a scale",
+                     routine.kind == RoutineKind::Product ? "remove it: a product's is derived"
+                                                          : "");
+    BFLY_TRY(Formula::Term term, constant(scale));
+    const std::optional<Integer> factor = routine.formula.known(term);
+    if (!factor)
+      return errorAt(scale.start, "a scale cannot depend on '" + routine.constantName + "'");
+    const int64_t q = program.ring.q;
+    routine.factor = modulo(static_cast<int64_t>(*factor % q), q);
+    if (std::gcd(routine.factor, q) != 1)
+      return errorAt(scale.start,
+                     "the scale " + toString(*factor) + " has no inverse mod " + llvm::Twine(q));
+    return Error::success();
+  }
+
   Expected<Formula::Term> constant(const Expr &expr) {
     return buildConstant(expr, scope, routine.formula);
   }
@@ -128,6 +150,11 @@ private:
 
   Expected<unsigned> operation(const WordOpInfo &op, const Expr &call) {
     BFLY_CHECK(checkArity(call, 2));
+    if (op.narrowOnly && program.word.bits > 16)
+      return errorAt(call.start,
+                     "'" + op.name + "' does not exist for words of " +
+                         llvm::Twine(program.word.bits) + " bits",
+                     "write it with other operations, or add 'where bits == 16'");
     BFLY_TRY(unsigned a, word(call.operands[0]));
     BFLY_TRY(unsigned b, word(call.operands[1]));
     if (op.family == WordOpInfo::Shift) {

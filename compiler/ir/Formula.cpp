@@ -121,6 +121,10 @@ Expected<Integer> compute(ConstOp op, llvm::ArrayRef<Integer> x, SMLoc loc) {
       ++bits;
     return bits;
   }
+  case ConstOp::Gcd:
+    while (b != 0)
+      a = std::exchange(b, a % b);
+    return a < 0 ? -a : a;
   case ConstOp::Centre:
     return remainder(a + b / 2, b) - b / 2;
   case ConstOp::Inverse:
@@ -155,6 +159,9 @@ std::optional<Integer> Formula::known(Term term) const {
 }
 
 Expected<Formula::Term> Formula::apply(ConstOp op, llvm::ArrayRef<Term> operands, SMLoc loc) {
+  // A condition on q alone can rule a routine out, whatever it asks of the constant.
+  if (op == ConstOp::And && (known(operands[0]) == 0 || known(operands[1]) == 0))
+    return literal(0);
   llvm::SmallVector<Integer, 3> values;
   for (Term operand : operands) {
     if (!known(operand))

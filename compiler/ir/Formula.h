@@ -41,6 +41,7 @@ enum class ConstOp {
   Max,
   Abs,
   Log2,
+  Gcd,
   Centre,
   Inverse,
   PowerMod,

@@ -28,14 +28,14 @@ llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant, W
     return fail(routine.loc, "the 'where' clause of '" + routine.name + "' fails");
   BFLY_TRY(auto values, routine.formula.evaluate(constant));
 
-  Instance instance{&routine, constant, std::vector<Word>(routine.nodes.size()), {}, {}};
+  Instance instance{&routine, word, constant, std::vector<Word>(routine.nodes.size()), {}, {}};
   for (auto [node, value] : llvm::zip(routine.nodes, instance.words)) {
     if (node.kind != WordNode::Constant)
       continue;
     if (values[node.a] < word.signedRange().lo || values[node.a] > word.unsignedRange().hi)
       return fail(node.loc, "the constant " + toString(values[node.a]) + " does not fit a word",
                   "to keep its low bits, take it % 2^" + llvm::Twine(word.bits));
-    value = static_cast<Word>(values[node.a]);
+    value = word.read(static_cast<int64_t>(values[node.a]), 0);
   }
 
   auto rangeOf = [&](Routine::Bounds bounds) -> llvm::Expected<Interval> {
@@ -56,30 +56,13 @@ llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant, W
   return instance;
 }
 
-Evaluator::Evaluator(const Instance &instance, size_t count)
-    : routine(*instance.routine), count(count), rows((routine.nodes.size() + 2) * count) {
-  for (auto [index, value] : llvm::enumerate(instance.words))
-    std::fill_n(input(index + 2), count, value);
-}
-
-const Word *Evaluator::run() {
-  auto row = [&](size_t index) {
-    const WordNode &node = routine.nodes[index];
-    return input(node.kind == WordNode::Input ? node.a : index + 2);
-  };
-  for (auto [index, node] : llvm::enumerate(routine.nodes))
-    if (node.kind == WordNode::Operation)
-      applyWordOp(node.op, row(node.a), row(node.b), row(index), count);
-  return row(routine.nodes.size() - 1);
-}
-
 Word evaluate(const Instance &instance, int64_t a, int64_t b) {
   llvm::SmallVector<Word, 32> values(instance.words.begin(), instance.words.end());
   for (auto [node, value] : llvm::zip(instance.routine->nodes, values))
     if (node.kind == WordNode::Input)
-      value = static_cast<Word>(node.a == 0 ? a : b);
+      value = instance.word.read(node.a == 0 ? a : b, 0);
     else if (node.kind == WordNode::Operation)
-      applyWordOp(node.op, &values[node.a], &values[node.b], &value, 1);
+      value = applyWordOp(node.op, instance.word, values[node.a], values[node.b]);
   return values.back();
 }
 

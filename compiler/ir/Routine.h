@@ -55,6 +55,7 @@ struct Routine {
 /// A routine with its constant filled in.
 struct Instance {
   const Routine *routine = nullptr;
+  WordType word;
   int64_t constant = 0;
   /// The value of each constant node.
   std::vector<Word> words;
@@ -65,21 +66,6 @@ struct Instance {
 llvm::Expected<bool> accepts(const Routine &routine, int64_t constant);
 /// Fails if the routine does not accept the constant, or a value is no word.
 llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant, WordType word);
-
-/// Runs an instance on many inputs at once.
-class Evaluator {
-public:
-  Evaluator(const Instance &instance, size_t count);
-
-  Word *input(unsigned position) { return &rows[position * count]; }
-  const Word *run();
-
-private:
-  const Routine &routine;
-  size_t count;
-  /// Two rows of inputs, then one for each node.
-  std::vector<Word> rows;
-};
 
 Word evaluate(const Instance &instance, int64_t a, int64_t b = 0);
 

@@ -1,5 +1,7 @@
 #include "ir/Word.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 namespace bfly {
 
 llvm::ArrayRef<WordOpInfo> wordOps() {
@@ -8,14 +10,14 @@ llvm::ArrayRef<WordOpInfo> wordOps() {
   static constexpr WordOpInfo table[] = {
       {Add, "add", Simple},
       {Sub, "sub", Simple},
-      {AddSaturated, "adds", Simple},
-      {SubSaturated, "subs", Simple},
-      {AddUnsignedSaturated, "addus", Simple},
-      {SubUnsignedSaturated, "subus", Simple},
+      {AddSaturated, "adds", Simple, true},
+      {SubSaturated, "subs", Simple, true},
+      {AddUnsignedSaturated, "addus", Simple, true},
+      {SubUnsignedSaturated, "subus", Simple, true},
       {MulLow, "mullo", Multiply},
       {MulHigh, "mulhi", Multiply},
       {MulHighUnsigned, "mulhu", Multiply},
-      {MulHighRounded, "mulhrs", Multiply},
+      {MulHighRounded, "mulhrs", Multiply, true},
       {ShiftLeft, "shl", Shift},
       {ShiftRight, "shr", Shift},
       {ShiftRightSigned, "sar", Shift},
@@ -34,70 +36,62 @@ llvm::ArrayRef<WordOpInfo> wordOps() {
 
 namespace {
 
-template <typename Lane, typename Function>
-[[gnu::always_inline]] inline void forLanes(const Word *a, const Word *b, Word *__restrict out,
-                                            size_t count, Function function) {
-  for (size_t i = 0; i < count; ++i)
-    out[i] = static_cast<Word>(function(static_cast<Lane>(a[i]), static_cast<Lane>(b[i])));
-}
-
-BFLY_VECTORISED void applyToLanes(WordOp op, const Word *a, const Word *b, Word *out,
-                                  size_t count) {
-  using S = int16_t;
-  using U = uint16_t;
-  const unsigned distance = b[0] & 15;
+int64_t compute(WordOp op, WordType word, int64_t a, int64_t b) {
+  const Interval asSigned = word.signedRange();
+  const int64_t x = word.read(a, asSigned.lo), y = word.read(b, asSigned.lo);
   switch (op) {
   case WordOp::Add:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x + y; });
+    return a + b;
   case WordOp::Sub:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x - y; });
+    return a - b;
   case WordOp::AddSaturated:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return std::clamp(x + y, -32768, 32767); });
+    return std::clamp(x + y, asSigned.lo, asSigned.hi);
   case WordOp::SubSaturated:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return std::clamp(x - y, -32768, 32767); });
+    return std::clamp(x - y, asSigned.lo, asSigned.hi);
   case WordOp::AddUnsignedSaturated:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return std::min(x + y, 65535); });
+    return std::min(a + b, word.unsignedRange().hi);
   case WordOp::SubUnsignedSaturated:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return std::max(x - y, 0); });
+    return std::max<int64_t>(a - b, 0);
   case WordOp::MulLow:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return x * y; });
+    return x * y;
   case WordOp::MulHigh:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return x * y >> 16; });
+    return x * y >> word.bits;
   case WordOp::MulHighUnsigned:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return uint32_t{x} * y >> 16; });
+    return static_cast<int64_t>(static_cast<uint64_t>(a) * b >> word.bits);
   case WordOp::MulHighRounded:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return ((x * y >> 14) + 1) >> 1; });
+    return (x * y + word.modulus() / 4) >> (word.bits - 1);
   case WordOp::ShiftLeft:
-    return forLanes<U>(a, b, out, count, [=](U x, U) { return x << distance; });
+    return a << b;
   case WordOp::ShiftRight:
-    return forLanes<U>(a, b, out, count, [=](U x, U) { return x >> distance; });
+    return a >> b;
   case WordOp::ShiftRightSigned:
-    return forLanes<S>(a, b, out, count, [=](S x, S) { return x >> distance; });
+    return x >> b;
   case WordOp::And:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x & y; });
+    return a & b;
   case WordOp::Or:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x | y; });
+    return a | b;
   case WordOp::Xor:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x ^ y; });
+    return a ^ b;
   case WordOp::Min:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return x < y ? x : y; });
+    return std::min(x, y);
   case WordOp::Max:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return x > y ? x : y; });
+    return std::max(x, y);
   case WordOp::MinUnsigned:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x < y ? x : y; });
+    return std::min(a, b);
   case WordOp::MaxUnsigned:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x > y ? x : y; });
+    return std::max(a, b);
   case WordOp::Greater:
-    return forLanes<S>(a, b, out, count, [](S x, S y) { return x > y ? -1 : 0; });
+    return x > y ? -1 : 0;
   case WordOp::Equal:
-    return forLanes<U>(a, b, out, count, [](U x, U y) { return x == y ? -1 : 0; });
+    return a == b ? -1 : 0;
   }
+  llvm_unreachable("every operation has a case");
 }
 
 } // namespace
 
-void applyWordOp(WordOp op, const Word *a, const Word *b, Word *out, size_t count) {
-  applyToLanes(op, a, b, out, count);
+Word applyWordOp(WordOp op, WordType word, Word a, Word b) {
+  return word.read(compute(op, word, a, b), 0);
 }
 
 } // namespace bfly

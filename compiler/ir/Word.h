@@ -34,7 +34,8 @@ struct WordType {
   }
 };
 
-using Word = uint16_t;
+/// The bits of a lane. Those past its width are 0.
+using Word = uint32_t;
 
 enum class WordOp {
   Add,
@@ -67,14 +68,15 @@ struct WordOpInfo {
   /// The name in the language.
   llvm::StringLiteral name;
   Family family;
+  /// Whether it exists only in words of up to 16 bits.
+  bool narrowOnly = false;
 };
 
 /// One row for each operation, in the order of the enumeration.
 llvm::ArrayRef<WordOpInfo> wordOps();
 inline const WordOpInfo &info(WordOp op) { return wordOps()[static_cast<size_t>(op)]; }
 
-/// Computes out[i] = op(a[i], b[i]) for i below `count`. A shift takes its distance from b[0].
-void applyWordOp(WordOp op, const Word *a, const Word *b, Word *out, size_t count);
+Word applyWordOp(WordOp op, WordType word, Word a, Word b);
 
 } // namespace bfly
 

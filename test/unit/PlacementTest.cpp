@@ -43,12 +43,13 @@ TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
   Opened opened(lazyContract(7681, 256, 7680));
   PlacedKernel placed = opened.place("ntt");
   auto searched = analyse(opened->arithmetic, placed);
-  auto greedy = take(
-      Ranges::create(opened->arithmetic, *placed.kernel, placed.network, placed.placement.methods));
-  Chains chains(*greedy, opened->arithmetic, Objective::Instructions);
+  auto greedy =
+      take(Ranges::create(opened->arithmetic, *placed.kernel,
+                          std::make_shared<Flow>(placed.network), placed.placement.methods));
+  Chains chains(*greedy, Objective::Instructions);
   ASSERT_FALSE(placeGreedily(*greedy, chains));
   prune(*greedy, chains);
-  EXPECT_LT(Chains(*searched, opened->arithmetic, Objective::Instructions).total(), chains.total());
+  EXPECT_LT(Chains(*searched, Objective::Instructions).total(), chains.total());
 }
 
 /// Tries every set of at most `count` further reductions, from node `first` on.
@@ -74,9 +75,10 @@ TEST(Placement, WhatIsCalledOptimalSurvivesBruteForce) {
   const size_t count = placed.placement.reductions.size();
   ASSERT_EQ(placed.placement.quality, Placement::Optimal);
   ASSERT_GT(count, 0U);
-  auto bare = take(
-      Ranges::create(opened->arithmetic, *placed.kernel, placed.network, placed.placement.methods));
-  Chains chains(*bare, opened->arithmetic, Objective::Count);
+  auto bare =
+      take(Ranges::create(opened->arithmetic, *placed.kernel,
+                          std::make_shared<Flow>(placed.network), placed.placement.methods));
+  Chains chains(*bare, Objective::Count);
   EXPECT_FALSE(anySoundPlacement(*bare, chains, 0, count - 1));
   EXPECT_TRUE(anySoundPlacement(*bare, chains, 0, count));
 }
@@ -106,7 +108,7 @@ TEST(Ranges, ChangesAndRollBacksLeaveWhatAFreshAnalysisFinds) {
   Opened opened(lazyContract(7681, 512, 7680));
   PlacedKernel placed = opened.place("intt");
   auto ranges = analyse(opened->arithmetic, placed);
-  Chains chains(*ranges, opened->arithmetic, Objective::Instructions);
+  Chains chains(*ranges, Objective::Instructions);
   std::mt19937 random;
   int kept = 0, undone = 0;
   for (int round = 0; round < 300; ++round)

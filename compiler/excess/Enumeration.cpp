@@ -1,0 +1,147 @@
+#include "excess/Enumeration.h"
+
+#include "ir/Modular.h"
+
+#include <cstring>
+
+namespace bfly {
+namespace {
+
+constexpr size_t width = RowEvaluator::width;
+/// Most stretches of this many results hold no record, and are passed over whole.
+constexpr size_t stretch = 16;
+
+/// Checks rows of results against a row of the residues that they must have.
+class ResidueCheck {
+public:
+  ResidueCheck(int64_t first, int64_t step, int64_t modulus)
+      : q(modulus), advance(mulMod(step, width, modulus)) {
+    // Multiplying by 1/q sends just the multiples of an odd q to small numbers.
+    multiplier = q % 2 ? invMod(q, 1 << 16) : (1 << 16) / q;
+    greatest = q % 2 ? UINT16_MAX / q : 0;
+    for (Lane &residue : wanted) {
+      residue = first;
+      first += step - (first + step >= q ? q : 0);
+    }
+  }
+
+  bool passes(const Lane *results, size_t count) {
+    return checkAndAdvance(results, wanted.data(), count, q, advance, multiplier, greatest);
+  }
+
+private:
+  BFLY_VECTORISED static bool checkAndAdvance(const Lane *results, Lane *__restrict wanted,
+                                              size_t count, Lane q, Lane advance, Lane multiplier,
+                                              Lane greatest) {
+    const Lane retreat = q - advance;
+    Lane shortfall = 0, quotient = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Lane residue = wanted[i];
+      shortfall |= static_cast<Lane>(std::max(residue, results[i]) - results[i]);
+      quotient =
+          std::max(quotient, static_cast<Lane>((results[i] - residue) * unsigned{multiplier}));
+      wanted[i] = residue + (residue >= retreat ? static_cast<Lane>(-retreat) : advance);
+    }
+    return shortfall == 0 && quotient <= greatest;
+  }
+
+  Lane q;
+  Lane advance;
+  Lane multiplier;
+  Lane greatest;
+  std::array<Lane, width> wanted{};
+};
+
+/// The start of the first stretch from `start` on with a result outside lo..hi, or `count`.
+BFLY_VECTORISED size_t findExcursion(const Lane *results, size_t start, size_t count, Lane lo,
+                                     Lane hi) {
+  using Stretch = Lane __attribute__((vector_size(stretch * sizeof(Lane))));
+  for (; start < count; start += stretch) {
+    Stretch values;
+    std::memcpy(&values, results + start, sizeof values);
+    const auto outside = values - lo > static_cast<Lane>(hi - lo);
+    std::array<uint64_t, 4> parts{};
+    std::memcpy(parts.data(), &outside, sizeof parts);
+    if (parts[0] | parts[1] | parts[2] | parts[3])
+      return start;
+  }
+  return count;
+}
+
+} // namespace
+
+void Enumeration::Records::extend(const Lane *results, size_t count, size_t distance) {
+  if (distance == 0)
+    lows = highs = {{0, results[0]}};
+  Lane lo = lows.back().value, hi = highs.back().value;
+  for (size_t i = 0; (i = findExcursion(results, i, count, lo, hi)) < count;)
+    for (const size_t end = i + stretch; i < end; ++i)
+      if (results[i] < lo && i < count)
+        lows.push_back({static_cast<Lane>(distance + i), lo = results[i]});
+      else if (results[i] > hi && i < count)
+        highs.push_back({static_cast<Lane>(distance + i), hi = results[i]});
+}
+
+std::optional<Enumeration> Enumeration::run(const Instance &instance, int64_t least, int64_t factor,
+                                            int64_t q) {
+  const Interval domain = instance.domains[0];
+  Enumeration found;
+  found.base = least;
+  found.origin = std::clamp<int64_t>(0, domain.lo, domain.hi);
+  RowEvaluator evaluator(instance);
+  for (int step : {1, -1}) {
+    const size_t total = std::abs((step > 0 ? domain.hi : domain.lo) - found.origin) + 1;
+    ResidueCheck check(modulo(factor * found.origin - least, q), modulo(factor * step, q), q);
+    for (size_t done = 0; done < total; done += width) {
+      const size_t count = std::min(width, total - done);
+      const Lane *results =
+          evaluator.run(found.origin + step * static_cast<int64_t>(done), step, least);
+      if (!check.passes(results, count))
+        return std::nullopt;
+      (step > 0 ? found.upward : found.downward).extend(results, count, done);
+    }
+  }
+  return found;
+}
+
+Interval Enumeration::image(const Instance &instance, Interval inputs) const {
+  Interval result = Interval::none();
+  bool exact = true;
+  auto look = [&](const Records &records, int64_t nearest, int64_t farthest) {
+    auto last = [&](llvm::ArrayRef<Record> list) {
+      // Bisects without a branch to mispredict.
+      const Record *record = list.data();
+      for (size_t size = list.size(); size > 1; size -= size / 2)
+        record += record[size / 2].distance <= farthest ? size / 2 : 0;
+      exact &= record->distance >= nearest;
+      return base + record->value;
+    };
+    if (farthest >= 0)
+      result = hull(result, {last(records.lows), last(records.highs)});
+  };
+  look(upward, inputs.lo - origin, inputs.hi - origin);
+  look(downward, origin - inputs.hi, origin - inputs.lo);
+  if (exact)
+    return result;
+  auto [entry, isNew] = otherImages.try_emplace(inputs);
+  if (isNew) {
+    Lane lo = UINT16_MAX, hi = 0;
+    for (Lane value : tabulate(instance, inputs, base)) {
+      lo = std::min(lo, value);
+      hi = std::max(hi, value);
+    }
+    entry->second = {base + lo, base + hi};
+  }
+  return entry->second;
+}
+
+std::vector<Lane> tabulate(const Instance &instance, Interval inputs, int64_t least) {
+  std::vector<Lane> results(inputs.size());
+  RowEvaluator evaluator(instance);
+  for (size_t done = 0; done < results.size(); done += width)
+    std::copy_n(evaluator.run(inputs.lo + static_cast<int64_t>(done), 1, least),
+                std::min(width, results.size() - done), &results[done]);
+  return results;
+}
+
+} // namespace bfly

@@ -1,0 +1,100 @@
+#include "excess/Proof.h"
+
+#include "excess/Trials.h"
+#include "ir/Modular.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bfly {
+namespace {
+
+/// Whether q divides every coefficient, which for an even q must then be whole.
+bool vanishes(const Polynomial &x, int64_t q) {
+  return x.isManageable() && (q % 2 == 1 || x.denominatorBits() == 0) &&
+         llvm::all_of(x.terms(), [&](const auto &term) { return term.numerator % q == 0; });
+}
+
+/// The coefficient mod q of the product of the two inputs.
+int64_t factorOfProduct(const Polynomial &x, int64_t q) {
+  for (const Polynomial::Term &term : x.terms())
+    if (term.symbols().equals({0, 1}))
+      return mulMod(static_cast<int64_t>(term.numerator % q),
+                    invMod(powMod(2, x.denominatorBits(), q), q), q);
+  return 0;
+}
+
+std::optional<Proof> proveByAlgebra(const Instance &instance, int64_t least, int64_t q) {
+  auto cases = runOnSymbols(instance, least);
+  if (!cases || cases->empty())
+    return std::nullopt;
+  Proof proof{least, 1, std::move(*cases)};
+
+  const Polynomial a = Polynomial::symbol(0), b = Polynomial::symbol(1);
+  Polynomial wanted;
+  switch (instance.routine->kind) {
+  case RoutineKind::Adder:
+    wanted = a + b;
+    break;
+  case RoutineKind::Subtractor:
+    wanted = a - b;
+    break;
+  case RoutineKind::Product:
+    proof.factor = factorOfProduct(proof.cases[0].result, q);
+    if (proof.factor == 0)
+      return std::nullopt;
+    wanted = a * b * Polynomial::constant(proof.factor);
+    break;
+  default:
+    proof.factor = requiredFactor(instance);
+    wanted = a * Polynomial::constant(proof.factor);
+  }
+  for (const AlgebraicCase &c : proof.cases)
+    if (!vanishes(c.result - wanted, q) || !instance.claim.value_or(c.range).contains(c.range))
+      return std::nullopt;
+  return proof;
+}
+
+} // namespace
+
+llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
+  // Where q divides 2^bits either reading is congruent, so the likelier one goes first.
+  const WordType word = instance.word;
+  std::array<int64_t, 2> readings{0, word.signedRange().lo};
+  if (instance.claim.value_or(instance.domains[0]).lo < 0)
+    std::swap(readings[0], readings[1]);
+  // Trying every input is exact, and in narrow words affordable.
+  std::optional<Trials> trials;
+  if (word.bits < 16) {
+    BFLY_TRY(trials, runTrials(instance, q));
+  }
+  if (!trials || !trials->exhaustive)
+    for (int64_t least : readings)
+      if (std::optional<Proof> proof = proveByAlgebra(instance, least, q))
+        return std::move(*proof);
+  if (!trials) {
+    BFLY_TRY(trials, runTrials(instance, q));
+  }
+
+  const Routine &routine = *instance.routine;
+  if (!trials->exhaustive)
+    return errorAt(routine.loc,
+                   toString(routine.kind) + " '" + routine.name +
+                       "' is right on every input tried, but cannot be proved right",
+                   "simplify it, or narrow the ranges of its inputs");
+  const AlgebraicCase all{{{}, {}, trials->results}, Polynomial::symbol(2), trials->results};
+  return Proof{trials->least, trials->factor, {all}, false};
+}
+
+Interval Proof::image(Interval a, Interval b) const {
+  Interval result = Interval::none();
+  for (const AlgebraicCase &c : cases) {
+    llvm::SmallVector<Interval, 8> symbols(c.symbols.begin(), c.symbols.end());
+    symbols[0] = a;
+    symbols[1] = b;
+    if (Interval part = intersect(c.range, c.result.bound(symbols)); !part.empty())
+      result = hull(result, part);
+  }
+  return result;
+}
+
+} // namespace bfly

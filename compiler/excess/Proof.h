@@ -1,0 +1,25 @@
+// Proves a routine congruent to its operation, and within the range that it claims.
+
+#pragma once
+
+#include "excess/Algebra.h"
+
+namespace bfly {
+
+struct Proof {
+  /// The least word, as the results are read.
+  int64_t least = 0;
+  /// A result is congruent to this times the input, or times the product of the two.
+  int64_t factor = 1;
+  std::vector<AlgebraicCase> cases;
+  /// If every input was tried instead, there is one case, which knows only the results' range.
+  bool byAlgebra = true;
+
+  /// Bounds the results for inputs within the domains.
+  Interval image(Interval a, Interval b = {}) const;
+};
+
+/// The error has an input that shows the fault, if one can be found.
+llvm::Expected<Proof> prove(const Instance &instance, int64_t q);
+
+} // namespace bfly
