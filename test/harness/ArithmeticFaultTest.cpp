@@ -3,55 +3,59 @@
 #include "harness/Faults.h"
 #include "harness/Inputs.h"
 
+#include <algorithm>
+
 namespace harness {
 namespace {
 
 // A missing reduction bites only when many words are at the ends of their range, with the signs
 // that make one particular sum or difference peak.
 TEST_P(Faults, NoOverflowInAnySignPatternOfTheLevels) {
-  int n = GetParam().ring.n;
+  const Ring &ring = subject().ring();
   for (const Kernel &kernel : subject().kernels)
-    for (int mask = 0; mask < n; ++mask)
+    for (int mask = 0; mask < ring.n; ++mask)
       for (bool flip : {false, true}) {
         Arguments arguments;
         for (const Layout &input : kernel.contract.inputs)
-          arguments.push_back(signPattern(input, mask, flip));
+          arguments.push_back(signPattern(ring, input, mask, flip));
         ASSERT_EQ(kernel.findFault(arguments), "") << "mask " << mask << ", flip " << flip;
       }
 }
 
 // An inverse sums all of its inputs into its first outputs, and a reducer can fail on one value.
 TEST_P(Faults, NoOverflowOnAnyConstantPolynomial) {
-  const Ring &ring = GetParam().ring;
+  const Ring &ring = subject().ring();
   for (const Kernel &kernel : subject().kernels) {
     const Contract &contract = kernel.contract;
     Arguments arguments;
     for (const Layout &input : contract.inputs)
-      arguments.emplace_back(ring.n, input.range.hi);
+      arguments.emplace_back(input.freeWords(ring), input.range.hi);
 
-    // Each kernel is linear in its first input, so one answer from the oracle gives them all.
-    arguments[0].assign(ring.n, 1);
-    const Values forOne = contract.expected(arguments);
+    // Where a kernel is linear in its first input, one answer from the oracle gives them all.
+    std::ranges::fill(arguments[0], 1);
+    const Result forOne = contract.expected(arguments);
     Range range = contract.inputs[0].range;
-    Values residues(ring.n);
-    for (int constant = range.lo; constant <= range.hi; ++constant) {
-      arguments[0].assign(ring.n, constant);
-      uint32_t factor = oracle::residue(constant, ring.q);
-      for (int p = 0; p < ring.n; ++p)
-        residues[p] = factor * forOne[p] % ring.q;
-      ASSERT_EQ(contract.findFault(kernel(arguments), residues), "") << "constant " << constant;
+    // There is time for every 16-bit word, and for as many wider ones.
+    int64_t step = (range.hi - range.lo) / 65536 + 1;
+    for (int64_t constant = range.hi; constant >= range.lo; constant -= step) {
+      std::ranges::fill(arguments[0], constant);
+      Result expected = forOne;
+      for (int64_t &word : expected.words)
+        word *= constant;
+      if (contract.returnsFlag())
+        expected = contract.expected(arguments);
+      ASSERT_EQ(contract.findFault(kernel(arguments), expected), "") << "constant " << constant;
     }
   }
 }
 
 // A round trip cancels a wrong order or a stray factor. A single 1 does not.
 TEST_P(Faults, NoHiddenOrderOrFactorOnUnitVectors) {
-  int n = GetParam().ring.n;
   Random random(1);
   for (const Kernel &kernel : subject().kernels) {
     Arguments arguments = uniformArguments(kernel.contract, random);
-    for (int p = 0; p < n; ++p) {
-      arguments[0].assign(n, 0);
+    for (size_t p = 0; p < arguments[0].size(); ++p) {
+      std::ranges::fill(arguments[0], 0);
       arguments[0][p] = 1;
       ASSERT_EQ(kernel.findFault(arguments), "") << "unit vector " << p;
     }
@@ -64,6 +68,7 @@ TEST_P(Faults, NoReportedContractDiffersFromTheOneAskedFor) {
     EXPECT_EQ(reported.range, layout.range);
     EXPECT_EQ(reported.scale, layout.scale);
     EXPECT_EQ(reported.order, layout.order);
+    EXPECT_EQ(reported.leafExponents, layout.basis.exponents());
   };
   EXPECT_EQ(report.size(), subject().kernels.size());
   for (const Kernel &kernel : subject().kernels) {
@@ -80,8 +85,7 @@ TEST_P(Faults, NoReportedContractDiffersFromTheOneAskedFor) {
 
 // The sum of products is wider than what an inverse written for one product expects.
 TEST(PipelineFaults, NoOverflowWhenFourProductsEnterAnInverse) {
-  Parameters set{.ring = {3329, 256}, .nttInput = AnyWord};
-  Program program(set, R"(
+  Program program(R"(
     version 1;
     ring R = Z(3329)[x] / (x^256 + 1);
     basis Hat = split(R, levels 7, root 17);
@@ -90,31 +94,19 @@ TEST(PipelineFaults, NoOverflowWhenFourProductsEnterAnInverse) {
     kernel dot(a0: T, b0: T, a1: T, b1: T, a2: T, b2: T, a3: T, b3: T) -> R in 0..3328
       = backward(a0 * b0 + a1 * b1 + a2 * b2 + a3 * b3);
   )");
-  Contract dot = program.contracts()[1];
-  dot.symbol = "ring_dot";
-  dot.inputs.resize(8, dot.inputs[0]);
-  dot.terms = {{0, 1}, {2, 3}, {4, 5}, {6, 7}};
-
-  program.compile({"dot.o"});
-  EXPECT_EQ(Library(program.file("dot.o")).kernel(dot).findFault(), "");
+  EXPECT_EQ(program.findFault(), "");
 }
 
 // A factor that the program declares is the only one there is.
 TEST(PipelineFaults, NoFactorButTheDeclaredOne) {
-  Parameters set{.ring = {3329, 256}};
-  Program program(set, R"(
+  Program program(R"(
     version 1;
     ring R = Z(3329)[x] / (x^256 + 1);
     basis Hat = split(R, levels 7, root 17);
     transform backward: Hat -> R { gs levels 6..0; }
     kernel intt(a: Hat in 0..3328 scale 5) -> R in 0..3328 scale 2^16 = backward(a);
   )");
-  Contract intt = program.contracts()[1];
-  intt.inputs[0].scale = 5;
-  intt.output.scale = 1 << 16;
-
-  program.compile({"intt.o"});
-  EXPECT_EQ(Library(program.file("intt.o")).kernel(intt).findFault(), "");
+  EXPECT_EQ(program.findFault(), "");
 }
 
 } // namespace

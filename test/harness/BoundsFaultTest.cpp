@@ -16,19 +16,21 @@ void expectViolationsNamed(const Kernel &kernel) {
   Random random(1);
   for (size_t i = 0; i < contract.inputs.size(); ++i) {
     Range range = contract.inputs[i].range;
-    for (int word : {range.lo - 1, range.hi + 1}) {
-      if (!(range.isUnsigned() ? AnyUnsignedWord : AnyWord).contains(word))
+    for (int64_t word : {range.lo - 1, range.hi + 1}) {
+      if (!(range.isUnsigned(contract.bits) ? unsignedWord : signedWord)(contract.bits)
+               .contains(word))
         continue;
-      Arguments arguments = uniformArguments(contract, random);
-      arguments[i][random.between(0, contract.ring.n - 1)] = word;
+      Arguments arguments = contract.complete(uniformArguments(contract, random));
+      arguments[i][random.between(0, std::min<int>(contract.ring.n, arguments[i].size()) - 1)] =
+          word;
       Outcome outcome = runIsolated([&] {
-        kernel(arguments);
+        kernel.runOn(arguments);
         return 0;
       });
       SCOPED_TRACE(contract.symbol + " on " + std::to_string(word) + " printed: " + outcome.err);
       EXPECT_NE(outcome.status, 0);
       EXPECT_TRUE(mentions(outcome.err, contract.symbol));
-      EXPECT_TRUE(mentions(outcome.err, std::string("input ") + "ab"[i]));
+      EXPECT_TRUE(mentions(outcome.err, std::string("input ") + "abc"[i]));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "harness/Contract.h"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -7,60 +8,139 @@ namespace harness {
 namespace {
 
 using oracle::residue;
+using std::to_string;
 
-int64_t inverse(int value, int q) {
-  for (int64_t candidate = 1; candidate < q; ++candidate)
-    if (residue(candidate * value, q) == 1)
-      return candidate;
-  throw std::invalid_argument("a scale must not be a multiple of q");
-}
-
-Values decode(const Layout &layout, const Values &words, int q) {
-  int64_t unscale = inverse(layout.scale, q);
-  Values values(words.size());
-  for (size_t p = 0; p < words.size(); ++p) {
-    if (!layout.range.contains(words[p]))
-      throw std::invalid_argument("input word " + std::to_string(words[p]) + " is out of range");
-    values[layout.order[p]] = residue(words[p] * unscale, q);
+/// The coefficients of each element that an input stands for.
+std::vector<Values> decode(const Ring &ring, const Layout &layout, const Values &words) {
+  if (words.size() != size_t(layout.freeWords(ring)))
+    throw std::invalid_argument("an input has " + to_string(words.size()) + " words");
+  int64_t unscale = oracle::invert(layout.scale, ring.q);
+  std::vector<Values> elements;
+  for (auto word = words.begin(); word != words.end();) {
+    Values values(ring.n);
+    for (int64_t place : layout.order) {
+      if (!layout.range.contains(*word))
+        throw std::invalid_argument("input word " + to_string(*word) + " is out of range");
+      values[place] = residue(*word++ * unscale, ring.q);
+    }
+    elements.push_back(layout.basis.interpolate(values));
   }
-  return layout.basis.interpolate(values);
+  return elements;
 }
 
-Values encode(const Layout &layout, const Values &element, int q) {
-  Values values = layout.basis.evaluate(element), residues(values.size());
-  for (size_t p = 0; p < values.size(); ++p)
-    residues[p] = residue(int64_t(layout.scale) * values[layout.order[p]], q);
-  return residues;
+struct Evaluator {
+  Values operator()(const Expression &expression) {
+    if (expression.kind == Expression::Input)
+      return inputs.at(expression.input).at(expression.element);
+
+    Values value = (*this)(expression.operands[0]);
+    if (expression.kind == Expression::Multiply)
+      return oracle::multiply(ring, value, (*this)(expression.operands[1]));
+    if (expression.kind == Expression::Inverse) {
+      const Basis &basis = *expression.basis;
+      return basis.interpolate(basis.invertLeaves(basis.evaluate(value), singular));
+    }
+    Values addend =
+        expression.kind == Expression::Add ? (*this)(expression.operands[1]) : Values(ring.n);
+    for (int i = 0; i < ring.n; ++i)
+      value[i] = residue(value[i] * expression.factor + addend[i], ring.q);
+    return value;
+  }
+
+  Ring ring;
+  std::vector<std::vector<Values>> inputs{};
+  bool singular = false;
+};
+
+/// The low half of a word over q, as an unsigned number.
+int64_t companion(int64_t word, int q, int bits) {
+  return uint64_t(word) * oracle::invert(q, int64_t(1) << bits) & unsignedWord(bits).hi;
 }
 
 } // namespace
 
-Values Contract::expected(const Arguments &arguments) const {
-  Arguments elements;
-  for (size_t i = 0; i < inputs.size(); ++i)
-    elements.push_back(decode(inputs[i], arguments.at(i), ring.q));
-
-  Values sum(ring.n);
-  for (const std::vector<int> &factors : terms) {
-    Values product = elements[factors.front()];
-    for (size_t i = 1; i < factors.size(); ++i)
-      product = oracle::multiply(ring, product, elements[factors[i]]);
-    for (int i = 0; i < ring.n; ++i)
-      sum[i] += product[i];
-  }
-  return encode(output, sum, ring.q);
+int Layout::words(const Ring &ring) const {
+  if (form == Cache)
+    return count * (ring.n - ring.n / basis.leafDegree());
+  return count * ring.n * (form == WithCompanions ? 2 : 1);
 }
 
-std::string Contract::findFault(const Values &words, const Values &residues) const {
-  using std::to_string;
-  for (int p = 0; p < ring.n; ++p) {
-    bool congruent = (words[p] - residues[p]) % ring.q == 0;
-    if (congruent && output.range.contains(words[p]))
-      continue;
-    return symbol + ": word " + to_string(p) + " is " + to_string(words[p]) + ", which is " +
-           (congruent ? "outside " + to_string(output.range.lo) + ".." + to_string(output.range.hi)
-                      : "not " + to_string(residues[p]) + " mod " + to_string(ring.q));
+Values Layout::encode(const Ring &ring, const Values &element) const {
+  const int degree = basis.leafDegree();
+  Values values = basis.evaluate(element), residues;
+  for (int64_t place : order) {
+    int64_t value = residue(scale * values[place], ring.q);
+    if (form != Cache)
+      residues.push_back(value);
+    else if (place % degree != 0)
+      residues.push_back(value * basis.leafConstant(place / degree) % ring.q);
   }
+  return residues;
+}
+
+bool Expression::contains(Kind wanted) const {
+  return kind == wanted ||
+         std::ranges::any_of(operands, [&](const auto &part) { return part.contains(wanted); });
+}
+
+bool Contract::contains(Expression::Kind kind) const {
+  return std::ranges::any_of(function, [&](const auto &part) { return part.contains(kind); });
+}
+
+Arguments Contract::complete(const Arguments &arguments) const {
+  Arguments all = arguments;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Layout &layout = inputs[i];
+    if (layout.form == Layout::Plain)
+      continue;
+    Values &words = all[i] = {};
+    if (layout.form == Layout::WithCompanions) {
+      for (auto first = arguments[i].begin(); first != arguments[i].end(); first += ring.n) {
+        words.insert(words.end(), first, first + ring.n);
+        for (int p = 0; p < ring.n; ++p)
+          words.push_back(companion(first[p], ring.q, bits));
+      }
+      continue;
+    }
+    // Any congruent word in range will do, so each is the least or the greatest.
+    for (const Values &element : decode(ring, inputs[layout.cacheOf], arguments[layout.cacheOf]))
+      for (int64_t value : layout.encode(ring, element))
+        words.push_back(value % 2 ? layout.range.lift(value, ring.q)
+                                  : layout.range.hi - residue(layout.range.hi - value, ring.q));
+  }
+  return all;
+}
+
+Result Contract::expected(const Arguments &arguments) const {
+  Evaluator evaluate{ring};
+  for (size_t i = 0; i < inputs.size(); ++i)
+    evaluate.inputs.push_back(decode(ring, inputs[i], arguments.at(i)));
+
+  Values residues;
+  for (const Expression &expression : function)
+    for (int64_t value : output.encode(ring, evaluate(expression)))
+      residues.push_back(value);
+  return {residues, evaluate.singular};
+}
+
+std::string Contract::findFault(const Result &result, const Result &expected) const {
+  const bool paired = output.form == Layout::WithCompanions;
+  for (size_t at = 0; at < expected.words.size(); ++at) {
+    size_t p = paired ? at + at / ring.n * ring.n : at;
+    int64_t word = result.words.at(p);
+    auto fault = [&](const std::string &what) {
+      return symbol + ": word " + to_string(p) + " is " + to_string(word) + ", which is " + what;
+    };
+    if ((word - expected.words[at]) % ring.q != 0)
+      return fault("not " + to_string(expected.words[at]) + " mod " + to_string(ring.q));
+    if (!output.range.contains(word))
+      return fault("outside " + to_string(output.range.lo) + ".." + to_string(output.range.hi));
+    if (paired &&
+        (result.words.at(p + ring.n) & unsignedWord(bits).hi) != companion(word, ring.q, bits))
+      return fault("followed by the wrong companion");
+  }
+  if (result.flag != expected.flag)
+    return symbol + " returned " + to_string(result.flag) + ", not " + to_string(expected.flag);
   return "";
 }
 

@@ -5,54 +5,105 @@
 
 #include "oracle/Oracle.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace harness {
 
+using oracle::Basis;
 using oracle::Ring;
 using oracle::Values;
+using enum oracle::Kind;
 
 /// One array for each input of a kernel. Each word is held as the integer that it stands for.
+/// Companions and caches follow from the other words, and are left out.
 using Arguments = std::vector<Values>;
 
 struct Range {
-  int lo = 0;
-  int hi = 0;
+  int64_t lo = 0;
+  int64_t hi = 0;
 
-  bool isUnsigned() const { return hi > INT16_MAX; }
-  bool contains(int value) const { return lo <= value && value <= hi; }
+  bool isUnsigned(int bits) const { return hi >= int64_t(1) << (bits - 1); }
+  bool contains(int64_t value) const { return lo <= value && value <= hi; }
   /// The least word from `lo` on that is congruent to `value`.
-  int lift(int64_t value, int q) const { return lo + oracle::residue(value - lo, q); }
+  int64_t lift(int64_t value, int q) const { return lo + oracle::residue(value - lo, q); }
   bool operator==(const Range &) const = default;
 };
 
-inline constexpr Range AnyWord{INT16_MIN, INT16_MAX};
-inline constexpr Range AnyUnsignedWord{0, UINT16_MAX};
+constexpr Range signedWord(int bits) {
+  return {-(int64_t(1) << (bits - 1)), (int64_t(1) << (bits - 1)) - 1};
+}
+constexpr Range unsignedWord(int bits) { return {0, (int64_t(1) << bits) - 1}; }
+inline constexpr Range AnyWord = signedWord(16);
 
-/// How an array of words stands for an element of the ring.
+/// How an array of words stands for `count` elements of the ring.
 struct Layout {
+  enum Form { Plain, WithCompanions, Cache };
+
   Range range;
-  oracle::Basis basis;
-  /// Word p is congruent to `scale` times value `order[p]` of the standard order.
+  Basis basis;
+  /// Word p is congruent to `scale` times value `order[p]` of the standard order. It is empty
+  /// until the compiler has said which private order it chose.
   Values order;
-  int scale = 1;
+  int64_t scale = 1;
+  int count = 1;
+  Form form = Plain;
+  /// For an input that is a cache, the input whose cache it is.
+  int cacheOf = 0;
+
+  /// The size of the array in memory.
+  int words(const Ring &ring) const;
+  /// Its share of `Arguments`.
+  int freeWords(const Ring &ring) const { return form == Cache ? 0 : count * ring.n; }
+  /// The residues of the words that stand for one element, without companions.
+  Values encode(const Ring &ring, const Values &element) const;
+};
+
+/// An element of the ring, in terms of a kernel's inputs.
+struct Expression {
+  enum Kind { Input, Add, Multiply, Times, Inverse };
+
+  Kind kind = Input;
+  std::vector<Expression> operands{};
+  int input = 0;
+  int element = 0;
+  int64_t factor = 1;
+  /// The leaves that `Inverse` inverts.
+  std::optional<Basis> basis{};
+
+  bool contains(Kind wanted) const;
+};
+
+/// What a call leaves behind.
+struct Result {
+  Values words;
+  int flag = 0;
+
+  bool operator==(const Result &) const = default;
 };
 
 struct Contract {
   std::string kernel;
   std::string symbol;
   Ring ring;
+  int bits = 16;
   std::vector<Layout> inputs;
   Layout output;
-  /// The function, as a sum of products. Each term lists its factors by their place in `inputs`.
-  std::vector<std::vector<int>> terms;
+  /// One for each element of the output.
+  std::vector<Expression> function;
 
-  /// The residue of each output word.
-  Values expected(const Arguments &arguments) const;
+  bool contains(Expression::Kind kind) const;
+  bool returnsFlag() const { return contains(Expression::Inverse); }
 
-  /// The first word that is out of range or not congruent, in words; empty if there is none.
-  std::string findFault(const Values &words, const Values &residues) const;
+  /// The inputs as they lie in memory, with their companions and caches.
+  Arguments complete(const Arguments &arguments) const;
+
+  /// The flag, and the residue of each output word that is not a companion.
+  Result expected(const Arguments &arguments) const;
+
+  /// The first thing that is wrong with a result, in words; empty if there is none.
+  std::string findFault(const Result &result, const Result &expected) const;
 };
 
 Values standardOrder(int n);

@@ -4,25 +4,30 @@
 #ifndef BFLY_TEST_HARNESS_FAULTS_H
 #define BFLY_TEST_HARNESS_FAULTS_H
 
-#include "harness/Program.h"
 #include "harness/Testing.h"
 
 namespace harness {
 
 /// A program compiled to kernels.o, kernels.h and kernels.ll, and loaded.
 struct Subject {
-  explicit Subject(const Parameters &parameters);
+  explicit Subject(const Case &test);
+
+  const Ring &ring() const { return kernels[0].contract.ring; }
 
   Program program;
   Library library;
   std::vector<Kernel> kernels;
 };
 
-class Faults : public ParameterTest {
+class Faults : public CaseTest {
 protected:
   /// Compiled once in a process, however many tests ask.
   static const Subject &subject();
 };
+
+/// Vectors, companions, a cache, an inversion, an explicit order and a chosen symbol. Each kernel
+/// but the inversion is linear in its first input.
+Case pipeline();
 
 /// A function of FaultyKernels.c, to show that a check can fail. Each works on 16 words.
 Kernel faultyKernel(const std::string &symbol);

@@ -11,12 +11,13 @@ namespace harness {
 /// Every word at an end of its range. The parity of `mask` over the word's place in the standard
 /// order picks the end, so each bit of the mask moves the peak from one level's sums to its
 /// differences.
-Values signPattern(const Layout &layout, unsigned mask, bool flip);
+Values signPattern(const Ring &ring, const Layout &layout, unsigned mask, bool flip);
 
 Arguments uniformArguments(const Contract &contract, Random &random);
 
-/// The sign patterns of single levels, random choices of ends, values beside multiples of q, and
-/// uniform words. Always the same for a contract.
+/// The sign patterns of single levels, the operands with the greatest integer products, leaves with
+/// no inverse, random choices of ends, values beside multiples of q, and uniform words. Always the
+/// same for a contract.
 std::vector<Arguments> extremeAndRandomArguments(const Contract &contract);
 
 } // namespace harness

@@ -3,34 +3,65 @@
 #include "harness/Inputs.h"
 #include "harness/Process.h"
 
+#include <cstring>
 #include <stdexcept>
+#include <tuple>
 
 #include <dlfcn.h>
 
 namespace harness {
 
-Words toWords(const Values &values) { return {values.begin(), values.end()}; }
-
-Values toValues(const uint16_t *words, int n, Range range) {
-  Values values(n);
-  for (int p = 0; p < n; ++p)
-    values[p] = range.isUnsigned() ? words[p] : int16_t(words[p]);
-  return values;
+Bytes toBytes(const Values &words, int bits) {
+  Bytes bytes(words.size() * bits / 8);
+  for (size_t p = 0; p < words.size(); ++p)
+    std::memcpy(&bytes[p * bits / 8], &words[p], bits / 8);
+  return bytes;
 }
 
-Values Kernel::operator()(const Arguments &arguments) const {
-  std::vector<Words> inputs;
-  Pointers pointers{};
-  for (size_t i = 0; i < arguments.size(); ++i)
-    pointers.at(i) = inputs.emplace_back(toWords(arguments[i])).data();
+int Kernel::call(void *out, const Pointers &in) const {
+  // The caller cleans up the stack on x86-64, so one type serves for any number of inputs.
+  auto callWith = [&](auto... pointers) {
+    return reinterpret_cast<int (*)(void *, decltype(pointers)...)>(entry)(out, pointers...);
+  };
+  int returned = std::apply(callWith, in);
+  return contract.returnsFlag() ? returned : 0;
+}
+
+Values Kernel::readOutput(const uint8_t *out) const {
+  const int bits = contract.bits;
+  const bool isUnsigned = contract.output.range.isUnsigned(bits);
+  Values words(contract.output.words(contract.ring));
+  for (size_t p = 0; p < words.size(); ++p) {
+    std::memcpy(&words[p], out + p * bits / 8, bits / 8);
+    if (!isUnsigned && words[p] > signedWord(bits).hi)
+      words[p] -= int64_t(1) << bits;
+  }
+  return words;
+}
+
+Result Kernel::runOn(const Arguments &complete, std::optional<size_t> inPlace) const {
+  std::vector<Bytes> inputs;
+  for (const Values &words : complete)
+    inputs.push_back(toBytes(words, contract.bits));
+  Bytes fresh, &out = inPlace ? inputs[*inPlace] : fresh;
   // Not zero, which is the right answer too often to show a store that is missing.
-  Words out(contract.ring.n, 0xa5a5);
-  call(out.data(), pointers);
-  return toValues(out.data(), contract.ring.n, contract.output.range);
+  out.resize(std::max(out.size(), outputBytes()), 0xa5);
+
+  Pointers pointers{};
+  for (size_t i = 0; i < inputs.size(); ++i)
+    pointers.at(i) = inputs[i].data();
+  int flag = call(out.data(), pointers);
+  return {readOutput(out.data()), flag};
 }
 
 std::string Kernel::findFault(const Arguments &arguments) const {
-  return contract.findFault((*this)(arguments), contract.expected(arguments));
+  const Arguments complete = contract.complete(arguments);
+  const Result result = runOn(complete);
+  std::string fault = contract.findFault(result, contract.expected(arguments));
+  for (size_t i = 0; i < arguments.size() && fault.empty(); ++i)
+    if (runOn(complete, i) != result)
+      fault = contract.symbol + " gives another result when out is input " + std::to_string(i);
+  return fault;
 }
 
 std::string Kernel::findFault() const {
@@ -64,7 +95,14 @@ Kernel Library::kernel(const Contract &contract) const {
   void *address = dlsym(handle.get(), contract.symbol.c_str());
   if (!address)
     throw std::runtime_error(dlerror());
-  return {contract, reinterpret_cast<Kernel::Entry>(address)};
+  return {contract, address};
+}
+
+std::string Library::findFault(const std::vector<Contract> &contracts) const {
+  for (const Contract &contract : contracts)
+    if (std::string fault = kernel(contract).findFault(); !fault.empty())
+      return fault;
+  return "";
 }
 
 } // namespace harness

@@ -10,27 +10,31 @@
 
 namespace harness {
 
-using Words = std::vector<uint16_t>;
+/// Words as they lie in memory.
+using Bytes = std::vector<uint8_t>;
 
-Words toWords(const Values &values);
-Values toValues(const uint16_t *words, int n, Range range);
+Bytes toBytes(const Values &words, int bits);
 
 struct Kernel {
-  using Input = const uint16_t *;
-  using Pointers = std::array<Input, 8>;
-
-  /// The caller cleans up the stack on x86-64, so one type serves for any number of inputs.
-  using Entry = void (*)(uint16_t *, Input, Input, Input, Input, Input, Input, Input, Input);
+  /// As many as a kernel can have inputs.
+  using Pointers = std::array<const void *, 32>;
 
   Contract contract;
-  Entry entry = nullptr;
+  void *entry = nullptr;
 
-  void call(uint16_t *out, const Pointers &in) const {
-    entry(out, in[0], in[1], in[2], in[3], in[4], in[5], in[6], in[7]);
+  /// Gives the flag, or 0 for a kernel that has none.
+  int call(void *out, const Pointers &in) const;
+  size_t outputBytes() const { return contract.output.words(contract.ring) * contract.bits / 8; }
+  Values readOutput(const uint8_t *out) const;
+
+  /// Takes the inputs as they lie in memory. With `inPlace`, `out` is that input.
+  Result runOn(const Arguments &complete, std::optional<size_t> inPlace = {}) const;
+  Result operator()(const Arguments &arguments) const {
+    return runOn(contract.complete(arguments));
   }
-  Values operator()(const Arguments &arguments) const;
 
-  /// How the result breaks the contract; empty if it does not.
+  /// How the result breaks the contract, into a fresh array or over any input; empty if it does
+  /// not.
   std::string findFault(const Arguments &arguments) const;
   /// The same over `extremeAndRandomArguments`.
   std::string findFault() const;
@@ -45,6 +49,9 @@ public:
 
   /// The kernel is valid for as long as this library is.
   Kernel kernel(const Contract &contract) const;
+
+  /// The first fault of any of these kernels.
+  std::string findFault(const std::vector<Contract> &contracts) const;
 
 private:
   std::string sharedObject;

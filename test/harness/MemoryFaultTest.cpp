@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
+#include <deque>
 
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -17,19 +19,19 @@ class FencedPages {
 public:
   static constexpr size_t Page = 4096;
 
-  explicit FencedPages(size_t words) : bytes((2 * words + Page - 1) / Page * Page) {
+  explicit FencedPages(size_t least) : bytes((least + Page - 1) / Page * Page) {
     void *pages = mmap(nullptr, bytes + 2 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
       throw std::bad_alloc();
-    first = static_cast<uint16_t *>(pages) + Page / 2;
+    first = static_cast<uint8_t *>(pages) + Page;
     protect(PROT_READ | PROT_WRITE);
   }
   FencedPages(const FencedPages &) = delete;
   FencedPages &operator=(const FencedPages &) = delete;
-  ~FencedPages() { munmap(first - Page / 2, bytes + 2 * Page); }
+  ~FencedPages() { munmap(first - Page, bytes + 2 * Page); }
 
-  uint16_t *begin() const { return first; }
-  uint16_t *end() const { return first + bytes / 2; }
+  uint8_t *begin() const { return first; }
+  uint8_t *end() const { return first + bytes; }
   void protect(int access) const {
     if (mprotect(first, bytes, access) != 0)
       throw std::bad_alloc();
@@ -37,38 +39,40 @@ public:
 
 private:
   size_t bytes;
-  uint16_t *first;
+  uint8_t *first;
 };
 
 /// Calls the kernel with each array `gap` words from the start of its pages, or from their end.
 /// The inputs are read-only, and the words around the output are watched.
 std::string findFaultAt(const Kernel &kernel, int gap, bool fromEnd) {
   const Contract &contract = kernel.contract;
-  const int n = contract.ring.n;
-  const uint16_t filler = 0xa5a5;
-  auto place = [&](const FencedPages &pages) {
+  const size_t margin = gap * contract.bits / 8;
+  const uint8_t filler = 0xa5;
+  auto place = [&](const FencedPages &pages, size_t size) {
     std::fill(pages.begin(), pages.end(), filler);
-    return fromEnd ? pages.end() - gap - n : pages.begin() + gap;
+    return fromEnd ? pages.end() - margin - size : pages.begin() + margin;
   };
 
   Random random(gap);
   Arguments arguments = uniformArguments(contract, random);
-  std::vector<std::unique_ptr<FencedPages>> inputs;
+  std::deque<FencedPages> inputs;
   Kernel::Pointers pointers{};
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const FencedPages &pages = *inputs.emplace_back(std::make_unique<FencedPages>(n + gap));
-    pointers[i] = std::copy(arguments[i].begin(), arguments[i].end(), place(pages)) - n;
+  for (const Values &words : contract.complete(arguments)) {
+    Bytes bytes = toBytes(words, contract.bits);
+    const FencedPages &pages = inputs.emplace_back(bytes.size() + margin);
+    pointers[inputs.size() - 1] =
+        std::memcpy(place(pages, bytes.size()), bytes.data(), bytes.size());
     pages.protect(PROT_READ);
   }
 
-  FencedPages pages(n + gap);
-  uint16_t *out = place(pages);
-  kernel.call(out, pointers);
-  Values words = toValues(out, n, contract.output.range);
-  std::fill_n(out, n, filler);
-  if (!std::all_of(pages.begin(), pages.end(), [&](uint16_t word) { return word == filler; }))
+  FencedPages pages(kernel.outputBytes() + margin);
+  uint8_t *out = place(pages, kernel.outputBytes());
+  int flag = kernel.call(out, pointers);
+  Result result{kernel.readOutput(out), flag};
+  std::fill_n(out, kernel.outputBytes(), filler);
+  if (!std::all_of(pages.begin(), pages.end(), [&](uint8_t byte) { return byte == filler; }))
     return contract.symbol + " wrote outside its output";
-  return contract.findFault(words, contract.expected(arguments));
+  return contract.findFault(result, contract.expected(arguments));
 }
 
 /// The same in a process of its own, since the fault to expect is a crash.
@@ -80,7 +84,7 @@ Outcome callAt(const Kernel &kernel, int gap, bool fromEnd) {
   });
 }
 
-TEST_P(Faults, NoMisalignmentAtAnyTwoByteOffset) {
+TEST_P(Faults, NoMisalignmentAtAnyWordOffset) {
   for (const Kernel &kernel : subject().kernels)
     for (int gap = 1; gap <= 32; ++gap) {
       Outcome outcome = callAt(kernel, gap, false);
@@ -103,42 +107,43 @@ TEST(FaultControls, AnAccessOutsideTheArgumentsIsSeen) {
             "faulty_underrun wrote outside its output\n");
 }
 
-TEST_P(Faults, NoInputIsOverwrittenTooEarlyWhenOutAliasesIt) {
+// Every comparison with the oracle also runs over each single input. A square has two there.
+TEST_P(Faults, NoInputIsOverwrittenTooEarlyWhenASquareRunsInPlace) {
   Random random(1);
   for (const Kernel &kernel : subject().kernels) {
     const Contract &contract = kernel.contract;
-    // Each bit of `aliased` puts one input in the output's array. A square puts both there.
-    for (unsigned aliased = 1; aliased < 1U << contract.inputs.size(); ++aliased) {
-      Arguments arguments = uniformArguments(contract, random);
-      if (aliased == 3)
-        arguments[1] = arguments[0];
-      Words first = toWords(arguments.front()), last = toWords(arguments.back());
-      uint16_t *out = aliased & 1 ? first.data() : last.data();
-      kernel.call(out, {first.data(), aliased & 2 ? out : last.data()});
-      Values words = toValues(out, contract.ring.n, contract.output.range);
-      EXPECT_EQ(contract.findFault(words, contract.expected(arguments)), "") << aliased;
-    }
+    if (contract.inputs.size() != 2 || contract.inputs[0].form != contract.inputs[1].form)
+      continue;
+    Arguments arguments = uniformArguments(contract, random);
+    arguments[1] = arguments[0];
+    Bytes bytes = toBytes(arguments[0], contract.bits);
+    kernel.call(bytes.data(), {bytes.data(), bytes.data()});
+    EXPECT_EQ(contract.findFault({kernel.readOutput(bytes.data())}, contract.expected(arguments)),
+              "");
   }
 }
 
 /// How far below `top` a call writes, when it runs on a stack that was painted beforehand.
-size_t deepestWrite(const Kernel &kernel, const FencedPages &stack, uint16_t *top) {
+size_t deepestWrite(const Kernel &kernel, const FencedPages &stack, uint8_t *top) {
   // makecontext passes only integers, so the call goes by way of statics.
   static const Kernel *called;
-  static Words words;
+  static Bytes bytes(1 << 16, 1);
   called = &kernel;
-  words.assign(kernel.contract.ring.n, 1);
-  auto call = +[] { called->call(words.data(), {words.data(), words.data()}); };
+  auto call = +[] {
+    void *data = bytes.data();
+    reinterpret_cast<void (*)(void *, void *, void *, void *)>(called->entry)(data, data, data,
+                                                                              data);
+  };
 
-  const uint16_t paint = 0xa55a;
+  const uint8_t paint = 0x5a;
   std::fill(stack.begin(), stack.end(), paint);
   ucontext_t caller, callee;
   getcontext(&callee);
-  callee.uc_stack = {stack.begin(), 0, 2 * size_t(top - stack.begin())};
+  callee.uc_stack = {stack.begin(), 0, size_t(top - stack.begin())};
   callee.uc_link = &caller;
   makecontext(&callee, call, 0);
   swapcontext(&caller, &callee);
-  return 2 * (top - std::find_if(stack.begin(), top, [&](uint16_t word) { return word != paint; }));
+  return top - std::find_if(stack.begin(), top, [&](uint8_t byte) { return byte != paint; });
 }
 
 /// The bytes that a kernel writes below its return address, at the worst alignment of the stack.
@@ -146,8 +151,8 @@ size_t stackUse(const Kernel &kernel) {
   FencedPages stack(1 << 20);
   Kernel idle = faultyKernel("faulty_idle");
   size_t most = 0;
-  for (int words = 0; words < 32; words += 8) {
-    uint16_t *top = stack.end() - words;
+  for (int skew = 0; skew < 64; skew += 16) {
+    uint8_t *top = stack.end() - skew;
     most = std::max(most, deepestWrite(kernel, stack, top) - deepestWrite(idle, stack, top));
   }
   return most;
@@ -157,7 +162,7 @@ TEST_P(Faults, NoMoreStackThanTheHeaderStates) {
   std::string header = readFile(subject().program.file("kernels.h"));
   for (const Kernel &kernel : subject().kernels) {
     const std::string &symbol = kernel.contract.symbol;
-    size_t end = header.find(" bytes of stack.\n */\nvoid " + symbol + "(");
+    size_t end = header.rfind(" bytes of stack", header.find(" " + symbol + "("));
     ASSERT_NE(end, header.npos) << "the header states no stack use for " << symbol;
     size_t stated = std::stoul(header.substr(header.rfind(' ', end - 1)));
     EXPECT_LE(stackUse(kernel), stated) << symbol;

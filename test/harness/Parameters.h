@@ -22,11 +22,13 @@ struct Parameters {
   std::optional<Range> nttInput{};
   std::optional<Range> nttOutput{};
   bool anyOrder = false;
+  int bits = 16;
 
   Command options() const;
 
-  /// For ntt, intt, basemul and polymul. `order` is that of the transformed values.
-  std::vector<Contract> contracts(const Values &order) const;
+  /// For ntt, intt, basemul and polymul, or for polymul alone. A private order is left empty.
+  std::vector<Contract> contracts() const;
+  bool hasTransforms() const { return ring.kind != Prime && oracle::isPrime(ring.q); }
 };
 
 } // namespace harness

@@ -92,6 +92,20 @@ std::string outputOf(const Command &command) {
   return outcome.out;
 }
 
+std::vector<Command> tableOf(const Command &command) {
+  std::vector<Command> rows;
+  std::istringstream lines(outputOf(command));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    Command row;
+    for (std::string word; words >> word;)
+      row.push_back(word);
+    if (!row.empty())
+      rows.push_back(row);
+  }
+  return rows;
+}
+
 std::string readFile(const std::string &path) {
   std::ifstream file(path, std::ios::binary);
   if (!file)

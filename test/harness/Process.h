@@ -30,6 +30,9 @@ Outcome run(const Command &command);
 /// The standard output of a command that must succeed.
 std::string outputOf(const Command &command);
 
+/// The same as the words of each line.
+std::vector<Command> tableOf(const Command &command);
+
 std::string readFile(const std::string &path);
 void writeFile(const std::string &path, const std::string &text);
 

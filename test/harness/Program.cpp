@@ -1,5 +1,7 @@
 #include "harness/Program.h"
 
+#include "harness/Reader.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
@@ -13,43 +15,64 @@ Command bfly(const Command &arguments) {
   return Command{named && *named ? named : BFLY_EXECUTABLE} + arguments;
 }
 
-Program::Program(const Parameters &parameters)
-    : Program(parameters, outputOf(bfly({"new"}) + parameters.options())) {}
+Program::Program(const Parameters &parameters, Command flags)
+    : flags(std::move(flags)), promised(parameters.contracts()) {
+  writeFile(file(Source), outputOf(bfly({"new"}) + parameters.options()));
+}
 
-Program::Program(const Parameters &parameters, const std::string &text) : set(parameters) {
+Program::Program(const std::string &text, Command flags)
+    : flags(std::move(flags)), promised(readContracts(text)) {
   writeFile(file(Source), text);
 }
 
-void Program::compile(const std::vector<std::string> &outputs, const Command &flags) const {
-  Command command = bfly({"compile", file(Source)}) + flags;
+void Program::compile(const std::vector<std::string> &outputs, const Command &more) const {
+  Command command = bfly({"compile", file(Source)}) + flags + more;
   for (const std::string &output : outputs)
     command.insert(command.end(), {"-o", file(output)});
   outputOf(command);
 }
 
-Report Program::report(const Command &flags) const {
-  return parseReport(outputOf(bfly({"report", file(Source), "--format", "json"}) + flags));
+Report Program::report(const Command &more) const {
+  return parseReport(outputOf(bfly({"report", file(Source), "--format", "json"}) + flags + more));
 }
 
-std::vector<Contract> Program::contracts() const {
-  Values standard = standardOrder(set.ring.n);
-  if (!set.anyOrder)
-    return set.contracts(standard);
-
-  Values order = report({"--kernel", "ntt"}).at("ntt").output.order, sorted = order;
-  std::sort(sorted.begin(), sorted.end());
-  if (sorted != standard)
+Values Program::privateOrder(const Contract &contract, const Layout &layout) const {
+  ReportedKernel kernel = report({"--kernel", contract.kernel}).at(contract.kernel);
+  Values order = &layout == &contract.output
+                     ? kernel.output.order
+                     : kernel.inputs.at(&layout - contract.inputs.data()).order;
+  Values sorted = order;
+  std::ranges::sort(sorted);
+  if (sorted != standardOrder(contract.ring.n))
     throw std::runtime_error("the reported order is not a permutation");
-  return set.contracts(order);
+  return order;
+}
+
+const std::vector<Contract> &Program::contracts() const {
+  std::map<std::pair<int, int>, Values> orders;
+  for (Contract &contract : promised)
+    for (size_t i = 0; i <= contract.inputs.size(); ++i) {
+      Layout &layout = i < contract.inputs.size() ? contract.inputs[i] : contract.output;
+      if (!layout.order.empty())
+        continue;
+      Values &order = orders[{layout.basis.levels(), layout.basis.root()}];
+      if (order.empty())
+        order = privateOrder(contract, layout);
+      layout.order = order;
+    }
+  return promised;
+}
+
+const Contract &Program::contract(const std::string &kernel) const {
+  for (const Contract &contract : contracts())
+    if (contract.kernel == kernel)
+      return contract;
+  throw std::invalid_argument("the program has no kernel named " + kernel);
 }
 
 std::string Program::findFault() const {
   compile({"kernels.o"});
-  Library library(file("kernels.o"));
-  for (const Contract &contract : contracts())
-    if (std::string fault = library.kernel(contract).findFault(); !fault.empty())
-      return fault;
-  return "";
+  return Library(file("kernels.o")).findFault(contracts());
 }
 
 } // namespace harness

@@ -15,28 +15,32 @@ Command bfly(const Command &arguments);
 
 class Program {
 public:
-  /// The program that `bfly new` writes.
-  explicit Program(const Parameters &parameters);
-  /// A program that claims to meet the same contracts.
-  Program(const Parameters &parameters, const std::string &text);
+  /// The program that `bfly new` writes, held to what its options promise. `flags`, such as a
+  /// target, go to every command.
+  explicit Program(const Parameters &parameters, Command flags = {});
+  /// Any program, held to what its text says.
+  explicit Program(const std::string &text, Command flags = {});
 
-  const Parameters &parameters() const { return set; }
   std::string file(const std::string &name) const { return folder / name; }
 
   /// Runs `bfly compile` once, for all the named files.
-  void compile(const std::vector<std::string> &outputs, const Command &flags = {}) const;
-  Report report(const Command &flags = {}) const;
+  void compile(const std::vector<std::string> &outputs, const Command &more = {}) const;
+  Report report(const Command &more = {}) const;
 
-  /// These come from the parameters. The compiler has a say only in a private order, and that
-  /// must be one permutation for all four kernels.
-  std::vector<Contract> contracts() const;
+  /// The compiler has a say only in a private order, and that must be one permutation for all the
+  /// types of a basis.
+  const std::vector<Contract> &contracts() const;
+  const Contract &contract(const std::string &kernel) const;
 
   /// Compiles, loads, and holds each kernel to its contract on extreme and random inputs.
   std::string findFault() const;
 
 private:
-  Parameters set;
+  Values privateOrder(const Contract &contract, const Layout &layout) const;
+
+  Command flags;
   Scratch folder;
+  mutable std::vector<Contract> promised;
 };
 
 } // namespace harness

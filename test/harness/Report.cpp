@@ -17,7 +17,8 @@ static bool fromJSON(const json::Value &value, ReportedArgument &argument, json:
   if (!object || !object.map("range", ends) || ends.size() != 2)
     return false;
   argument.range = {ends[0], ends[1]};
-  return object.map("scale", argument.scale) && object.map("order", argument.order);
+  return object.map("scale", argument.scale) && object.map("polynomial_order", argument.order) &&
+         object.map("leaf_exponents", argument.leafExponents);
 }
 
 static bool fromJSON(const json::Value &value, ReportedReduction &reduction, json::Path path) {

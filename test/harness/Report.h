@@ -11,8 +11,10 @@ namespace harness {
 
 struct ReportedArgument {
   Range range;
-  int scale = 0;
+  int64_t scale = 0;
+  /// Of one polynomial.
   Values order;
+  Values leafExponents;
 };
 
 struct ReportedReduction {

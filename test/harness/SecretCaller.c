@@ -9,12 +9,12 @@
 #include <string.h>
 #include <valgrind/memcheck.h>
 
-#define MAX_WORDS 16384
+#define MAX_WORDS 8192
 
-typedef void Kernel(uint16_t *out, const uint16_t *a, const uint16_t *b);
+typedef void Kernel(void *out, const void *a, const void *b, const void *c);
 
 int main(int argc, char **argv) {
-  static uint16_t out[MAX_WORDS], inputs[2][MAX_WORDS];
+  static uint32_t out[MAX_WORDS], inputs[3][MAX_WORDS];
 
   int separator = 1;
   while (separator < argc && strcmp(argv[separator], "--") != 0)
@@ -33,7 +33,7 @@ int main(int argc, char **argv) {
         return 2;
       }
       VALGRIND_MAKE_MEM_UNDEFINED(inputs, sizeof inputs);
-      kernel(out, inputs[0], inputs[1]);
+      kernel(out, inputs[0], inputs[1], inputs[2]);
     }
   return 0;
 }

@@ -1,6 +1,6 @@
 // The right answers, from FLINT. There is no butterfly and no twiddle table here: a transform is
-// multipoint evaluation, and its inverse is interpolation, so no mistake can be shared with the
-// compiler.
+// multipoint evaluation, its inverse is interpolation, and a leaf is inverted by Euclid's
+// algorithm, so no mistake can be shared with the compiler.
 
 #ifndef BFLY_TEST_ORACLE_ORACLE_H
 #define BFLY_TEST_ORACLE_ORACLE_H
@@ -11,22 +11,31 @@
 
 namespace oracle {
 
-/// Z_q[x]/(x^n - 1) if cyclic, and otherwise Z_q[x]/(x^n + 1).
+/// x^n + 1, x^n - 1, x^n - x^(n/2) + 1 and x^n - x - 1.
+enum Kind { Negacyclic, Cyclic, Trinomial, Prime };
+
+/// Z_q[x] modulo a polynomial of degree n. Only a prime q splits it.
 struct Ring {
   int q = 0;
   int n = 0;
-  bool cyclic = false;
+  Kind kind = Negacyclic;
+
+  bool operator==(const Ring &) const = default;
 };
 
 /// Arguments may hold any integers. Results lie in 0..q-1.
-using Values = std::vector<int32_t>;
+using Values = std::vector<int64_t>;
 
-inline int32_t residue(int64_t value, int q) { return (value % q + q) % q; }
+inline int64_t residue(int64_t value, int64_t q) { return (value % q + q) % q; }
 
 bool isPrime(int number);
 
-/// How many times x^n + 1 or x^n - 1 splits in two.
-int maxLevels(const Ring &ring);
+/// 1 / value, modulo a number that need not be prime.
+int64_t invert(int64_t value, int64_t modulus);
+
+/// Into how many parts each level splits a block, for as many levels as q and n allow.
+std::vector<int> radices(const Ring &ring);
+inline int maxLevels(const Ring &ring) { return radices(ring).size(); }
 
 /// Every root that splits the ring that many times, smallest first.
 std::vector<int> roots(const Ring &ring, int levels);
@@ -38,8 +47,23 @@ class Basis {
 public:
   Basis(const Ring &ring, int levels, int root);
 
+  int levels() const;
+  int root() const;
+  int leafDegree() const;
+  /// Leaf i is the remainder mod x^d - root^exponents[i]. Empty with no levels.
+  const Values &exponents() const;
+  /// That power of the root, which is the value of x^d in the leaf.
+  int64_t leafConstant(int leaf) const;
+
   Values evaluate(const Values &coefficients) const;
   Values interpolate(const Values &values) const;
+
+  /// Inverts each leaf of `values`. One that has no inverse becomes 0, and sets `singular`.
+  Values invertLeaves(const Values &values, bool &singular) const;
+
+  bool operator==(const Basis &other) const {
+    return levels() == other.levels() && root() == other.root();
+  }
 
 private:
   struct Points;

@@ -1,11 +1,11 @@
-// Compiles, verifies and runs the four kernels of `bfly new` for every 16-bit prime.
+// Compiles, verifies and runs the kernels of `bfly new` for every 16-bit modulus, and some wider.
 // `scripts/sweep` starts it.
 //
 // Each case runs in a process of its own, so a kernel that crashes is one failure and not the end.
 // A case that passes is appended to the state file, and a later run tries only the others.
 
 #include "harness/Program.h"
-#include "harness/Random.h"
+#include "harness/Samples.h"
 
 #include <chrono>
 #include <cstdio>
@@ -54,25 +54,37 @@ Options parseOptions(const Command &words) {
 }
 
 /// Shuffled, so that any prefix is a fair sample and the pace so far predicts the rest.
-std::vector<Ring> allCases() {
-  std::vector<Ring> cases;
-  for (int q = 2; q < 1 << 16; ++q) {
-    if (!oracle::isPrime(q))
-      continue;
-    cases.push_back({q, 64});
-    if (q % 256 == 1)
-      cases.insert(cases.end(), {{q, 256}, {q, 1024}});
-  }
+std::vector<Parameters> allCases() {
+  std::vector<Parameters> cases;
+  auto add = [&](Ring ring, int bits = 16) { cases.push_back({.ring = ring, .bits = bits}); };
+  auto otherRings = [](int q) {
+    return std::vector<Ring>{{q, 48, Trinomial}, {q, 47, Prime}, {q, 36, Cyclic}, {q, 45}};
+  };
   Random random(1);
-  for (size_t i = cases.size() - 1; i > 0; --i)
-    std::swap(cases[i], cases[random.between(0, i)]);
+  for (int q = 2; q < 1 << 16; ++q) {
+    if (oracle::isPrime(q)) {
+      add({q, 64});
+      add(random.pick(otherRings(q)));
+    } else if ((q & (q - 1)) == 0) {
+      for (const Ring &ring : otherRings(q))
+        add(ring);
+    }
+    if (oracle::isPrime(q) && q % 256 == 1)
+      for (int n : {256, 1024})
+        add({q, n});
+  }
+  for (int length = 16; length <= 30; ++length)
+    for (int step : {-1, 1})
+      if (int q = nearestPrime((1 << length) + step, step, 128, 32))
+        add({q, 64}, 32);
+  random.shuffle(cases);
   return cases;
 }
 
-std::string describe(const Ring &ring) { return toString(Parameters{.ring = ring}.options()); }
+std::string describe(const Parameters &set) { return toString(set.options()); }
 
 /// Starts a case, whose process exits with 0 if it passes and otherwise says why not.
-pid_t start(const Ring &ring) {
+pid_t start(const Parameters &set) {
   std::fflush(nullptr);
   pid_t child = fork();
   if (child < 0)
@@ -85,12 +97,12 @@ pid_t start(const Ring &ring) {
   setrlimit(RLIMIT_CPU, &seconds);
   std::string fault;
   try {
-    fault = Program({.ring = ring}).findFault();
+    fault = Program(set).findFault();
   } catch (const std::exception &error) {
     fault = error.what();
   }
   if (!fault.empty())
-    std::fprintf(stderr, "\nbfly new %s\n  %s\n", describe(ring).c_str(), fault.c_str());
+    std::fprintf(stderr, "\nbfly new %s\n  %s\n", describe(set).c_str(), fault.c_str());
   _exit(!fault.empty());
 }
 
@@ -118,7 +130,7 @@ private:
 };
 
 bool sweep(const Options &options) {
-  std::vector<Ring> cases = allCases();
+  std::vector<Parameters> cases = allCases();
   if (options.sample && size_t(options.sample) < cases.size())
     cases.resize(options.sample);
   size_t total = cases.size();
@@ -129,7 +141,7 @@ bool sweep(const Options &options) {
     std::ifstream earlier(options.state);
     for (std::string line; std::getline(earlier, line);)
       passed.insert(line);
-    std::erase_if(cases, [&](const Ring &ring) { return passed.contains(describe(ring)); });
+    std::erase_if(cases, [&](const Parameters &set) { return passed.contains(describe(set)); });
     state.open(options.state, std::ios::app);
     if (!state)
       throw std::runtime_error("cannot write " + options.state);
@@ -138,7 +150,7 @@ bool sweep(const Options &options) {
     std::fprintf(stderr, "Resuming: %zu cases passed earlier\n", total - cases.size());
 
   Progress progress(total, total - cases.size());
-  std::map<pid_t, Ring> running;
+  std::map<pid_t, Parameters> running;
   std::vector<std::string> failures;
   for (size_t next = 0; next < cases.size() || !running.empty();) {
     for (; next < cases.size() && running.size() < size_t(options.jobs); ++next)

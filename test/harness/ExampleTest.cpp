@@ -1,0 +1,95 @@
+// Every program under examples/, compiled, verified and run against the oracle.
+
+#include "harness/Reader.h"
+#include "harness/Testing.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+const char *const Folder = BFLY_SOURCE_DIR "/examples";
+
+std::vector<Case> examples() {
+  std::vector<Case> all;
+  for (const auto &entry : fs::recursive_directory_iterator(Folder)) {
+    if (entry.path().extension() != ".bfly" || entry.is_directory())
+      continue;
+    std::string name = entry.path().lexically_relative(Folder).replace_extension();
+    std::ranges::replace_if(name, [](char c) { return !std::isalnum(c); }, '_');
+    all.emplace_back(name, readFile(entry.path()));
+  }
+  std::ranges::sort(all, {}, &Case::name);
+  return all;
+}
+
+using Example = CaseTest;
+
+TEST_P(Example, MatchesOracle) { EXPECT_EQ(GetParam().load().findFault(), ""); }
+
+INSTANTIATE_TEST_SUITE_P(, Example, testing::ValuesIn(examples()), nameOf);
+
+/// As each scheme's own code has it. One that does not split has a small second operand instead.
+struct Scheme {
+  const char *name;
+  Ring ring;
+  int levels;
+  int root;
+  int small = 0;
+};
+
+const Scheme Schemes[] = {
+    {"ML-KEM", {3329, 256}, 7, 17},
+    {"Kyber, round 1", {7681, 256}, 8, 62},
+    {"FN-DSA-512", {12289, 512}, 9, 49},
+    {"FN-DSA-1024 and NewHope-1024", {12289, 1024}, 10, 7},
+    {"NewHope-512", {12289, 512}, 9, 10968},
+    {"HAWK", {18433, 1024}, 10, 19},
+    {"HAETAE", {64513, 256}, 8, 426},
+    {"BAT-257", {257, 512}, 7, 3},
+    {"BAT-769", {769, 1024}, 7, 343},
+    {"BAT-64513", {64513, 1024}, 7, 45056},
+    {"SWIFFT", {257, 64}, 6, 42},
+    {"NTTRU", {7681, 768, Trinomial}, 8, 20},
+    {"NTRU+768", {3457, 768, Trinomial}, 7, 22},
+    {"NTRU+864", {3457, 864, Trinomial}, 7, 9},
+    {"NTRU+1152", {3457, 1152, Trinomial}, 7, 9},
+    {"ML-DSA", {8380417, 256}, 8, 1753},
+    {"sntrup761", {4591, 761, Prime}, 0, 1, 1},
+    {"LAC-512", {251, 512}, 0, 1, 1},
+    {"LAC-1024", {251, 1024}, 0, 1, 1},
+    {"Saber", {8192, 256}, 0, 1, 4},
+    {"NTRU-HPS-509", {2048, 509, Cyclic}, 0, 1, 1},
+};
+
+// The test above takes a program at its word. This one holds the programs to the schemes.
+TEST(Examples, HaveTheRingAndBasisOfEveryScheme) {
+  std::vector<Contract> contracts;
+  for (const Case &example : examples())
+    std::ranges::copy(readContracts(example.text), std::back_inserter(contracts));
+
+  for (const Scheme &scheme : Schemes) {
+    auto serves = [&](const Contract &contract) {
+      auto isSmall = [&](const Layout &input) {
+        return input.range == Range{-scheme.small, scheme.small};
+      };
+      return contract.ring == scheme.ring &&
+             contract.output.basis == Basis(scheme.ring, scheme.levels, scheme.root) &&
+             (!scheme.small || std::ranges::any_of(contract.inputs, isSmall));
+    };
+    EXPECT_TRUE(std::ranges::any_of(contracts, serves)) << scheme.name;
+  }
+}
+
+TEST(Examples, OwnReducerIsPlaced) {
+  Program program(readFile(Folder + std::string("/own_reducer.bfly")));
+  auto reductions = program.report({"--kernel", "intt"}).at("intt").reductions;
+  EXPECT_TRUE(std::ranges::any_of(
+      reductions, [](const auto &reduction) { return reduction.reducer == "shift_add"; }));
+}
+
+} // namespace
+} // namespace harness

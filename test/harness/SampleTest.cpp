@@ -1,0 +1,62 @@
+// Object code against the oracle, for programs from `bfly new` of every shape and for drawn ones.
+
+#include "harness/RandomProgram.h"
+#include "harness/Samples.h"
+#include "harness/Testing.h"
+
+#include <cstdlib>
+
+namespace harness {
+namespace {
+
+int setting(const char *variable, int otherwise) {
+  const char *text = std::getenv(variable);
+  return text && *text ? std::stoi(text) : otherwise;
+}
+
+/// Each draw has a seed of its own, which its name ends in. BFLY_SEED is the first of them, and
+/// BFLY_SAMPLES their number.
+template <typename Draw> auto seeded(int count, Draw draw) {
+  std::vector<Case> cases;
+  for (int i = 0; i < setting("BFLY_SAMPLES", count); ++i) {
+    int seed = setting("BFLY_SEED", 1) + i;
+    Random random(seed);
+    cases.push_back(draw(random, "seed" + std::to_string(seed)));
+  }
+  return testing::ValuesIn(cases);
+}
+
+std::vector<Case> casesOf(const std::vector<Parameters> &sets) {
+  return {sets.begin(), sets.end()};
+}
+
+Case drawCase(Random &random, const std::string &name) { return {name, drawProgram(random)}; }
+
+using Sample = CaseTest;
+
+TEST_P(Sample, MatchesOracle) {
+  Program program = GetParam().load();
+  EXPECT_EQ(program.findFault(), "");
+
+  // Bit reversal does not give the order of these leaves, so users take it from the report.
+  const Contract &first = program.contracts().front();
+  if (first.output.basis.levels() > 0 && (first.ring.kind == Trinomial || first.ring.n % 3 == 0)) {
+    Report report = program.report({"--kernel", first.kernel});
+    EXPECT_EQ(report.at(first.kernel).output.leafExponents, first.output.basis.exponents());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(BoundaryPrime, Sample, testing::ValuesIn(casesOf(boundaryPrimes())),
+                         nameOf);
+INSTANTIATE_TEST_SUITE_P(EverySize, Sample, testing::ValuesIn(casesOf(everySize())), nameOf);
+INSTANTIATE_TEST_SUITE_P(PowerOfTwoSize, Sample, seeded(16, drawPowerOfTwoSize), nameOf);
+INSTANTIATE_TEST_SUITE_P(MixedRadix, Sample, seeded(8, drawMixedRadix), nameOf);
+INSTANTIATE_TEST_SUITE_P(Trinomial, Sample, seeded(8, drawTrinomial), nameOf);
+INSTANTIATE_TEST_SUITE_P(PrimeRing, Sample, seeded(6, drawPrimeRing), nameOf);
+INSTANTIATE_TEST_SUITE_P(Rootless, Sample, seeded(6, drawRootless), nameOf);
+INSTANTIATE_TEST_SUITE_P(PowerOfTwoModulus, Sample, seeded(6, drawPowerOfTwoModulus), nameOf);
+INSTANTIATE_TEST_SUITE_P(WideWords, Sample, seeded(6, drawWideWords), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomProgram, Sample, seeded(24, drawCase), nameOf);
+
+} // namespace
+} // namespace harness
