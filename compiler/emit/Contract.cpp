@@ -8,7 +8,7 @@ using llvm::Metadata;
 namespace bfly {
 namespace {
 
-constexpr int64_t contractFormat = 1;
+constexpr int64_t contractFormat = 2;
 
 struct ContractWriter {
   llvm::LLVMContext &context;

@@ -9,9 +9,11 @@ using namespace llvm;
 namespace bfly::verify {
 namespace {
 
+constexpr size_t maxQuotation = 100;
+
 Error refuse(const Twine &what) { return createStringError(what + " is not supported"); }
 
-/// Each is a hint, or holds for any kernel that returns and calls only word intrinsics.
+/// Each is a hint, or holds for any kernel that returns and calls only word intrinsics and kernels.
 bool isHarmless(Attribute attribute) {
   if (attribute.isStringAttribute())
     return is_contained<StringRef>({"target-features", "target-cpu", "tune-cpu", "frame-pointer",
@@ -33,7 +35,7 @@ bool isHarmless(Attribute attribute) {
 
 Error admitTarget(const Module &module) {
   const StringRef triple = module.getTargetTriple();
-  if (!triple.empty() && !triple.starts_with("x86_64-"))
+  if (!triple.empty() && !is_contained({"x86_64", "aarch64", "arm64"}, triple.split('-').first))
     return refuse("the target " + triple);
   const DataLayout &layout = module.getDataLayout();
   if (!layout.isLittleEndian() || layout.getPointerSizeInBits() != 64 ||
@@ -44,40 +46,52 @@ Error admitTarget(const Module &module) {
 
 } // namespace
 
-Error admitKernel(const Function &kernel, size_t inputs) {
-  if (Error error = admitTarget(*kernel.getParent()))
+Error admitFunction(const Function &function) {
+  if (Error error = admitTarget(*function.getParent()))
     return error;
-  if (!kernel.getReturnType()->isVoidTy() || kernel.isVarArg() || kernel.arg_size() != inputs + 1)
-    return createStringError("a kernel must return void, and take its output and each input");
   // The linker may replace a weak or inline definition by another.
-  if (!kernel.hasExternalLinkage() || kernel.hasComdat() || kernel.hasSection())
-    return refuse("a kernel that is not a plain external definition");
-  if (kernel.getCallingConv() != CallingConv::C || kernel.getAddressSpace() != 0)
+  if (!(function.hasExternalLinkage() || function.hasLocalLinkage()) || function.hasComdat() ||
+      function.hasSection())
+    return refuse("a function that is not a plain internal or external definition");
+  if (function.getCallingConv() != CallingConv::C || function.getAddressSpace() != 0)
     return refuse("a calling convention other than C's");
-  if (kernel.hasPrefixData() || kernel.hasPrologueData() || kernel.hasPersonalityFn() ||
-      kernel.hasGC())
+  if (function.hasPrefixData() || function.hasPrologueData() || function.hasPersonalityFn() ||
+      function.hasGC())
     return refuse("prefix data, prologue data, a personality or a collector");
-  for (const Attribute attribute : kernel.getAttributes().getFnAttrs())
+  for (const Attribute attribute : function.getAttributes().getFnAttrs())
     if (!isHarmless(attribute))
+      return refuse("the attribute " + attribute.getAsString());
+  for (const Attribute attribute : function.getAttributes().getRetAttrs())
+    if (!attribute.hasAttribute(Attribute::NoUndef))
       return refuse("the attribute " + attribute.getAsString());
 
   SmallVector<std::pair<unsigned, MDNode *>> attached;
-  kernel.getAllMetadata(attached);
-  const unsigned contract = kernel.getContext().getMDKindID("bfly.contract");
-  if (count(make_first_range(attached), contract) != 1)
+  function.getAllMetadata(attached);
+  const unsigned contract = function.getContext().getMDKindID("bfly.contract");
+  if (count(make_first_range(attached), contract) > 1)
     return refuse("a second contract");
   for (const unsigned kind : make_first_range(attached))
     if (kind != contract && kind != LLVMContext::MD_dbg)
-      return refuse("metadata other than the contract on a kernel");
+      return refuse("metadata other than the contract on a function");
   return Error::success();
 }
 
-Expected<Region> admitArgument(const llvm::Argument &argument, unsigned n) {
+Error admitKernel(const Function &kernel, const Contract &contract) {
+  const Type *result = kernel.getReturnType();
+  if (!(contract.inverts() ? result->isIntegerTy(32) : result->isVoidTy()))
+    return createStringError("a kernel must return i32 if it inverts, and otherwise void");
+  if (kernel.isVarArg() || kernel.arg_size() != contract.inputs.size() + 1)
+    return createStringError("a kernel must take its output and each input");
+  return admitFunction(kernel);
+}
+
+Expected<Region> admitArgument(const llvm::Argument &argument, const Contract &contract) {
   const bool isOutput = argument.getArgNo() == 0;
   Region region{isOutput ? Region::Output : Region::Input,
                 argument.hasName() ? ("%" + argument.getName()).str()
                                    : ("argument " + Twine(argument.getArgNo())).str(),
-                n};
+                (isOutput ? contract.output : contract.inputs[argument.getArgNo() - 1]).words(),
+                contract.width.bytes()};
   region.writable = isOutput;
   if (argument.getType() != PointerType::get(argument.getContext(), 0))
     return createStringError(region.name + " is not a plain pointer");
@@ -101,10 +115,10 @@ Expected<Region> admitArgument(const llvm::Argument &argument, unsigned n) {
       region.readable = false;
       break;
     case Attribute::Alignment:
-      holds = attribute.getValueAsInt() <= sizeof(Word);
+      holds = attribute.getValueAsInt() <= region.alignment;
       break;
     case Attribute::Dereferenceable:
-      holds = attribute.getValueAsInt() <= n * sizeof(Word);
+      holds = attribute.getValueAsInt() <= region.words * contract.width.bytes();
       break;
     default:
       holds = false;
@@ -139,6 +153,13 @@ Error admitInstruction(const Instruction &instruction) {
         call->getCallingConv() != CallingConv::C)
       return refuse("a call with attributes, bundles or a calling convention");
   return Error::success();
+}
+
+std::string quote(const Instruction &instruction) {
+  std::string text;
+  raw_string_ostream(text) << instruction;
+  const StringRef line = StringRef(text).trim().split('\n').first;
+  return ("`" + line.take_front(maxQuotation) + (line.size() > maxQuotation ? "...`" : "`")).str();
 }
 
 } // namespace bfly::verify

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "verify/Contract.h"
 #include "verify/Program.h"
 
 #include "llvm/Support/Error.h"
@@ -16,15 +17,21 @@ class GlobalVariable;
 namespace bfly::verify {
 
 /// Checks the module's target, and the kernel's signature, linkage, attributes and metadata.
-llvm::Error admitKernel(const llvm::Function &kernel, size_t inputs);
+llvm::Error admitKernel(const llvm::Function &kernel, const Contract &contract);
 
-/// The memory behind an argument of n words.
-llvm::Expected<Region> admitArgument(const llvm::Argument &argument, unsigned n);
+/// The part of that check which does not depend on a contract.
+llvm::Error admitFunction(const llvm::Function &function);
+
+/// The memory behind an argument of an admitted kernel.
+llvm::Expected<Region> admitArgument(const llvm::Argument &argument, const Contract &contract);
 
 /// Checks that a global holds its initializer for good.
 llvm::Error admitTable(const llvm::GlobalVariable &table);
 
 /// Checks an instruction's metadata, fast-math flags and call attributes.
 llvm::Error admitInstruction(const llvm::Instruction &instruction);
+
+/// An instruction as a short quotation.
+std::string quote(const llvm::Instruction &instruction);
 
 } // namespace bfly::verify

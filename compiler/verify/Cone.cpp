@@ -8,7 +8,7 @@ namespace bfly::verify {
 namespace {
 
 /// Keeps the memo under about 100 MB.
-constexpr unsigned maxKnown = 1 << 18;
+constexpr unsigned maxKnown = 1 << 17;
 
 bool isPlainSum(const Cone &cone) {
   const Gate &last = cone.gates.back();
@@ -17,11 +17,11 @@ bool isPlainSum(const Cone &cone) {
 }
 
 /// Sums are the commonest cones, and their ranges rarely repeat, so they bypass the memo.
-std::optional<Summary> summariseSum(const Cone &cone, Field field) {
+std::optional<Summary> summariseSum(const Cone &cone, Field field, Width width) {
   const Gate &last = cone.gates.back();
   Summary sum;
-  int32_t constant = 0;
-  auto include = [&](uint8_t position, bool negated) {
+  int64_t constant = 0;
+  auto include = [&](uint16_t position, bool negated) {
     const Gate &gate = cone.gates[position];
     sum.range.lo += negated ? -gate.range.hi : gate.range.lo;
     sum.range.hi += negated ? -gate.range.lo : gate.range.hi;
@@ -32,12 +32,15 @@ std::optional<Summary> summariseSum(const Cone &cone, Field field) {
   };
   include(last.x, false);
   include(last.y, last.op == Op::Sub);
-  if (sum.range.width() >= wordCount)
+  // Mod a power of two, a sum may wrap and stay congruent.
+  if (sum.range.width() >= width.count() && !field.isPowerOfTwo())
     return std::nullopt;
+  if (sum.range.width() >= width.count())
+    sum.range = {width.leastSigned(), ~width.leastSigned()};
 
-  // Any multiple of 2^16 may be added. This one keeps repeated sums from drifting.
-  if (sum.range.lo < leastSigned || sum.range.hi >= wordCount) {
-    const int32_t shift = static_cast<int16_t>(sum.range.lo) - sum.range.lo;
+  // Any multiple of R may be added. This one keeps repeated sums from drifting.
+  if (sum.range.lo < width.leastSigned() || sum.range.hi >= width.count()) {
+    const int64_t shift = width.asSigned(sum.range.lo) - sum.range.lo;
     sum.range = {sum.range.lo + shift, sum.range.hi + shift};
     constant += shift;
   }
@@ -49,7 +52,7 @@ std::optional<Summary> summariseSum(const Cone &cone, Field field) {
 
 const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
   if (isPlainSum(cone))
-    return latestSum = summariseSum(cone, field);
+    return latestSum = summariseSum(cone, field, width);
 
   if (known.size() >= maxKnown)
     known.clear();
@@ -61,15 +64,18 @@ const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
   if (!isNew)
     return summary;
 
-  if (cone.leaves == 1)
-    summary = summariseByEnumeration(cone, field);
-  // Enumeration decides whether a function of one word is affine, which leaves only squares.
+  // Enumeration decides whether a function of one word is affine. On a range of two values a square
+  // is too, but that is not the identity that its contract states, so there algebra goes first. It
+  // does for 32-bit words too, whose bounds should not depend on whether a range is short.
+  const bool isEnumerable = cone.leaves == 1 && cone.gates[0].range.width() < maxEnumerated;
   const bool multipliesVariables = llvm::any_of(cone.gates, [&](const Gate &gate) {
     return gate.kind == Gate::Operation && gate.op == Op::Mul &&
            cone.gates[gate.x].kind != Gate::Constant && cone.gates[gate.y].kind != Gate::Constant;
   });
-  if (!summary && (cone.leaves > 1 || multipliesVariables))
-    summary = summariseByAlgebra(cone, field);
+  if (!isEnumerable || multipliesVariables || width.bits > 16)
+    summary = summariseByAlgebra(cone, field, width);
+  if (isEnumerable && !summary)
+    summary = summariseByEnumeration(cone, field, width);
   return summary;
 }
 

@@ -1,9 +1,9 @@
 #include "verify/Contract.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Metadata.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <numeric>
 
@@ -13,10 +13,12 @@ namespace bfly::verify {
 namespace {
 
 constexpr int64_t maxSize = 16384;
+constexpr int64_t maxPrime = 1 << 30;
+constexpr int64_t maxPowerOfTwo = 1 << 15;
 constexpr unsigned maxInputs = 64;
-constexpr unsigned maxFormulas = 1024;
+constexpr int64_t maxCount = 1024;
+constexpr unsigned maxFormulas = 1 << 14;
 constexpr unsigned maxNesting = 256;
-constexpr size_t maxFormulaText = 400;
 
 bool isPrime(int64_t q) {
   for (int64_t divisor = 2; divisor * divisor <= q; ++divisor)
@@ -48,20 +50,30 @@ private:
     keyword(key);
     return integer();
   }
+  /// Takes the next field if it is that word.
+  bool accept(StringRef word);
   bool open(const Metadata *node, StringRef kind);
   bool close() { return require(position == clause->getNumOperands(), "a clause is too long"); }
 
   void readRing();
-  Argument readArgument();
-  void readBasis(Argument &argument);
+  Basis readBasis();
+  void readRange(Argument &argument);
   void readOrder(Argument &argument);
+  Argument readArgument();
+  void linkCaches();
+  unsigned findInput(StringRef name);
+  Formula readInput(StringRef name, std::optional<int64_t> index);
+  Formula readOperation(unsigned depth);
   unsigned readFormula(const Metadata *node, unsigned depth);
+  void readFunction();
 
   Contract contract;
   std::string fault;
   const MDNode *clause = nullptr;
   unsigned position = 0;
   DenseMap<const Metadata *, unsigned> formulas;
+  /// For each array so far, the name that follows "cache".
+  std::vector<StringRef> cached;
 };
 
 StringRef Reader::text() {
@@ -76,6 +88,15 @@ int64_t Reader::integer() {
              : 0;
 }
 
+bool Reader::accept(StringRef word) {
+  const unsigned start = position;
+  if (const auto *string = dyn_cast_or_null<MDString>(next());
+      string && string->getString() == word)
+    return true;
+  position = start;
+  return false;
+}
+
 bool Reader::open(const Metadata *node, StringRef kind) {
   clause = dyn_cast_or_null<MDTuple>(node);
   position = 0;
@@ -84,50 +105,76 @@ bool Reader::open(const Metadata *node, StringRef kind) {
 }
 
 void Reader::readRing() {
-  const StringRef ring = text();
+  const StringRef name = text();
+  const auto kind = StringSwitch<std::optional<Ring::Kind>>(name)
+                        .Case("negacyclic", Ring::Negacyclic)
+                        .Case("cyclic", Ring::Cyclic)
+                        .Case("trinomial", Ring::Trinomial)
+                        .Case("prime", Ring::Prime)
+                        .Default(std::nullopt);
   const int64_t q = integer("q");
   const int64_t n = integer("n");
-  require(ring == "negacyclic" || ring == "cyclic", "unknown ring \"" + ring + "\"");
-  require(q < wordCount && isPrime(q), "q = " + Twine(q) + " is not a prime below 2^16");
-  require(n >= 2 && n <= maxSize && isPowerOf2_64(n),
-          "n = " + Twine(n) + " is not a power of two from 2 to " + Twine(maxSize));
-  contract.ring = ring == "cyclic" ? Contract::Cyclic : Contract::Negacyclic;
+  require(kind.has_value(), "unknown ring \"" + name + "\"");
+  require((q < maxPrime && isPrime(q)) || (q >= 2 && q <= maxPowerOfTwo && isPowerOf2_64(q)),
+          "q = " + Twine(q) + " is not a prime below 2^30 or a power of two up to 2^15");
+  require(n >= 2 && n <= maxSize, "n = " + Twine(n) + " is not from 2 to " + Twine(maxSize));
+  require(kind != Ring::Trinomial || n % 2 == 0, "a trinomial needs an even n");
+  if (!close())
+    return;
+  contract.ring = {*kind, unsigned(n)};
   contract.field.q = q;
-  contract.n = n;
-  close();
 }
 
-void Reader::readBasis(Argument &argument) {
+Basis Reader::readBasis() {
   const int64_t levels = integer("levels");
   const int64_t root = integer("root");
-  if (!require(levels >= 0 && levels <= Log2_32(contract.n),
-               "n does not allow " + Twine(levels) + " levels") ||
+  const Field field = contract.field;
+  Basis basis{contract.ring.radices(field), field.reduce(root)};
+  if (!require(levels >= 0 && levels <= int64_t(basis.radices.size()),
+               "the ring does not allow " + Twine(levels) + " levels mod q") ||
       levels == 0)
-    return;
-  argument.levels = levels;
-  argument.root = contract.field.reduce(root);
-  // An element has order 2m, for m a power of two, exactly if its m-th power is -1 and not 1.
-  const uint32_t order = (contract.ring == Contract::Cyclic ? 1 : 2) << levels;
-  const uint32_t q = contract.field.q;
-  require(q != 2 && contract.field.power(argument.root, order / 2) == q - 1,
+    return {};
+  basis.radices.resize(levels);
+  // The order has no prime factor but 2 and 3.
+  const unsigned order = basis.rootOrder(contract.ring);
+  auto fallsShort = [&](unsigned prime) {
+    return order % prime == 0 && field.power(basis.root, order / prime) == 1;
+  };
+  require(field.power(basis.root, order) == 1 && !fallsShort(2) && !fallsShort(3),
           "the root " + Twine(root) + " does not have order " + Twine(order));
+  return basis;
+}
+
+void Reader::readRange(Argument &argument) {
+  const int64_t bits = integer("bits");
+  if (require(bits == 16 || bits == 32, "words must have 16 or 32 bits") && cached.empty())
+    contract.width.bits = bits;
+  const Width width = contract.width;
+  require(bits == width.bits, "all words must have the same width");
+  require(contract.field.q < width.count(), "q does not fit a word");
+  const int64_t lo = integer("range");
+  const int64_t hi = integer();
+  require(lo <= hi, "the range of " + argument.name + " is empty");
+  require(hi < width.count() && lo >= (hi >= width.count() / 2 ? 0 : width.leastSigned()),
+          "the range of " + argument.name + " does not fit a word");
+  argument.range = {lo, hi};
 }
 
 void Reader::readOrder(Argument &argument) {
   keyword("order");
-  argument.order.resize(contract.n);
+  argument.order.resize(contract.ring.n);
   std::iota(argument.order.begin(), argument.order.end(), 0);
   const Metadata *node = next();
   if (const auto *name = dyn_cast_or_null<MDString>(node); name && name->getString() == "standard")
     return;
 
   const auto *table = mdconst::dyn_extract_or_null<ConstantDataArray>(node);
-  bool valid =
-      table && table->getElementType()->isIntegerTy(16) && table->getNumElements() == contract.n;
-  std::vector<bool> seen(contract.n);
-  for (unsigned p = 0; valid && p < contract.n; ++p) {
+  bool valid = table && table->getElementType()->isIntegerTy(16) &&
+               table->getNumElements() == contract.ring.n;
+  std::vector<bool> seen(contract.ring.n);
+  for (unsigned p = 0; valid && p < contract.ring.n; ++p) {
     const unsigned index = argument.order[p] = table->getElementAsInteger(p);
-    valid = index < contract.n && !seen[index];
+    valid = index < contract.ring.n && !seen[index];
     if (valid)
       seen[index] = true;
   }
@@ -140,61 +187,118 @@ Argument Reader::readArgument() {
   require(!argument.name.empty() &&
               all_of(argument.name, [](char c) { return c > ' ' && c < 127; }),
           "an argument's name is empty or not printable");
-  require(integer("bits") == wordBits, "words must have 16 bits");
-  const int64_t lo = integer("range");
-  const int64_t hi = integer();
-  require(lo <= hi, "the range of " + argument.name + " is empty");
-  require(hi < wordCount && lo >= (hi >= wordCount / 2 ? 0 : leastSigned),
-          "the range of " + argument.name + " does not fit a word");
-  argument.range = {int32_t(lo), int32_t(hi)};
+  readRange(argument);
   argument.scale = contract.field.reduce(integer("scale"));
-  require(argument.scale != 0, "the scale of " + argument.name + " is 0 mod q");
-  readBasis(argument);
+  require(contract.field.isUnit(argument.scale),
+          "the scale of " + argument.name + " has no inverse mod q");
+  argument.basis = readBasis();
   readOrder(argument);
+  if (accept("count")) {
+    const int64_t count = integer();
+    require(count >= 1 && count <= maxCount,
+            "the count of " + argument.name + " is not from 1 to " + Twine(maxCount));
+    argument.count = count;
+  }
+  if (accept("companions"))
+    argument.companions = contract.width.wrap(integer());
+  cached.emplace_back();
+  if (accept("cache")) {
+    cached.back() = text();
+    argument.cacheOf = 0;
+    require(!argument.basis.radices.empty() || contract.ring.tail().size() == 1,
+            "the cache " + argument.name + " has no leaves of the form x^d - w");
+    require(argument.length() != 0, "the cache " + argument.name + " has leaves of degree 1");
+  }
   close();
   return argument;
+}
+
+unsigned Reader::findInput(StringRef name) {
+  auto isNamed = [&](const Argument &input) { return input.name == name; };
+  const auto input = find_if(contract.inputs, isNamed);
+  return require(count_if(contract.inputs, isNamed) == 1,
+                 "\"" + name + "\" is not the name of exactly one input") &&
+                 require(!input->cacheOf, name + " is a cache, and stands for no element")
+             ? input - contract.inputs.begin()
+             : 0;
+}
+
+void Reader::linkCaches() {
+  for (auto [input, name] : zip(contract.inputs, cached)) {
+    if (!input.cacheOf)
+      continue;
+    input.cacheOf = findInput(name);
+    require(input.count == contract.inputs[*input.cacheOf].count,
+            input.name + " and " + name + " have different counts");
+  }
+  require(!contract.output.cacheOf || cached.back() == contract.output.name,
+          "the output can only be a cache of itself");
+}
+
+Formula Reader::readInput(StringRef name, std::optional<int64_t> index) {
+  const unsigned input = findInput(name);
+  const int64_t count = contract.inputs[input].count;
+  require(index || count == 1, name + " has several polynomials, and needs \"at\"");
+  require(!index || (*index >= 0 && *index < count), name + " has no such polynomial");
+  return {Formula::Input, input, unsigned(index.value_or(0))};
+}
+
+Formula Reader::readOperation(unsigned depth) {
+  const StringRef sign = text();
+  const auto kind = StringSwitch<std::optional<Formula::Kind>>(sign)
+                        .Case("at", Formula::Input)
+                        .Case("+", Formula::Sum)
+                        .Case("-", Formula::Difference)
+                        .Case("*", Formula::Product)
+                        .Case("times", Formula::Multiple)
+                        .Case("inverse", Formula::Inverse)
+                        .Default(std::nullopt);
+  if (!require(kind.has_value(), "unknown operation \"" + sign + "\""))
+    return {};
+  if (kind == Formula::Input) {
+    const StringRef name = text();
+    const int64_t index = integer();
+    return close() ? readInput(name, index) : Formula{};
+  }
+
+  Formula formula{*kind};
+  if (kind == Formula::Multiple)
+    formula.factor = integer();
+  const Metadata *left = next();
+  const Metadata *right = kind == Formula::Multiple || kind == Formula::Inverse ? left : next();
+  if (kind == Formula::Inverse) {
+    formula.basis = readBasis();
+    require(contract.field.q == 2 || !contract.field.isPowerOfTwo(), "an inverse needs a prime q");
+    require(contract.ring.n <= maxInvertedDegree * formula.basis.blocks(),
+            "an inverse needs leaves of degree 1 to " + Twine(maxInvertedDegree));
+  }
+  close();
+  formula.x = readFormula(left, depth + 1);
+  formula.y = readFormula(right, depth + 1);
+  return formula;
 }
 
 unsigned Reader::readFormula(const Metadata *node, unsigned depth) {
   if (const auto known = formulas.find(node); known != formulas.end())
     return known->second;
-  if (!require(depth < maxNesting && contract.function.size() < maxFormulas,
+  const auto *name = dyn_cast_or_null<MDString>(node);
+  clause = dyn_cast_or_null<MDTuple>(node);
+  position = 0;
+  if (!require(name || clause, "the function is malformed") ||
+      !require(depth < maxNesting && contract.function.size() < maxFormulas,
                "the function is too large, or contains itself"))
     return 0;
-
-  Formula formula;
-  if (const auto *name = dyn_cast_or_null<MDString>(node)) {
-    auto isNamed = [&](const Argument &input) { return input.name == name->getString(); };
-    if (!require(count_if(contract.inputs, isNamed) == 1,
-                 "\"" + name->getString() + "\" is not the name of exactly one input"))
-      return 0;
-    formula.x = find_if(contract.inputs, isNamed) - contract.inputs.begin();
-  } else {
-    clause = dyn_cast_or_null<MDTuple>(node);
-    position = 0;
-    if (!require(clause && clause->getNumOperands() == 3, "the function is malformed"))
-      return 0;
-    const StringRef sign = text();
-    require(sign == "+" || sign == "-" || sign == "*" || sign == "times",
-            "unknown operation \"" + sign + "\"");
-    formula.kind = sign == "+"   ? Formula::Sum
-                   : sign == "-" ? Formula::Difference
-                   : sign == "*" ? Formula::Product
-                                 : Formula::Multiple;
-    if (formula.kind == Formula::Multiple)
-      formula.factor = contract.field.reduce(integer());
-    const Metadata *left = next();
-    const Metadata *right = formula.kind == Formula::Multiple ? left : next();
-    formula.x = readFormula(left, depth + 1);
-    formula.y = readFormula(right, depth + 1);
-    if (!fault.empty())
-      return 0;
-    const unsigned x = contract.function[formula.x].degree;
-    const unsigned y = contract.function[formula.y].degree;
-    formula.degree = formula.kind == Formula::Product ? std::min(x + y, 255U) : std::max(x, y);
-  }
-  contract.function.push_back(formula);
+  Formula formula = name ? readInput(name->getString(), std::nullopt) : readOperation(depth);
+  contract.function.push_back(std::move(formula));
   return formulas[node] = contract.function.size() - 1;
+}
+
+void Reader::readFunction() {
+  const ArrayRef<MDOperand> expressions = clause->operands().drop_front();
+  if (require(expressions.size() == contract.output.count,
+              "the function needs one expression for each output polynomial"))
+    for (const MDOperand &expression : expressions)
+      contract.results.push_back(readFormula(expression, 0));
 }
 
 Expected<Contract> Reader::read(const MDNode &node) {
@@ -209,9 +313,8 @@ Expected<Contract> Reader::read(const MDNode &node) {
     if (open(clauses[clauses.size() - 2], "output"))
       contract.output = readArgument();
     if (open(clauses.back(), "function")) {
-      const Metadata *function = next();
-      if (close())
-        readFormula(function, 0);
+      linkCaches();
+      readFunction();
     }
   }
   if (!fault.empty())
@@ -219,54 +322,12 @@ Expected<Contract> Reader::read(const MDNode &node) {
   return std::move(contract);
 }
 
-std::string describe(const Argument &argument) {
-  std::string text =
-      formatv("{0} in {1}..{2}, ", argument.name, argument.range.lo, argument.range.hi);
-  if (argument.levels == 0)
-    text += "coefficients";
-  else
-    text += formatv("split by {0} level{1} with root {2}", argument.levels,
-                    argument.levels == 1 ? "" : "s", argument.root);
-  if (argument.scale != 1)
-    text += formatv(", times {0}", argument.scale);
-  return text + (is_sorted(argument.order) ? ", in standard order" : ", in its declared order");
-}
-
-std::string describeFunction(const Contract &contract) {
-  std::vector<std::string> texts;
-  auto operand = [&](unsigned index) {
-    return contract.function[index].kind == Formula::Input ? texts[index]
-                                                           : "(" + texts[index] + ")";
-  };
-  for (const Formula &formula : contract.function) {
-    std::string text;
-    if (formula.kind == Formula::Input)
-      text = contract.inputs[formula.x].name;
-    else if (formula.kind == Formula::Multiple)
-      text = formatv("{0} * {1}", formula.factor, operand(formula.x));
-    else
-      text = formatv("{0} {1} {2}", operand(formula.x),
-                     formula.kind == Formula::Sum          ? "+"
-                     : formula.kind == Formula::Difference ? "-"
-                                                           : "*",
-                     operand(formula.y));
-    // Shared nodes can double the text at each level.
-    texts.push_back(text.size() > maxFormulaText ? text.substr(0, maxFormulaText) + "..." : text);
-  }
-  return texts.back();
-}
-
 } // namespace
 
-Expected<Contract> readContract(const MDNode &node) { return Reader().read(node); }
-
-std::string describe(const Contract &contract) {
-  std::string text = formatv("  ring    Z_{0}[x] / (x^{1} {2} 1)\n", contract.field.q, contract.n,
-                             contract.ring == Contract::Cyclic ? "-" : "+");
-  for (const Argument &input : contract.inputs)
-    text += "  input   " + describe(input) + "\n";
-  text += "  output  " + describe(contract.output) + "\n";
-  return text + "  claim   " + contract.output.name + " = " + describeFunction(contract) + "\n";
+bool Contract::inverts() const {
+  return any_of(function, [](const Formula &formula) { return formula.kind == Formula::Inverse; });
 }
+
+Expected<Contract> readContract(const MDNode &node) { return Reader().read(node); }
 
 } // namespace bfly::verify

@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "verify/Field.h"
-#include "verify/Word.h"
+#include "verify/Ring.h"
 
 #include "llvm/Support/Error.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,38 +16,58 @@ class MDNode;
 
 namespace bfly::verify {
 
-/// How an array of n words stands for an element of the ring.
+/// The largest degree of a leaf that a function may invert.
+constexpr unsigned maxInvertedDegree = 4;
+
+/// How an array of words stands for elements of the ring.
 struct Argument {
   std::string name;
   Range range;
   Residue scale = 1;
-  unsigned levels = 0;
-  Residue root = 1;
+  Basis basis;
   /// Word p holds value order[p] of the standard order.
   std::vector<unsigned> order;
+  unsigned count = 1;
+  /// Each polynomial is followed by its words times this, mod R.
+  std::optional<Word> companions{};
+  /// For a cache, the input whose values it holds. The output's cache holds the function's.
+  std::optional<unsigned> cacheOf{};
+
+  /// The words of one polynomial, without their companions.
+  size_t length() const { return order.size() - (cacheOf ? basis.blocks() : 0); }
+  size_t stride() const { return length() * (companions ? 2 : 1); }
+  size_t words() const { return count * stride(); }
 };
+
+/// A word as its type shows it, which is unsigned if the declared range needs that.
+inline int64_t valueIn(Range declared, int64_t word, Width width) {
+  return width.readFrom(declared.hi >= width.count() / 2 ? 0 : width.leastSigned(), word);
+}
 
 /// One node of the function. Its operands are earlier nodes.
 struct Formula {
-  enum Kind { Input, Sum, Difference, Product, Multiple };
+  enum Kind { Input, Sum, Difference, Product, Multiple, Inverse };
   Kind kind = Input;
-  /// For an input, x is its position.
+  /// For an input, x is its position and y picks the polynomial. A lone operand is both x and y.
   unsigned x = 0;
   unsigned y = 0;
-  Residue factor = 1;
-  /// The degree in the input words, or 255 if it is more.
-  unsigned degree = 1;
+  int64_t factor = 1;
+  /// The leaves of an inverse.
+  Basis basis{};
 };
 
 struct Contract {
-  enum Ring { Negacyclic, Cyclic };
-  Ring ring = Negacyclic;
+  Ring ring;
   Field field;
-  unsigned n = 0;
+  Width width;
   std::vector<Argument> inputs;
   Argument output;
-  /// The last node is the output.
   std::vector<Formula> function;
+  /// The node of each output polynomial.
+  std::vector<unsigned> results;
+
+  /// Whether the function has an inverse, so that the kernel returns a flag.
+  bool inverts() const;
 };
 
 /// Reads a contract, and checks that it means something.

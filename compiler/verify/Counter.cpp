@@ -1,6 +1,7 @@
 #include "verify/Counter.h"
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -9,18 +10,17 @@ namespace bfly::verify {
 namespace {
 
 /// The end of a region counts as inside it.
-bool isInside(Scalar pointer, ArrayRef<Region> regions) {
-  return pointer.value <= regions[pointer.region].words * sizeof(Word);
+bool isInside(Scalar pointer, const Program &program) {
+  return pointer.value <= program.bytesIn(pointer.region);
 }
 
-std::optional<Scalar> offset(const Step &step, Scalar base, Scalar index,
-                             ArrayRef<Region> regions) {
+std::optional<Scalar> offset(const Step &step, Scalar base, Scalar index, const Program &program) {
   int64_t distance = 0;
   const bool wraps =
       MulOverflow<int64_t>(SignExtend64(index.value, step.bits), step.count, distance);
   const Scalar result{base.value + distance, base.region};
   if ((step.promises & InBounds) &&
-      (wraps || !isInside(base, regions) || !isInside(result, regions)))
+      (wraps || !isInside(base, program) || !isInside(result, program)))
     return std::nullopt;
   if ((step.promises & NoUnsignedWrap) && distance < 0)
     return std::nullopt;
@@ -85,17 +85,17 @@ bool keepsPromises(const Step &step, const APInt &x, const APInt &y, const APInt
 
 } // namespace
 
-std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y, ArrayRef<Region> regions) {
+std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y, const Program &program) {
   if (step.kind == Step::Offset)
-    return offset(step, x, y, regions);
+    return offset(step, x, y, program);
 
   const ScalarOp op = step.scalarOp;
   if (x.region != y.region)
     return std::nullopt;
   // Offsets order addresses only inside a region, where they cannot wrap, and only as unsigned.
   if (x.region != Scalar::noRegion && op != ScalarOp::Equal && op != ScalarOp::Unequal &&
-      (op == ScalarOp::LessS || op == ScalarOp::AtMostS || !isInside(x, regions) ||
-       !isInside(y, regions)))
+      (op == ScalarOp::LessS || op == ScalarOp::AtMostS || !isInside(x, program) ||
+       !isInside(y, program)))
     return std::nullopt;
   if ((op == ScalarOp::Shl || op == ScalarOp::ShrU || op == ScalarOp::ShrS) && y.value >= step.bits)
     return std::nullopt;

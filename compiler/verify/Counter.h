@@ -4,13 +4,10 @@
 
 #include "verify/Program.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace bfly::verify {
 
 /// The result of a Count or Offset step. There is none if it is poison, or depends on where the
 /// regions lie in memory.
-std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y,
-                               llvm::ArrayRef<Region> regions);
+std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y, const Program &program);
 
 } // namespace bfly::verify

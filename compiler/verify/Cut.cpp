@@ -7,10 +7,14 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 
+#include <array>
+
 namespace bfly::verify {
 namespace {
 
 constexpr unsigned maxGates = 64;
+/// Bounds each walk, since open words can be reached along many paths.
+constexpr unsigned maxVisits = 8 * maxGates;
 /// How often the search moves back, and how wide a cut it will move back from.
 constexpr unsigned maxRetreats = 5;
 constexpr unsigned maxCutSize = 4;
@@ -20,18 +24,13 @@ using Cut = llvm::SmallVector<Place, maxCutSize + 2>;
 /// Where the word was first made.
 Place origin(Place place) {
   const Lane source = place.vector->originOf(place.lane);
-  return {source.vector, source.lane, place.direct && !place.vector->isGathered};
+  return {source.vector, source.lane, place.direct && !place.vector->isGathered()};
 }
 
 Lane wordAt(Place place) { return place.vector->originOf(place.lane); }
 
 /// Whether both follow from one word and constants.
-bool related(Place x, Place y) {
-  auto match = [](Place x, Place y) {
-    return x.vector->family == y.vector->family && x.lane == y.lane;
-  };
-  return match(x, y) || match(origin(x), origin(y));
-}
+bool related(Place x, Place y) { return x.vector->families[x.lane] == y.vector->families[y.lane]; }
 
 /// Whether a word is added to a correction, such as 0 or q by a comparison. The correction depends
 /// on the word, so their ranges taken apart are true but of little use.
@@ -67,8 +66,8 @@ private:
   bool retreat(Cut &cut, size_t member);
   bool attemptMerged(const Cut &cut);
   bool attempt(const Cut &cut);
-  uint8_t append(const Gate &gate, Place place);
-  std::optional<uint8_t> build(Place place);
+  uint16_t append(const Gate &gate, Place place);
+  std::optional<uint16_t> build(Place place);
 
   /// Drops the lanes whose fact differs here, before the search relies on it.
   const Fact &inspect(Place place) {
@@ -81,8 +80,7 @@ private:
   Place top;
   Summariser &summariser;
   Routine routine;
-  /// Bounds the walk, since open words can be reached along many paths.
-  unsigned visitsLeft = 8 * maxGates;
+  unsigned visitsLeft = maxVisits;
 
   Cone cone;
   /// The word of each gate, and the vector where it was met.
@@ -102,7 +100,7 @@ bool Search::insert(Cut &cut, Place place) {
       cut.push_back(place);
     return true;
   case Fact::Open:
-    if (place.vector->isGathered)
+    if (place.vector->isGathered())
       keepOneLane();
     return insertOperands(cut, place);
   default:
@@ -132,13 +130,18 @@ bool Search::attemptMerged(const Cut &cut) {
   if (!later)
     return false;
   Cut merged = cut;
-  for (; later; later = findRelative(merged))
-    if (!retreat(merged, *later))
-      return false;
-  return attempt(merged);
+  while (later && merged.size() <= maxCutSize && retreat(merged, *later))
+    later = findRelative(merged);
+  visitsLeft = maxVisits;
+  if (later || !attempt(merged))
+    return false;
+  // Algebra may bound a long cone less well than its last routine alone.
+  if (!routine.summary->isExact && !hasCorrection(cut))
+    attempt(cut);
+  return true;
 }
 
-uint8_t Search::append(const Gate &gate, Place place) {
+uint16_t Search::append(const Gate &gate, Place place) {
   const size_t position = cone.gates.size();
   cone.gates.push_back(gate);
   words[position] = wordAt(place);
@@ -147,11 +150,11 @@ uint8_t Search::append(const Gate &gate, Place place) {
 }
 
 /// Copies the computation of a place into the cone, and gives its position there.
-std::optional<uint8_t> Search::build(Place place) {
+std::optional<uint16_t> Search::build(Place place) {
   const bool isConstant = place.vector != top.vector && inspect(place).kind == Fact::Constant;
   Gate gate{Gate::Constant};
   if (isConstant) {
-    const auto value = static_cast<int16_t>(place.fact().lo);
+    const int64_t value = summariser.width.asSigned(place.fact().lo);
     gate.range = {value, value};
   } else {
     const Lane word = wordAt(place);
@@ -166,8 +169,8 @@ std::optional<uint8_t> Search::build(Place place) {
       return std::nullopt;
     --visitsLeft;
     lanewise &= direct;
-    const std::optional<uint8_t> x = build({vector->x.get(), lane, direct});
-    const std::optional<uint8_t> y = x ? build({vector->y.get(), lane, direct}) : std::nullopt;
+    const std::optional<uint16_t> x = build({vector->x.get(), lane, direct});
+    const std::optional<uint16_t> y = x ? build({vector->y.get(), lane, direct}) : std::nullopt;
     if (!y)
       return std::nullopt;
     gate = {Gate::Operation, vector->op, *x, *y};
@@ -177,6 +180,7 @@ std::optional<uint8_t> Search::build(Place place) {
   return append(gate, place);
 }
 
+/// Keeps the narrowest summary so far, and returns whether it is this one.
 bool Search::attempt(const Cut &cut) {
   if (cut.empty() || cut.size() > maxLeaves)
     return false;
@@ -193,9 +197,9 @@ bool Search::attempt(const Cut &cut) {
 
   routine.hasCone = true;
   const std::optional<Summary> &summary = summariser.summarise(cone);
-  if (!summary)
+  if (!summary || (routine.summary && routine.summary->range.width() <= summary->range.width()))
     return false;
-  routine.summary = &*summary;
+  routine.summary = summary;
   routine.leaves.assign(cut.begin(), cut.end());
   if (!lanewise)
     keepOneLane();
@@ -214,8 +218,10 @@ Routine Search::run() {
       break;
     const Place *latest =
         llvm::max_element(cut, [](Place x, Place y) { return birth(x) < birth(y); });
-    // A congruent word that has been shuffled or reloaded is hardly the middle of a routine.
-    if (latest->vector->isGathered || !retreat(cut, latest - cut.begin()))
+    // A congruent word that has been shuffled or reloaded is hardly the middle of a routine, unless
+    // it is half of a widened product.
+    const bool hasMoved = latest->vector->isGathered() && !isMultiply(wordAt(*latest).vector->op);
+    if (hasMoved || !retreat(cut, latest - cut.begin()))
       break;
   }
   attempt(fallback);

@@ -19,8 +19,7 @@ struct Place {
 };
 
 struct Routine {
-  /// Null if no cone has one. Valid until the summariser's next call.
-  const Summary *summary = nullptr;
+  std::optional<Summary> summary;
   llvm::SmallVector<Place, maxLeaves> leaves;
   /// Whether there was any cone to try.
   bool hasCone = false;

@@ -1,148 +1,155 @@
 // Takes each input back to coefficients, evaluates the function on those, and takes the result to
-// the output's basis. A product is a product of polynomials, and never uses a transform.
+// the output's basis.
 
 #include "verify/Definition.h"
+
+#include "verify/Product.h"
+#include "verify/Transform.h"
+
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
 namespace bfly::verify {
 namespace {
 
-/// Up to this many coefficients, the schoolbook product beats Karatsuba's.
-constexpr size_t schoolbookSize = 16;
-
 class Evaluator {
 public:
   Evaluator(const Contract &contract, size_t points)
-      : contract(contract), field(contract.field), points(points) {}
+      : ring(contract.ring), field(contract.field), points(points) {}
 
-  Samples decode(const Argument &argument, const Samples &words) const;
-  Samples encode(const Argument &argument, Samples values) const;
-  Samples multiply(const Samples &x, const Samples &y) const;
+  /// The coefficients of one polynomial of an argument.
+  Samples decode(const Argument &argument, const Samples &words, unsigned index) const;
+  /// Appends the words of one polynomial.
+  void encode(const Argument &argument, const Samples &element, Samples &words) const;
+  Samples inverse(const Samples &element, const Basis &basis, Inverter invert) const;
 
   /// x + factor * y.
-  Samples combine(ArrayRef<Residue> x, int64_t factor, ArrayRef<Residue> y) const {
-    Samples sum = x;
-    field.addMultiple(sum.data(), field.reduce(factor), y.data(), y.size());
-    return sum;
-  }
-  Samples times(int64_t factor, ArrayRef<Residue> x) const {
-    return combine(Samples(x.size()), factor, x);
+  Samples combine(Samples x, int64_t factor, const Samples &y) const {
+    field.addMultiple(x.data(), field.reduce(factor), y.data(), y.size());
+    return x;
   }
 
 private:
-  Residue splitter(const Argument &argument, unsigned level, unsigned block) const;
-  Samples convolve(ArrayRef<Residue> x, ArrayRef<Residue> y) const;
+  Samples determinant(ArrayRef<Samples> columns, ArrayRef<unsigned> rows) const;
+  Samples cofactor(ArrayRef<Samples> columns, ArrayRef<unsigned> rows, size_t column) const;
 
-  const Contract &contract;
+  Ring ring;
   Field field;
   size_t points;
 };
 
-/// The w for which a block after `level` levels is taken mod x^2m - w^2, and its halves mod
-/// x^m - w and x^m + w. The first half ends in a leaf x^d - Z^e, so w is (Z^e)^(m/d).
-Residue Evaluator::splitter(const Argument &argument, unsigned level, unsigned block) const {
-  const unsigned below = argument.levels - level;
-  const unsigned leaf = block << below;
-  unsigned reversed = 0;
-  for (unsigned bit = 0; bit < argument.levels; ++bit)
-    reversed = 2 * reversed + ((leaf >> bit) & 1);
-  const unsigned exponent = contract.ring == Contract::Cyclic ? reversed : 2 * reversed + 1;
-  return field.power(argument.root, exponent << (below - 1));
+Samples Evaluator::decode(const Argument &argument, const Samples &words, unsigned index) const {
+  Samples values(ring.n * points);
+  const Residue unscale = field.inverse(argument.scale);
+  for (size_t p = 0; p < ring.n; ++p)
+    field.addMultiple(&values[argument.order[p] * points], unscale,
+                      &words[(index * ring.n + p) * points], points);
+  return Transform(argument.basis, ring, field).join(std::move(values));
 }
 
-Samples Evaluator::encode(const Argument &argument, Samples values) const {
-  for (unsigned level = 0; level < argument.levels; ++level) {
-    const size_t half = values.size() >> (level + 1);
-    for (unsigned block = 0; block < 1U << level; ++block) {
-      const MutableArrayRef<Residue> low(&values[2 * half * block], half);
-      const MutableArrayRef<Residue> high(low.end(), half);
-      const int64_t w = splitter(argument, level, block);
-      const Samples second = combine(low, -w, high);
-      field.addMultiple(low.data(), w, high.data(), half);
-      copy(second, high.begin());
-    }
+void Evaluator::encode(const Argument &argument, const Samples &element, Samples &words) const {
+  const Transform transform(argument.basis, ring, field);
+  const Samples values = transform.split(element);
+  const unsigned degree = ring.n / argument.basis.blocks();
+  for (const unsigned index : argument.order) {
+    if (argument.cacheOf && index % degree == 0)
+      continue;
+    const int64_t w = argument.cacheOf ? transform.tailOf(index / degree)[0].coefficient : 1;
+    words.resize(words.size() + points);
+    field.addMultiple(&words[words.size() - points], field.reduce(w * argument.scale),
+                      &values[index * points], points);
   }
-  Samples words(values.size());
-  for (unsigned p = 0; p < contract.n; ++p)
-    std::copy_n(&values[argument.order[p] * points], points, &words[p * points]);
-  return times(argument.scale, words);
 }
 
-Samples Evaluator::decode(const Argument &argument, const Samples &words) const {
-  Samples values(words.size());
-  for (unsigned p = 0; p < contract.n; ++p)
-    std::copy_n(&words[p * points], points, &values[argument.order[p] * points]);
-  Residue excess = argument.scale;
-  for (unsigned level = argument.levels; level-- > 0;) {
-    const size_t half = values.size() >> (level + 1);
-    for (unsigned block = 0; block < 1U << level; ++block) {
-      const MutableArrayRef<Residue> first(&values[2 * half * block], half);
-      const MutableArrayRef<Residue> second(first.end(), half);
-      const Samples high =
-          times(field.inverse(splitter(argument, level, block)), combine(first, -1, second));
-      field.addMultiple(first.data(), 1, second.data(), half);
-      copy(high, second.begin());
+/// The determinant of some rows of the columns, by Laplace's expansion.
+Samples Evaluator::determinant(ArrayRef<Samples> columns, ArrayRef<unsigned> rows) const {
+  Samples sum(points, rows.empty() ? 1 : 0);
+  for (size_t column = 0; column < columns.size(); ++column)
+    field.addProduct(sum.data(), 1, &columns[column][rows[0] * points],
+                     cofactor(columns, rows, column).data(), points);
+  return sum;
+}
+
+/// The cofactor of an entry in the first of the rows.
+Samples Evaluator::cofactor(ArrayRef<Samples> columns, ArrayRef<unsigned> rows,
+                            size_t column) const {
+  std::vector<Samples> others = columns;
+  others.erase(others.begin() + column);
+  return combine(Samples(points), column % 2 == 0 ? 1 : -1, determinant(others, rows.drop_front()));
+}
+
+/// In a leaf, the product by a is the matrix with the columns a, a x, a x^2, ... Its determinant is
+/// the norm, and Cramer's rule solves a b = 1.
+Samples Evaluator::inverse(const Samples &element, const Basis &basis, Inverter invert) const {
+  const Transform transform(basis, ring, field);
+  const Samples values = transform.split(element);
+  const unsigned degree = ring.n / basis.blocks();
+  const size_t size = degree * points;
+  const auto rows = to_vector(seq(degree));
+  Samples result(values.size());
+  for (unsigned leaf = 0; leaf < basis.blocks(); ++leaf) {
+    std::vector<Samples> columns{ArrayRef(values).slice(leaf * size, size)};
+    while (columns.size() < degree) {
+      Samples shifted = columns.back();
+      shifted.insert(shifted.begin(), points, 0);
+      for (const RingTerm term : transform.tailOf(leaf))
+        field.addMultiple(&shifted[term.power * points], field.reduce(term.coefficient),
+                          &shifted[size], points);
+      shifted.resize(size);
+      columns.push_back(std::move(shifted));
     }
-    // The sum and the difference are twice the halves. A root exists, so q is odd.
-    excess = field.multiply(excess, 2);
+    const Samples reciprocal = invert(determinant(columns, rows));
+    for (unsigned i = 0; i < degree; ++i)
+      field.addProduct(&result[leaf * size + i * points], 1, cofactor(columns, rows, i).data(),
+                       reciprocal.data(), points);
   }
-  return times(field.inverse(excess), values);
+  return transform.join(std::move(result));
 }
 
-/// The product of two polynomials of m coefficients, as 2m coefficients.
-Samples Evaluator::convolve(ArrayRef<Residue> x, ArrayRef<Residue> y) const {
-  const size_t size = x.size();
-  Samples product(2 * size);
-  if (size <= schoolbookSize * points) {
-    Samples repeated(size);
-    for (size_t at = 0; at < size; at += points) {
-      for (size_t to = 0; to < size; to += points)
-        std::copy_n(&x[at], points, &repeated[to]);
-      field.addProduct(&product[at], 1, repeated.data(), y.data(), size);
-    }
-    return product;
-  }
-  const size_t half = size / 2;
-  const Samples low = convolve(x.take_front(half), y.take_front(half));
-  const Samples high = convolve(x.take_back(half), y.take_back(half));
-  const Samples sums = convolve(combine(x.take_front(half), 1, x.take_back(half)),
-                                combine(y.take_front(half), 1, y.take_back(half)));
-  std::copy(high.begin(), high.end(), copy(low, product.begin()));
-  field.addMultiple(&product[half], 1, combine(sums, -1, combine(low, 1, high)).data(), size);
-  return product;
-}
-
-Samples Evaluator::multiply(const Samples &x, const Samples &y) const {
-  const Samples product = convolve(x, y);
-  return combine(ArrayRef(product).take_front(x.size()), contract.ring == Contract::Cyclic ? 1 : -1,
-                 ArrayRef(product).take_back(x.size()));
+size_t pointsIn(const Samples &words, const Argument &argument) {
+  return words.size() / (argument.count * argument.length());
 }
 
 } // namespace
 
-Samples defineOutput(const Contract &contract, ArrayRef<Samples> inputs) {
-  const Evaluator evaluator(contract, inputs.front().size() / contract.n);
+Samples defineOutput(const Contract &contract, ArrayRef<Samples> inputs, Inverter invert) {
+  const Evaluator evaluator(contract, pointsIn(inputs.front(), contract.inputs.front()));
   std::vector<Samples> values;
-  for (const Formula &formula : contract.function) {
+  auto evaluate = [&](const Formula &formula) {
+    const unsigned x = formula.x;
     switch (formula.kind) {
     case Formula::Input:
-      values.push_back(evaluator.decode(contract.inputs[formula.x], inputs[formula.x]));
-      break;
+      return evaluator.decode(contract.inputs[x], inputs[x], formula.y);
     case Formula::Sum:
+      return evaluator.combine(values[x], 1, values[formula.y]);
     case Formula::Difference:
-      values.push_back(evaluator.combine(values[formula.x], formula.kind == Formula::Sum ? 1 : -1,
-                                         values[formula.y]));
-      break;
+      return evaluator.combine(values[x], -1, values[formula.y]);
     case Formula::Product:
-      values.push_back(evaluator.multiply(values[formula.x], values[formula.y]));
-      break;
+      return multiplyInRing(values[x], values[formula.y], contract.ring, contract.field);
     case Formula::Multiple:
-      values.push_back(evaluator.times(formula.factor, values[formula.x]));
-      break;
+      return evaluator.combine(Samples(values[x].size()), formula.factor, values[x]);
+    case Formula::Inverse:
+      return evaluator.inverse(values[x], formula.basis, invert);
     }
-  }
-  return evaluator.encode(contract.output, values.back());
+    llvm_unreachable("unknown formula");
+  };
+  for (const Formula &formula : contract.function)
+    values.push_back(evaluate(formula));
+
+  Samples words;
+  for (const unsigned result : contract.results)
+    evaluator.encode(contract.output, values[result], words);
+  return words;
+}
+
+Samples defineCache(const Contract &contract, const Argument &cache, const Samples &cached) {
+  const Argument &source = contract.inputs[*cache.cacheOf];
+  const Evaluator evaluator(contract, pointsIn(cached, source));
+  Samples words;
+  for (unsigned index = 0; index < cache.count; ++index)
+    evaluator.encode(cache, evaluator.decode(source, cached, index), words);
+  return words;
 }
 
 } // namespace bfly::verify

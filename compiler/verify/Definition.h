@@ -5,13 +5,21 @@
 #include "verify/Contract.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace bfly::verify {
 
-/// The n words of an argument mod q at several points: all of word 0, then all of word 1, ...
-using Samples = std::vector<Residue>;
+/// Given the norm of one leaf at each point, gives its inverse there, or 0 for 0.
+using Inverter = llvm::function_ref<Samples(const Samples &)>;
 
-/// The output's words at the points where the inputs' words are given.
-Samples defineOutput(const Contract &contract, llvm::ArrayRef<Samples> inputs);
+// An argument's samples are those of its polynomials in turn, without the companions.
+
+/// The output's words at the points where the inputs' words are given. Only a function with an
+/// inverse needs an inverter.
+Samples defineOutput(const Contract &contract, llvm::ArrayRef<Samples> inputs,
+                     Inverter invert = {});
+
+/// The words of an input that is a cache, given those of the input that it caches.
+Samples defineCache(const Contract &contract, const Argument &cache, const Samples &cached);
 
 } // namespace bfly::verify

@@ -5,7 +5,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 
+#include <bit>
 #include <cstring>
+#include <numeric>
 
 namespace bfly::verify {
 namespace {
@@ -14,8 +16,12 @@ namespace {
 /// middle of a routine. Forgetting them then bounds the memory of a long run.
 constexpr size_t historyLength = 256;
 constexpr unsigned maxKeptDepth = 64;
+/// Far above any exponent of an inverse, and far below an overflow.
+constexpr uint64_t maxExponent = uint64_t{1} << 40;
 
 unsigned lowest(LaneSet lanes) { return llvm::countr_zero(lanes); }
+
+bool isFixed(const Fact &fact) { return fact.kind != Fact::Congruent && fact.kind != Fact::Open; }
 
 bool isFixed(const Vector &vector) {
   return !vector.has(Fact::Congruent) && !vector.has(Fact::Open);
@@ -23,33 +29,46 @@ bool isFixed(const Vector &vector) {
 
 /// Sums up the facts, once they are all known.
 void finish(Vector &vector) {
-  vector.uniform = vector.uniform || llvm::all_equal(vector.facts);
-  for (const Fact &fact : llvm::ArrayRef(vector.facts).take_front(vector.uniform ? 1 : laneCount))
+  vector.uniform = llvm::all_equal(vector.facts);
+  for (const Fact &fact : llvm::ArrayRef(vector.facts).take_front(vector.uniform ? 1 : maxLanes))
     vector.kinds |= 1 << fact.kind;
+}
+
+/// A product of two variables starts a family of its own, or a long chain of powers would be one.
+void inheritFamilies(Vector &result) {
+  const Vector &x = *result.x;
+  const Vector &y = *result.y;
+  for (unsigned lane = 0; lane < result.size(); ++lane)
+    if (isFixed(x.facts[lane]))
+      result.families[lane] = y.families[lane];
+    else if (isFixed(y.facts[lane]) ||
+             (x.families[lane] == y.families[lane] && !isMultiply(result.op)))
+      result.families[lane] = x.families[lane];
 }
 
 /// 0 unless each operand is the same in all lanes.
 uint64_t signatureOf(const Vector &result) {
   uint64_t hash = 1 + uint64_t(result.op);
+  auto mix = [&](uint64_t part) { hash = (std::rotl(hash, 29) ^ part) * 0x9e3779b97f4a7c15; };
   for (const Vector *operand : {result.x.get(), result.y.get()}) {
-    const uint64_t part =
-        operand->has(Fact::Open) ? operand->signature : std::bit_cast<uint64_t>(operand->facts[0]);
-    if (!operand->uniform || part == 0)
+    const Fact &fact = operand->facts[0];
+    if (!operand->uniform || (fact.kind == Fact::Open && operand->signature == 0))
       return 0;
-    hash = (std::rotl(hash, 29) ^ part) * 0x9e3779b97f4a7c15;
+    mix(fact.kind == Fact::Open ? operand->signature : fact.lo);
+    mix(uint64_t{fact.width} << 16 | fact.kind << 8 | fact.degree);
   }
   return hash;
 }
 
 /// The fact of a lane where the operands' facts settle it.
-std::optional<Fact> settle(Op op, const Fact &x, const Fact &y) {
-  const bool badCount = isShift(op) && (y.kind != Fact::Constant || y.lo >= wordBits);
+std::optional<Fact> settle(Op op, const Fact &x, const Fact &y, Width width) {
+  const bool badCount = isShift(op) && (y.kind != Fact::Constant || y.lo >= width.bits);
   if (x.kind == Fact::Poison || y.kind == Fact::Poison || badCount)
     return Fact{};
   if (x.kind == Fact::Lost || y.kind == Fact::Lost)
     return x.kind == Fact::Lost ? x : y;
   if (x.kind == Fact::Constant && y.kind == Fact::Constant)
-    return Fact::constant(evaluate(op, x.lo, y.lo));
+    return Fact::constant(width.evaluate(op, x.lo, y.lo));
   return std::nullopt;
 }
 
@@ -60,7 +79,7 @@ Fact unproved(const Vector &result, unsigned lane, bool hasCone) {
   const Fact &y = result.y->facts[lane];
   const bool wraps = (result.op == Op::Add || result.op == Op::Sub) && x.kind == Fact::Congruent &&
                      y.kind == Fact::Congruent;
-  Fact fact{int32_t(*result.step), wraps};
+  Fact fact{*result.step, wraps};
   for (const Fact *operand : {&x, &y})
     if (operand->kind == Fact::Open && fact.width == 0 && (operand->width != 0 || !hasCone))
       fact = *operand;
@@ -76,26 +95,31 @@ Fact proved(const Routine &routine) {
   unsigned degree = 0;
   for (const Term &term : summary.terms)
     degree = std::max(degree, degreeOf(term.x) + degreeOf(term.y));
-  return {summary.range.lo, uint16_t(summary.range.width()), Fact::Congruent,
+  return {summary.range.lo, uint32_t(summary.range.width()), Fact::Congruent,
           uint8_t(std::min(degree, unboundedDegree))};
 }
 
 } // namespace
 
-VectorRef Domain::create() {
+VectorRef Domain::create(unsigned size) {
   VectorRef vector(new Vector);
-  vector->family = vector->serial = ++serials;
+  vector->serial = ++serials;
+  vector->facts.resize(size);
+  vector->families.resize_for_overwrite(size);
+  std::iota(vector->families.begin(), vector->families.end(), uint32_t(serials * maxLanes));
+  if (inversion)
+    vector->powers.resize(size);
   return vector;
 }
 
 Residue *Domain::pointsFor(Vector &vector, unsigned lane) const {
   if (!vector.points)
-    vector.points = std::make_unique_for_overwrite<Residue[]>(laneCount * pointCount);
+    vector.points = std::make_unique_for_overwrite<Residue[]>(vector.size() * pointCount);
   return &vector.points[lane * pointCount];
 }
 
 VectorRef Domain::constants(llvm::ArrayRef<std::optional<Word>> words) {
-  VectorRef result = create();
+  VectorRef result = create(words.size());
   for (const auto &[lane, word] : llvm::enumerate(words))
     if (word)
       result->facts[lane] = Fact::constant(*word);
@@ -104,30 +128,33 @@ VectorRef Domain::constants(llvm::ArrayRef<std::optional<Word>> words) {
 }
 
 VectorRef Domain::inputs(Range range, llvm::ArrayRef<Residue> points) {
-  VectorRef result = create();
-  const Fact fact = range.width() == 0
-                        ? Fact::constant(range.lo)
-                        : Fact{range.lo, uint16_t(range.width()), Fact::Congruent, 1};
-  std::fill_n(result->facts.begin(), points.size() / pointCount, fact);
+  VectorRef result = create(points.size() / pointCount);
   llvm::copy(points, pointsFor(*result, 0));
+  for (unsigned lane = 0; lane < result->size(); ++lane) {
+    result->facts[lane] = range.width() == 0
+                              ? Fact::constant(width.wrap(range.lo))
+                              : Fact{range.lo, uint32_t(range.width()), Fact::Congruent, 1};
+    if (inversion)
+      startPower(*result, lane);
+  }
   finish(*result);
   return result;
 }
 
 VectorRef Domain::gather(llvm::ArrayRef<Lane> lanes) {
-  bool isWhole = lanes.size() == laneCount && lanes[0].vector;
-  for (unsigned lane = 0; isWhole && lane < laneCount; ++lane)
+  bool isWhole = lanes[0].vector && lanes.size() == lanes[0].vector->size();
+  for (unsigned lane = 0; isWhole && lane < lanes.size(); ++lane)
     isWhole = lanes[lane] == Lane{lanes[0].vector, lane};
   if (isWhole)
     return lanes[0].vector;
 
-  VectorRef result = create();
-  result->isGathered = true;
-  result->sources.fill({});
+  VectorRef result = create(lanes.size());
+  result->sources.resize(lanes.size());
   for (const auto &[lane, from] : llvm::enumerate(lanes)) {
     if (!from.vector || from.vector->facts[from.lane].kind == Fact::Poison)
       continue;
     result->facts[lane] = from.vector->facts[from.lane];
+    result->families[lane] = from.vector->families[from.lane];
     Vector *maker = (result->sources[lane] = from.vector->originOf(from.lane)).vector;
     if (!llvm::is_contained(result->keptAlive, maker)) {
       result->keptAlive.emplace_back(maker);
@@ -139,32 +166,69 @@ VectorRef Domain::gather(llvm::ArrayRef<Lane> lanes) {
     Residue *copies = pointsFor(*result, lane);
     for (unsigned point = 0; point < pointCount; point += pointGranule)
       std::memcpy(copies + point, values + point, pointGranule * sizeof(Residue));
+    if (inversion)
+      result->powers[lane] = from.vector->powers[from.lane];
   }
   finish(*result);
   return result;
 }
 
-/// Derives the lowest of the given lanes and all that go with it, and returns those.
-LaneSet Domain::derive(Vector &result, LaneSet lanes) {
-  const unsigned first = lowest(lanes);
-  std::optional<Fact> fact = settle(result.op, result.x->facts[first], result.y->facts[first]);
-  Routine routine;
-  if (fact) {
-    lanes &= result.x->lanesLike(first) & result.y->lanesLike(first);
-  } else {
-    routine = findRoutine(result, lanes, summariser);
-    lanes = routine.lanes;
-    fact = routine.summary ? proved(routine) : unproved(result, first, routine.hasCone);
-  }
+/// Any word is the first power of itself.
+void Domain::startPower(Vector &vector, unsigned lane) const {
+  vector.powers[lane] = {std::make_shared<const Samples>(pointsOf(vector, lane).vec()),
+                         vector.facts[lane].degree};
+}
 
+/// `first` is the lane for which the routine was found.
+void Domain::derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first) {
+  const Summary &summary = *routine.summary;
+  if (summary.constant != 0 || summary.terms.size() != 1)
+    return startPower(result, lane);
+  auto powerOf = [&](int8_t leaf) -> const Power & {
+    const Place place = routine.leaves[leaf];
+    return place.vector->powers[place.lane + lane - first];
+  };
+  const Term &term = summary.terms[0];
+  Power &power = result.powers[lane] = powerOf(term.x);
+  power.coefficient = field.multiply(power.coefficient, term.coefficient);
+  if (term.y == Term::absent)
+    return;
+
+  const Power &other = powerOf(term.y);
+  power.coefficient = field.multiply(power.coefficient, other.coefficient);
+  power.exponent += other.exponent;
+  if (other.base != power.base || power.exponent > maxExponent)
+    return startPower(result, lane);
+  if (const std::optional<Samples> inverse = inversion->asInverse(power)) {
+    llvm::copy(*inverse, pointsFor(result, lane));
+    result.facts[lane].degree = 1;
+  }
+}
+
+std::optional<int64_t> Domain::testOf(const Vector &vector, unsigned lane) {
+  const Fact &fact = vector.facts[lane];
+  return inversion->testOf(fact, fact.kind == Fact::Congruent ? pointsOf(vector, lane).vec()
+                                                              : Samples(pointCount));
+}
+
+/// An unsigned minimum that has no value mod q is still 0 exactly if an operand is.
+void Domain::deriveLeast(Vector &result) {
+  for (auto [lane, fact] : llvm::enumerate(result.facts)) {
+    if (fact.kind != Fact::Open && fact.kind != Fact::Lost)
+      continue;
+    const std::optional<int64_t> x = testOf(*result.x, lane);
+    if (const std::optional<int64_t> y = x ? testOf(*result.y, lane) : std::nullopt)
+      fact = {inversion->join(*x, *y), 0, Fact::Least};
+  }
+}
+
+void Domain::derivePoints(Vector &result, const Routine &routine) {
   // Neighbouring lanes have neighbouring points, so each run of lanes is one row.
-  for (LaneSet rest = lanes; rest != 0;) {
+  const unsigned first = lowest(routine.lanes);
+  for (LaneSet rest = routine.lanes; rest != 0;) {
     const unsigned start = lowest(rest);
     const unsigned length = llvm::countr_one(rest >> start);
-    rest &= ~(allLanes >> (laneCount - length) << start);
-    std::fill_n(&result.facts[start], length, *fact);
-    if (fact->kind != Fact::Congruent)
-      continue;
+    rest &= ~(firstLanes(length) << start);
 
     auto rowOf = [&](int8_t leaf) {
       const Place place = routine.leaves[leaf];
@@ -179,26 +243,48 @@ LaneSet Domain::derive(Vector &result, LaneSet lanes) {
       else
         field.addProduct(row, term.coefficient, rowOf(term.x), rowOf(term.y), count);
     }
+    for (unsigned lane = start; inversion && lane < start + length; ++lane)
+      derivePower(result, lane, routine, first);
   }
+}
+
+/// Derives the lowest of the given lanes and all that go with it, and returns those.
+LaneSet Domain::derive(Vector &result, LaneSet lanes) {
+  const unsigned first = lowest(lanes);
+  std::optional<Fact> fact =
+      settle(result.op, result.x->facts[first], result.y->facts[first], width);
+  Routine routine;
+  if (fact) {
+    lanes &= result.x->lanesLike(first) & result.y->lanesLike(first);
+  } else {
+    routine = findRoutine(result, lanes, summariser);
+    lanes = routine.lanes;
+    fact = routine.summary ? proved(routine) : unproved(result, first, routine.hasCone);
+  }
+  for (LaneSet rest = lanes; rest != 0; rest &= rest - 1)
+    result.facts[lowest(rest)] = *fact;
+  if (routine.summary)
+    derivePoints(result, routine);
   return lanes;
 }
 
 void Domain::deriveAll(Vector &result) {
   // A loop meets the middle of the same routine again and again, and need not search each time.
   // Calling a word open claims nothing, so a collision could cost a proof but never forge one.
+  // An open shift does claim that its count is valid.
   if (*result.step >= lastOpen.size())
     lastOpen.resize(*result.step + 1);
   auto &[lastSignature, lastFact] = lastOpen[*result.step];
   const uint64_t signature = signatureOf(result);
-  if (signature != 0 && signature == lastSignature) {
-    result.facts.fill(lastFact);
-    result.uniform = true;
-  } else {
-    LaneSet pending = allLanes & ~derive(result, allLanes);
-    result.uniform = pending == 0;
-    while (pending != 0)
+  if (signature != 0 && signature == lastSignature && !isShift(result.op))
+    result.facts.assign(result.size(), lastFact);
+  else
+    for (LaneSet pending = firstLanes(result.size()); pending != 0;)
       pending &= ~derive(result, pending);
-  }
+  if (inversion && result.op == Op::MinU)
+    deriveLeast(result);
+
+  finish(result);
   if (result.uniform && result.facts[0].kind == Fact::Open) {
     result.signature = lastSignature = signature;
     lastFact = result.facts[0];
@@ -216,22 +302,18 @@ void Domain::remember(const VectorRef &vector) {
 }
 
 VectorRef Domain::apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step) {
-  VectorRef result = create();
+  VectorRef result = create(std::min(x->size(), y->size()));
   result->op = op;
   result->x = x;
   result->y = y;
   result->step = step;
-  const bool hasFixedOperand = isFixed(*x) || isFixed(*y);
-  if (hasFixedOperand || x->family == y->family)
-    result->family = isFixed(*x) ? y->family : x->family;
-
+  inheritFamilies(*result);
   deriveAll(*result);
-  finish(*result);
 
   // An open word means nothing without its operands. Nor does a companion such as q - b, which
   // is congruent in itself, but may be made long before the routines that need its tie to b.
   const unsigned depth = std::max(x->keptDepth, y->keptDepth) + 1;
-  if (depth <= maxKeptDepth && (hasFixedOperand || result->has(Fact::Open)))
+  if (depth <= maxKeptDepth && (isFixed(*x) || isFixed(*y) || result->has(Fact::Open)))
     result->keptDepth = depth;
   else
     remember(result);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "verify/Cone.h"
+#include "verify/Inversion.h"
 #include "verify/Vector.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -11,41 +12,50 @@
 
 namespace bfly::verify {
 
-/// This many values fill a vector register.
-constexpr unsigned pointGranule = 8;
+struct Routine;
 
 class Domain {
 public:
-  /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. The summariser
-  /// is for the same field.
-  Domain(Field field, unsigned pointCount, Summariser &summariser)
-      : field(field), pointCount(pointCount), summariser(summariser) {}
+  /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. Only the
+  /// proof of a kernel that inverts has an inversion.
+  Domain(Summariser &summariser, unsigned pointCount, Inversion *inversion = nullptr)
+      : field(summariser.field), width(summariser.width), pointCount(pointCount),
+        summariser(summariser), inversion(inversion) {}
 
-  // In each of these, the lanes past those given are poison.
+  // Each of these takes 1 to `maxLanes` words.
 
   /// Constants, with poison where there is none.
   VectorRef constants(llvm::ArrayRef<std::optional<Word>> words);
-  /// Independent words of one range, with `pointCount` values for each.
+  /// Words of one range and of degree 1, with `pointCount` values for each.
   VectorRef inputs(Range range, llvm::ArrayRef<Residue> points);
   VectorRef gather(llvm::ArrayRef<Lane> lanes);
 
+  /// The result is as long as the shorter operand.
   VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
 
   /// The values of a congruent lane at the points.
   llvm::ArrayRef<Residue> pointsOf(const Vector &vector, unsigned lane) const {
     return {&vector.points[lane * pointCount], pointCount};
   }
+  /// The set of polynomials that a lane tests for 0, in a kernel that inverts.
+  std::optional<int64_t> testOf(const Vector &vector, unsigned lane);
 
 private:
-  VectorRef create();
+  VectorRef create(unsigned size);
   Residue *pointsFor(Vector &vector, unsigned lane) const;
+  void startPower(Vector &vector, unsigned lane) const;
+  void derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first);
+  void deriveLeast(Vector &result);
+  void derivePoints(Vector &result, const Routine &routine);
   LaneSet derive(Vector &result, LaneSet lanes);
   void deriveAll(Vector &result);
   void remember(const VectorRef &vector);
 
   Field field;
+  Width width;
   unsigned pointCount;
   Summariser &summariser;
+  Inversion *inversion;
   uint64_t serials = 0;
   /// For each step, the signature and fact of the last result that was open in every lane.
   std::vector<std::pair<uint64_t, Fact>> lastOpen;

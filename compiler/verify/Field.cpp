@@ -3,52 +3,44 @@
 namespace bfly::verify {
 namespace {
 
-/// x + y mod q, with no sum that leaves a word.
-[[gnu::always_inline]] inline Residue addMod(Residue x, Residue y, Residue q) {
-  const Residue gap = q - y;
-  const Residue difference = x - gap;
-  return x >= gap ? difference : static_cast<Residue>(difference + q);
-}
+/// x mod q, for x below 2q.
+[[gnu::always_inline]] inline Residue trim(uint32_t x, uint32_t q) { return std::min(x, x - q); }
 
-/// x mod q, where reciprocal = floor(2^32 / q). The quotient falls short by at most 1.
-[[gnu::always_inline]] inline uint32_t reduceWide(uint32_t x, uint32_t q, uint32_t reciprocal) {
-  const uint32_t rest = x - static_cast<uint32_t>((uint64_t{x} * reciprocal) >> 32) * q;
-  return std::min(rest, rest - q);
+/// The quotient is below 2^30 and a double has 53 bits, so it is off by at most 1. That leaves a
+/// rest between -q and 2q, which the low 32 bits determine.
+[[gnu::always_inline]] inline Residue times(Residue x, Residue y, uint32_t q, double reciprocal) {
+  const auto quotient = int32_t(double(int32_t(x)) * double(int32_t(y)) * reciprocal);
+  const uint32_t rest = x * y - quotient * q;
+  return trim(std::min(rest, rest + q), q);
 }
-
-/// Up to this q a product of residues, plus one more, fits a word. Small primes need the most
-/// points, so they get loops on words.
-constexpr uint32_t smallPrime = 256;
 
 BFLY_VECTORISED void addMultipleRow(Residue *__restrict out, Residue factor, const Residue *x,
                                     size_t count, uint32_t q) {
-  if (factor == 1) {
+  if (factor == 1 || factor == q - 1) {
     for (size_t i = 0; i < count; ++i)
-      out[i] = addMod(out[i], x[i], q);
+      out[i] = trim(out[i] + (factor == 1 ? x[i] : q - x[i]), q);
     return;
   }
-  const uint32_t reciprocal = (uint64_t{1} << 32) / q;
+  const double reciprocal = 1.0 / q;
   for (size_t i = 0; i < count; ++i)
-    out[i] = reduceWide(out[i] + uint32_t{factor} * x[i], q, reciprocal);
+    out[i] = trim(out[i] + times(factor, x[i], q, reciprocal), q);
 }
 
 BFLY_VECTORISED void addProductRow(Residue *__restrict out, Residue factor, const Residue *x,
                                    const Residue *y, size_t count, uint32_t q) {
-  if (q <= smallPrime) {
-    const Word reciprocal = wordCount / q;
+  const double reciprocal = 1.0 / q;
+  if (factor == 1) {
     for (size_t i = 0; i < count; ++i)
-      out[i] = reduceWord(out[i] + factor * reduceWord(x[i] * y[i], q, reciprocal), q, reciprocal);
+      out[i] = trim(out[i] + times(x[i], y[i], q, reciprocal), q);
     return;
   }
-  const uint32_t reciprocal = (uint64_t{1} << 32) / q;
   for (size_t i = 0; i < count; ++i)
-    out[i] = reduceWide(out[i] + factor * reduceWide(uint32_t{x[i]} * y[i], q, reciprocal), q,
-                        reciprocal);
+    out[i] = trim(out[i] + times(factor, times(x[i], y[i], q, reciprocal), q, reciprocal), q);
 }
 
 } // namespace
 
-Residue Field::power(Residue x, uint32_t exponent) const {
+Residue Field::power(Residue x, uint64_t exponent) const {
   Residue result = 1;
   for (; exponent != 0; exponent /= 2, x = multiply(x, x))
     if (exponent % 2 != 0)

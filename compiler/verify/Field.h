@@ -1,19 +1,19 @@
-// Arithmetic mod a prime below 2^16, on single values and on rows of them.
+// Arithmetic mod q, on single values and on rows of them. q is a prime below 2^30, or else a power
+// of two, where only the odd values have inverses.
 
 #pragma once
 
 #include "verify/Word.h"
 
+#include <vector>
+
 namespace bfly::verify {
 
 /// A value mod q, from 0 to q - 1.
-using Residue = uint16_t;
+using Residue = uint32_t;
 
-/// x mod q, where reciprocal = floor(2^16 / q). The quotient falls short by at most 1.
-[[gnu::always_inline]] inline Residue reduceWord(Word x, Word q, Word reciprocal) {
-  const Word rest = x - evaluate(Op::Mul, evaluate(Op::MulHighU, x, reciprocal), q);
-  return evaluate(Op::MinU, rest, rest - q);
-}
+/// Some words mod q at several points: all the values of word 0, then all those of word 1, ...
+using Samples = std::vector<Residue>;
 
 struct Field {
   uint32_t q = 2;
@@ -22,10 +22,13 @@ struct Field {
     const int64_t remainder = x % int64_t{q};
     return remainder < 0 ? remainder + q : remainder;
   }
-  Residue multiply(Residue x, Residue y) const { return uint32_t{x} * y % q; }
-  Residue power(Residue x, uint32_t exponent) const;
-  /// x must not be 0.
-  Residue inverse(Residue x) const { return power(x, q - 2); }
+  Residue multiply(Residue x, Residue y) const { return uint64_t{x} * y % q; }
+  Residue power(Residue x, uint64_t exponent) const;
+
+  bool isPowerOfTwo() const { return q % 2 == 0; }
+  bool isUnit(Residue x) const { return isPowerOfTwo() ? x % 2 != 0 : x != 0; }
+  /// x must be a unit.
+  Residue inverse(Residue x) const { return x == 1 ? 1 : power(x, isPowerOfTwo() ? q - 1 : q - 2); }
 
   /// out[i] += factor * x[i]. `out` does not overlap x.
   void addMultiple(Residue *out, Residue factor, const Residue *x, size_t count) const;

@@ -1,24 +1,16 @@
 #include "verify/Import.h"
 
 #include "verify/Admit.h"
-#include "verify/Vector.h"
+#include "verify/Importer.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/Operator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace bfly::verify {
 namespace {
-
-/// The most words that a kernel's tables and stack may hold together.
-constexpr uint64_t maxOwnWords = 1 << 22;
-constexpr size_t maxQuotation = 100;
 
 std::optional<Op> intrinsicOp(const Function *callee) {
   if (!callee || !callee->isIntrinsic() || callee->getIntrinsicID() == Intrinsic::not_intrinsic)
@@ -35,6 +27,9 @@ std::optional<Op> intrinsicOp(const Function *callee) {
       .Cases("llvm.x86.sse2.pmulh.w", "llvm.x86.avx2.pmulh.w", Op::MulHighS)
       .Cases("llvm.x86.sse2.pmulhu.w", "llvm.x86.avx2.pmulhu.w", Op::MulHighU)
       .Cases("llvm.x86.ssse3.pmul.hr.sw.128", "llvm.x86.avx2.pmul.hr.sw", Op::MulRound)
+      .Case("llvm.x86.avx512.pmulh.w.512", Op::MulHighS)
+      .Case("llvm.x86.avx512.pmulhu.w.512", Op::MulHighU)
+      .Case("llvm.x86.avx512.pmul.hr.sw.512", Op::MulRound)
       .Default(std::nullopt);
 }
 
@@ -65,230 +60,28 @@ uint8_t promisesOf(const Instruction &instruction) {
   return promises;
 }
 
-/// Whether a value lives in a vector register. A wide integer does if it comes from words.
-bool holdsWords(const Value *value) {
-  const Type *type = value->getType();
-  return type->isVectorTy() || type->isIntegerTy(wordBits) || type->isFloatingPointTy() ||
-         isa<LoadInst, BitCastInst, ExtractElementInst>(value);
+/// The word that a `ret` tests, if it returns 1 for 0 and otherwise 0.
+const Value *testedBy(const Value *value, Width width) {
+  const auto *exit = dyn_cast<ReturnInst>(value);
+  const auto *flag = exit ? dyn_cast_or_null<ZExtInst>(exit->getReturnValue()) : nullptr;
+  const auto *test = flag ? dyn_cast<ICmpInst>(flag->getOperand(0)) : nullptr;
+  const auto *zero = test ? dyn_cast<ConstantInt>(test->getOperand(1)) : nullptr;
+  const bool matches = zero && zero->isZero() && zero->getType()->isIntegerTy(width.bits) &&
+                       test->getPredicate() == ICmpInst::ICMP_EQ && test->hasOneUse() &&
+                       flag->hasOneUse() && !flag->hasPoisonGeneratingFlags() &&
+                       !test->hasPoisonGeneratingFlags();
+  return matches ? test->getOperand(0) : nullptr;
 }
 
-/// A vector of truth values has a word for each, which is all ones or zero.
-bool isMask(const Type *type) { return type->isVectorTy() && type->isIntOrIntVectorTy(1); }
-
-bool hasFixedStride(gep_type_iterator index) {
-  return !index.isStruct() && !index.isVector() && !index.getIndexedType()->isScalableTy();
+/// Whether it is the comparison or the extension of such a test, which the `ret` stands for.
+bool makesFlag(const Instruction &instruction, Width width) {
+  const Value *value = &instruction;
+  if (isa<ICmpInst>(value) && value->hasOneUse())
+    value = value->user_back();
+  return isa<ZExtInst>(value) && value->hasOneUse() && testedBy(value->user_back(), width);
 }
 
-/// Goes on past a refusal with harmless values until the instruction ends.
-class Importer {
-public:
-  explicit Importer(const Function &kernel)
-      : kernel(kernel), layout(kernel.getParent()->getDataLayout()) {}
-
-  Expected<Program> run(unsigned n);
-
-private:
-  bool require(bool condition, const Twine &complaint = "it is not supported") {
-    if (!condition && fault.empty())
-      fault = complaint.str();
-    return fault.empty();
-  }
-  bool require(Error error) { return !error || require(false, toString(std::move(error))); }
-
-  unsigned wordsPerElement(const Type *type);
-  unsigned wordsIn(const Type *type);
-  unsigned bitsIn(const Type *type);
-  void flatten(const Constant *constant, Words &words);
-  Scalar addRegion(Region region);
-  Scalar constantAddress(const Constant *constant);
-
-  uint32_t newScalar(Scalar initial = {});
-  uint32_t newVector(Words initial = {});
-  uint32_t scalar(const Value *value);
-  uint32_t vector(const Value *value);
-  uint32_t counter(const Value *value);
-  uint32_t emit(Step step);
-  uint32_t compute(Op op, uint32_t x, uint32_t y, std::optional<uint32_t> result = {});
-  uint32_t invert(uint32_t x, std::optional<uint32_t> result = {});
-  void count(ScalarOp op, const Value *x, const Value *y);
-  void shuffle(const Value *x, const Value *y, ArrayRef<int> elements);
-  void reinterpret(uint32_t words);
-
-  void import(const Instruction &instruction);
-  void importBinary();
-  void importPromises(Op op, uint32_t x, uint32_t y);
-  void importCompare(const ICmpInst &compare);
-  void importCast(const CastInst &cast);
-  void importSelect(const SelectInst &select);
-  void importElementAccess();
-  void importAddress(const GEPOperator &address);
-  Step access(Step::Kind kind, const Value *pointer, const Type *type, Align alignment);
-  uint32_t importEdge(const BasicBlock *target);
-
-  const Function &kernel;
-  const DataLayout &layout;
-  Program program;
-  std::string fault;
-  const Instruction *current = nullptr;
-  DenseMap<const Value *, uint32_t> scalars;
-  DenseMap<const Value *, uint32_t> vectors;
-  std::vector<const BasicBlock *> edgeTargets;
-  uint64_t ownWords = 0;
-};
-
-unsigned Importer::wordsPerElement(const Type *type) {
-  const Type *element = type->getScalarType();
-  const unsigned bits = isMask(type) ? wordBits : element->getScalarSizeInBits();
-  return require((element->isIntegerTy() || element->isFloatTy() || element->isDoubleTy()) &&
-                     bits % wordBits == 0,
-                 "its elements are not whole words")
-             ? bits / wordBits
-             : 1;
-}
-
-unsigned Importer::wordsIn(const Type *type) {
-  const auto *fixed = dyn_cast<FixedVectorType>(type);
-  const uint64_t words = uint64_t{wordsPerElement(type)} * (fixed ? fixed->getNumElements() : 1);
-  return require(words <= laneCount && !isa<ScalableVectorType>(type), "its vector is too long")
-             ? words
-             : 1;
-}
-
-unsigned Importer::bitsIn(const Type *type) {
-  if (type->isPointerTy() && type->getPointerAddressSpace() == 0)
-    return 64;
-  return require(type->isIntegerTy() && type->getIntegerBitWidth() <= 64,
-                 "it uses a type that is not supported")
-             ? type->getIntegerBitWidth()
-             : 64;
-}
-
-void Importer::flatten(const Constant *constant, Words &words) {
-  const Type *type = constant->getType();
-  if (!require(words.size() < maxOwnWords, "its tables are too large"))
-    return;
-  if (isa<ArrayType, FixedVectorType>(type)) {
-    const uint64_t elements = type->isArrayTy() ? type->getArrayNumElements()
-                                                : cast<FixedVectorType>(type)->getNumElements();
-    require(elements != 0);
-    for (uint64_t i = 0; i < elements && require(constant->getAggregateElement(i)); ++i)
-      flatten(constant->getAggregateElement(i), words);
-    return;
-  }
-  const unsigned size = type->isIntegerTy(1) ? 1 : wordsIn(type);
-  std::optional<APInt> bits;
-  if (const auto *integer = dyn_cast<ConstantInt>(constant))
-    bits = integer->getValue();
-  else if (const auto *real = dyn_cast<ConstantFP>(constant))
-    bits = real->getValueAPF().bitcastToAPInt();
-  if (!require(bits || isa<UndefValue>(constant), "it uses a constant expression"))
-    return;
-  for (unsigned i = 0; i < size; ++i) {
-    words.emplace_back();
-    if (bits)
-      words.back() = bits->sext(size * wordBits).extractBitsAsZExtValue(wordBits, i * wordBits);
-  }
-}
-
-Scalar Importer::addRegion(Region region) {
-  require(region.words <= maxOwnWords - ownWords, "its tables and stack are too large");
-  ownWords += region.words;
-  program.regions.push_back(std::move(region));
-  return {0, int32_t(program.regions.size() - 1)};
-}
-
-Scalar Importer::constantAddress(const Constant *constant) {
-  if (const auto *table = dyn_cast<GlobalVariable>(constant)) {
-    Region region{Region::Table, ("@" + table->getName()).str()};
-    Type *element = table->getValueType();
-    while (element->isArrayTy())
-      element = element->getArrayElementType();
-    // Memory holds the words side by side only if no element is padded or packed.
-    if (require(admitTable(*table)) && require(!isMask(element)) &&
-        require(wordsIn(element) * sizeof(Word) == layout.getTypeAllocSize(element)))
-      flatten(table->getInitializer(), region.contents);
-    region.words = region.contents.size();
-    region.alignment = table->getAlign().value_or(Align(sizeof(Word))).value();
-    region.writable = false;
-    return addRegion(std::move(region));
-  }
-  const auto *address = dyn_cast<GEPOperator>(constant);
-  if (!require(address && isa<GlobalVariable>(address->getPointerOperand()) &&
-                   !address->getInRange(),
-               "it uses a constant that is not supported"))
-    return {};
-  const uint32_t base = scalar(address->getPointerOperand());
-  Scalar result = program.scalars[base];
-  // An offset that only rises, and stays within the table, keeps every promise.
-  const uint64_t size = program.regions[result.region].words * sizeof(Word);
-  for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
-    const auto *value = dyn_cast<ConstantInt>(index.getOperand());
-    if (!require(value && !value->isNegative() && hasFixedStride(index)))
-      return {};
-    result.value = SaturatingMultiplyAdd<uint64_t>(
-        value->getLimitedValue(), index.getSequentialElementStride(layout), result.value);
-  }
-  require(result.value <= size, "it points outside a table");
-  return result;
-}
-
-uint32_t Importer::newScalar(Scalar initial) {
-  program.scalars.push_back(initial);
-  return program.scalars.size() - 1;
-}
-
-uint32_t Importer::newVector(Words initial) {
-  program.vectors.push_back(std::move(initial));
-  return program.vectors.size() - 1;
-}
-
-uint32_t Importer::scalar(const Value *value) {
-  if (const auto known = scalars.find(value); known != scalars.end())
-    return known->second;
-  bitsIn(value->getType());
-  Scalar initial;
-  if (const auto *constant = dyn_cast<Constant>(value); constant && fault.empty())
-    initial = isa<ConstantInt>(constant) ? Scalar{cast<ConstantInt>(constant)->getZExtValue()}
-                                         : constantAddress(constant);
-  return scalars[value] = newScalar(initial);
-}
-
-uint32_t Importer::vector(const Value *value) {
-  if (const auto known = vectors.find(value); known != vectors.end())
-    return known->second;
-  wordsIn(value->getType());
-  Words initial;
-  if (const auto *constant = dyn_cast<Constant>(value); constant && fault.empty())
-    flatten(constant, initial);
-  else
-    require(holdsWords(value), "it uses a counter as data");
-  return vectors[value] = newVector(std::move(initial));
-}
-
-/// The scalar register of an operand. Words may serve as one only where they prove constant.
-uint32_t Importer::counter(const Value *value) {
-  if (!holdsWords(value) || isa<Constant>(value))
-    return scalar(value);
-  require(value->getType()->isIntegerTy(), "it uses data as an address");
-  return emit(
-      {Step::Reveal, newScalar(), vector(value), 0, 0, bitsIn(value->getType()) / wordBits});
-}
-
-uint32_t Importer::emit(Step step) {
-  step.source = current;
-  program.steps.push_back(step);
-  return step.result;
-}
-
-uint32_t Importer::compute(Op op, uint32_t x, uint32_t y, std::optional<uint32_t> result) {
-  Step step{Step::Compute, result ? *result : newVector(), x, y};
-  step.op = op;
-  return emit(step);
-}
-
-uint32_t Importer::invert(uint32_t x, std::optional<uint32_t> result) {
-  return compute(Op::Xor, x, newVector(Words(laneCount, 0xffff)), result);
-}
+} // namespace
 
 void Importer::count(ScalarOp op, const Value *x, const Value *y) {
   require(!holdsWords(current), "it uses a counter as data");
@@ -299,16 +92,23 @@ void Importer::count(ScalarOp op, const Value *x, const Value *y) {
   emit(step);
 }
 
-/// Picks elements of x, then from `laneCount` on those of y.
+uint32_t Importer::pick(uint32_t x, uint32_t y, std::vector<int> lanes,
+                        std::optional<uint32_t> result) {
+  program.masks.push_back(std::move(lanes));
+  return emit(
+      {Step::Shuffle, result ? *result : newVector(), x, y, uint32_t(program.masks.size() - 1)});
+}
+
+/// Picks elements of x, then from `maxLanes` on those of y.
 void Importer::shuffle(const Value *x, const Value *y, ArrayRef<int> elements) {
   const int size = wordsPerElement(current->getType());
   const uint32_t result = vector(current);
-  std::vector<int> &mask = program.masks.emplace_back();
-  constexpr int second = laneCount;
+  std::vector<int> mask;
+  constexpr int second = maxLanes;
   for (const int element : elements)
     for (int word = 0; word < size; ++word)
       mask.push_back(element < 0 ? -1 : element / second * second + element % second * size + word);
-  emit({Step::Shuffle, result, vector(x), vector(y), uint32_t(program.masks.size() - 1)});
+  pick(vector(x), vector(y), std::move(mask), result);
 }
 
 /// Gives words the current instruction's type, whose elements are poison as a whole.
@@ -324,8 +124,8 @@ void Importer::importBinary() {
     return;
   if (!holdsWords(current))
     return count(row->scalarOp, current->getOperand(0), current->getOperand(1));
-  require(current->getType()->isIntOrIntVectorTy(wordBits) || current->isBitwiseLogicOp(),
-          "it computes on something other than 16-bit words");
+  require(current->getType()->isIntOrIntVectorTy(width.bits) || current->isBitwiseLogicOp(),
+          "it computes on something other than words");
   const uint32_t x = vector(current->getOperand(0));
   const uint32_t y = vector(current->getOperand(1));
   compute(row->op, x, y, vector(current));
@@ -350,8 +150,7 @@ void Importer::importPromises(Op op, uint32_t x, uint32_t y) {
     else if (op == Op::Shl)
       requireEqual(x, compute(isSigned ? Op::ShrS : Op::ShrU, result, y));
     else if (isSigned)
-      requireEqual(compute(Op::MulHighS, x, y),
-                   compute(Op::ShrS, result, newVector(Words(laneCount, wordBits - 1))));
+      requireEqual(compute(Op::MulHighS, x, y), compute(Op::ShrS, result, splat(width.bits - 1)));
     else
       requireZero(compute(Op::MulHighU, x, y));
   }
@@ -375,7 +174,7 @@ void Importer::importCompare(const ICmpInst &compare) {
                                       : (isSigned ? ScalarOp::LessS : ScalarOp::LessU),
                  x, y);
 
-  require(x->getType()->isIntOrIntVectorTy(wordBits));
+  require(x->getType()->isIntOrIntVectorTy(width.bits));
   const Op op = compare.isEquality() ? Op::Equal : isSigned ? Op::GreaterS : Op::GreaterU;
   if (orEqual == compare.isEquality())
     compute(op, vector(y), vector(x), vector(&compare));
@@ -390,12 +189,12 @@ void Importer::importCast(const CastInst &cast) {
     reinterpret(vector(x));
   } else if (!cast.getType()->isVectorTy()) {
     count(isa<SExtInst>(cast) ? ScalarOp::SignExtend : ScalarOp::Resize, x, x);
-  } else if (require(isMask(cast.getSrcTy()) && cast.getType()->isIntOrIntVectorTy(wordBits) &&
+  } else if (require(isMask(cast.getSrcTy()) && cast.getType()->isIntOrIntVectorTy(width.bits) &&
                      promisesOf(cast) == 0)) {
     if (isa<SExtInst>(cast))
       reinterpret(vector(x));
     else
-      compute(Op::And, vector(x), newVector(Words(laneCount, 1)), vector(&cast));
+      compute(Op::And, vector(x), splat(1), vector(&cast));
   }
 }
 
@@ -413,6 +212,24 @@ void Importer::importSelect(const SelectInst &select) {
           vector(&select));
 }
 
+void Importer::importCall(const CallInst &call) {
+  const bool givesWords = call.getType()->isIntOrIntVectorTy(width.bits);
+  const Intrinsic::ID id =
+      call.getCalledFunction() ? call.getIntrinsicID() : Intrinsic::not_intrinsic;
+  if (id == Intrinsic::arithmetic_fence)
+    return reinterpret(vector(call.getArgOperand(0)));
+  if (id == Intrinsic::vector_reduce_umin && givesWords) {
+    const uint32_t words = vector(call.getArgOperand(0));
+    uint32_t least = pick(words, words, {0});
+    for (int lane = wordsIn(call.getArgOperand(0)->getType()); --lane > 0;)
+      least = compute(Op::MinU, least, pick(words, words, {lane}));
+    return reinterpret(least);
+  }
+  const std::optional<Op> op = intrinsicOp(call.getCalledFunction());
+  if (require(op && givesWords, "it calls something other than a known operation on words"))
+    compute(*op, vector(call.getArgOperand(0)), vector(call.getArgOperand(1)), vector(&call));
+}
+
 void Importer::importElementAccess() {
   const Value *whole = current->getOperand(0);
   const auto *index = dyn_cast<ConstantInt>(current->getOperand(current->getNumOperands() - 1));
@@ -424,7 +241,7 @@ void Importer::importElementAccess() {
   if (isa<ExtractElementInst>(current))
     return shuffle(whole, whole, position);
   auto mask = to_vector(seq(0, elements));
-  mask[position] = laneCount;
+  mask[position] = maxLanes;
   shuffle(whole, current->getOperand(1), mask);
 }
 
@@ -448,7 +265,7 @@ void Importer::importAddress(const GEPOperator &address) {
 }
 
 Step Importer::access(Step::Kind kind, const Value *pointer, const Type *type, Align alignment) {
-  require(!isMask(type) && !current->isAtomic() && !current->isVolatile());
+  require(!isMask(type) && !current->isAtomic());
   return {kind, 0, counter(pointer), 0, 0, wordsIn(type), uint8_t(Log2(alignment))};
 }
 
@@ -468,11 +285,10 @@ uint32_t Importer::importEdge(const BasicBlock *target) {
 
 void Importer::import(const Instruction &instruction) {
   current = &instruction;
+  if (makesFlag(instruction, width) || importWide())
+    return;
   if (const auto *call = dyn_cast<CallInst>(current)) {
-    const std::optional<Op> op = intrinsicOp(call->getCalledFunction());
-    if (require(op && call->getType()->isIntOrIntVectorTy(wordBits),
-                "it calls something other than a known operation on words"))
-      compute(*op, vector(call->getArgOperand(0)), vector(call->getArgOperand(1)), vector(call));
+    importCall(*call);
   } else if (isa<BinaryOperator>(current)) {
     importBinary();
   } else if (const auto *compare = dyn_cast<ICmpInst>(current)) {
@@ -488,7 +304,7 @@ void Importer::import(const Instruction &instruction) {
     const int elements = wordsIn(type) / wordsPerElement(type);
     auto mask = to_vector(mix->getShuffleMask());
     for (int &element : mask)
-      element += element >= elements ? int{laneCount} - elements : 0;
+      element += element >= elements ? int{maxLanes} - elements : 0;
     shuffle(mix->getOperand(0), mix->getOperand(1), mask);
   } else if (const auto *address = dyn_cast<GEPOperator>(current)) {
     importAddress(*address);
@@ -510,7 +326,7 @@ void Importer::import(const Instruction &instruction) {
     const uint32_t result = scalar(stack);
     program.scalars[result] =
         addRegion({Region::Stack, stack->hasName() ? ("%" + stack->getName()).str() : "the stack",
-                   *size / sizeof(Word), stack->getAlign().value()});
+                   *size / width.bytes(), stack->getAlign().value()});
   } else if (const auto *branch = dyn_cast<BranchInst>(current)) {
     const uint32_t taken = importEdge(branch->getSuccessor(0));
     if (branch->isConditional())
@@ -518,7 +334,10 @@ void Importer::import(const Instruction &instruction) {
             counter(branch->getCondition())});
     else
       emit({Step::Branch, 0, taken, taken, newScalar()});
+  } else if (const Value *tested = testedBy(current, width)) {
+    emit({Step::ReturnIsZero, 0, vector(tested)});
   } else if (isa<ReturnInst>(current)) {
+    require(current->getNumOperands() == 0, "the flag is not the test of a word for 0");
     emit({Step::Return});
   } else {
     // The edges into its block set a phi.
@@ -526,9 +345,9 @@ void Importer::import(const Instruction &instruction) {
   }
 }
 
-Expected<Program> Importer::run(unsigned n) {
+Expected<Program> Importer::run(const Contract &contract) {
   for (const llvm::Argument &argument : kernel.args()) {
-    Expected<Region> region = admitArgument(argument, n);
+    Expected<Region> region = admitArgument(argument, contract);
     if (!region)
       return region.takeError();
     scalars[&argument] = newScalar(addRegion(std::move(*region)));
@@ -544,22 +363,14 @@ Expected<Program> Importer::run(unsigned n) {
   }
   for (auto [edge, target] : zip_equal(program.edges, edgeTargets))
     edge.target = starts[target];
+  program.prune();
   return std::move(program);
 }
 
-} // namespace
-
-Expected<Program> importKernel(const Function &kernel, size_t inputs, unsigned n) {
-  if (Error error = admitKernel(kernel, inputs))
+Expected<Program> importKernel(const Function &kernel, const Contract &contract) {
+  if (Error error = admitKernel(kernel, contract))
     return error;
-  return Importer(kernel).run(n);
-}
-
-std::string quote(const Instruction &instruction) {
-  std::string text;
-  raw_string_ostream(text) << instruction;
-  const StringRef line = StringRef(text).trim().split('\n').first;
-  return ("`" + line.take_front(maxQuotation) + (line.size() > maxQuotation ? "...`" : "`")).str();
+  return Importer(kernel, contract.width).run(contract);
 }
 
 } // namespace bfly::verify

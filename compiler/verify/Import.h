@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "verify/Contract.h"
 #include "verify/Program.h"
 
 #include "llvm/Support/Error.h"
@@ -12,10 +13,7 @@ class Function;
 
 namespace bfly::verify {
 
-/// The function must have passed LLVM's own verifier. Each of its arguments holds n words.
-llvm::Expected<Program> importKernel(const llvm::Function &kernel, size_t inputs, unsigned n);
-
-/// An instruction as a short quotation.
-std::string quote(const llvm::Instruction &instruction);
+/// The function must have passed LLVM's own verifier.
+llvm::Expected<Program> importKernel(const llvm::Function &kernel, const Contract &contract);
 
 } // namespace bfly::verify

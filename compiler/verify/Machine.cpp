@@ -13,7 +13,7 @@ namespace {
 
 class Machine {
 public:
-  Machine(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+  Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
           std::optional<unsigned> inPlace);
 
   Run run(uint64_t budget);
@@ -38,37 +38,38 @@ private:
   /// The words from an address on.
   Cell *cellsAt(Scalar address) {
     const bool isShared = address.region == 0 && inPlace;
-    return &memory[isShared ? *inPlace + 1 : address.region][address.value / sizeof(Word)];
+    return &memory[isShared ? *inPlace + 1 : address.region][address.value / width.bytes()];
   }
 
   const Program &program;
+  Width width;
   Domain &domain;
   std::optional<unsigned> inPlace;
   std::vector<Scalar> scalars;
   std::vector<VectorRef> vectors;
   std::vector<std::vector<Cell>> memory;
   std::vector<bool> outputWritten;
+  Cell tested;
   uint32_t current = 0;
   uint32_t next = 0;
   std::optional<Obstacle> obstacle;
 };
 
-Machine::Machine(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+Machine::Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
                  std::optional<unsigned> inPlace)
-    : program(program), domain(domain), inPlace(inPlace), scalars(program.scalars),
-      outputWritten(program.regions[0].words) {
+    : program(program), width(program.width), domain(domain), inPlace(inPlace),
+      scalars(program.scalars), outputWritten(program.regions[0].words) {
   for (const Words &words : program.vectors)
     vectors.push_back(words.empty() ? nullptr : domain.constants(words));
+  const unsigned lanes = program.lanes();
   for (const auto &[index, region] : enumerate(program.regions)) {
-    std::vector<Cell> &cells = memory.emplace_back(region.words);
-    VectorRef vector;
-    for (size_t word = 0; word < region.words; ++word) {
-      if (word % laneCount == 0 && region.kind == Region::Input)
-        vector = inputs[index - 1][word / laneCount];
-      if (word % laneCount == 0 && region.kind == Region::Table)
-        vector = domain.constants(ArrayRef(region.contents).drop_front(word).take_front(laneCount));
-      cells[word] = {vector, unsigned(word % laneCount)};
-    }
+    std::vector<Cell> &cells = memory.emplace_back();
+    if (region.kind == Region::Input)
+      cells = inputs[index - 1];
+    for (size_t at = 0; at < region.contents.size(); at += lanes)
+      appendCells(cells,
+                  domain.constants(ArrayRef(region.contents).drop_front(at).take_front(lanes)));
+    cells.resize(region.words);
   }
 }
 
@@ -78,7 +79,7 @@ bool Machine::reveal(const Step &step) {
     const Fact &fact = vectors[step.x]->facts[lane];
     if (fact.kind != Fact::Constant)
       return stop(Obstacle::Unsupported, "a branch or an address may depend on data");
-    value |= uint64_t(fact.lo) << (lane * wordBits);
+    value |= uint64_t(fact.lo) << (lane * width.bits);
   }
   scalars[step.result] = {value};
   return true;
@@ -86,16 +87,16 @@ bool Machine::reveal(const Step &step) {
 
 bool Machine::requireZero(const Step &step) {
   for (const Fact &fact : ArrayRef(vectors[step.x]->facts).take_front(step.count))
-    if (fact.kind != Fact::Poison && fact.value() != 0)
+    if (fact.kind != Fact::Poison && fact.value(width) != 0)
       return stop(Obstacle::Unsupported, "a flag may make a word poison");
   return true;
 }
 
 void Machine::shuffle(const Step &step) {
-  SmallVector<Lane, laneCount> lanes;
+  SmallVector<Lane, maxLanes> lanes;
   for (const int lane : program.masks[step.z])
-    lanes.push_back({lane < 0 ? nullptr : vectors[lane < int{laneCount} ? step.x : step.y].get(),
-                     lane % laneCount});
+    lanes.push_back({lane < 0 ? nullptr : vectors[lane < int{maxLanes} ? step.x : step.y].get(),
+                     lane % maxLanes});
   vectors[step.result] = domain.gather(lanes);
 }
 
@@ -105,8 +106,8 @@ void Machine::group(const Step &step) {
     vectors[step.result] = words;
     return;
   }
-  SmallVector<Lane, laneCount> lanes;
-  for (unsigned start = 0; start + step.count <= laneCount; start += step.count) {
+  SmallVector<Lane, maxLanes> lanes;
+  for (unsigned start = 0; start + step.count <= words->size(); start += step.count) {
     const bool poison = any_of(ArrayRef(words->facts).slice(start, step.count),
                                [](const Fact &fact) { return fact.kind == Fact::Poison; });
     for (unsigned lane = start; lane < start + step.count; ++lane)
@@ -119,20 +120,20 @@ bool Machine::checkAccess(const Step &step) {
   const Scalar address = scalars[step.x];
   const Region &region = program.regions[address.region];
   const bool isLoad = step.kind == Step::Load;
-  const uint64_t size = region.words * sizeof(Word);
+  const uint64_t size = region.words * width.bytes();
   const uint64_t alignment = uint64_t{1} << step.bits;
   auto fail = [&](Obstacle::Kind kind, StringRef problem) {
     return stop(kind,
                 formatv("a {0} of {1} bytes at byte {2} of {3} {4}", isLoad ? "load" : "store",
-                        step.count * sizeof(Word), int64_t(address.value), region.name, problem));
+                        step.count * width.bytes(), int64_t(address.value), region.name, problem));
   };
-  if (address.value > size || step.count * sizeof(Word) > size - address.value)
+  if (address.value > size || step.count * width.bytes() > size - address.value)
     return fail(Obstacle::Fault, "is out of bounds");
   if (!(isLoad ? region.readable : region.writable))
     return fail(Obstacle::Fault, "is not allowed");
   if (alignment > region.alignment || address.value % alignment != 0)
     return fail(Obstacle::Fault, "claims more alignment than it has");
-  if (address.value % sizeof(Word) != 0)
+  if (address.value % width.bytes() != 0)
     return fail(Obstacle::Unsupported, "splits words");
   return true;
 }
@@ -143,13 +144,14 @@ bool Machine::load(const Step &step) {
   const Scalar address = scalars[step.x];
   const Region &region = program.regions[address.region];
   const Cell *cells = cellsAt(address);
-  SmallVector<Lane, laneCount> lanes;
+  SmallVector<Lane, maxLanes> lanes;
   for (unsigned lane = 0; lane < step.count; ++lane) {
-    const uint64_t word = address.value / sizeof(Word) + lane;
+    const uint64_t word = address.value / width.bytes() + lane;
     if (!cells[lane].vector)
       return stop(Obstacle::Fault,
                   formatv("word {0} of {1} is read before it is written", word, region.name));
-    if (region.kind == Region::Input && !inPlace && outputWritten[word])
+    if (region.kind == Region::Input && !inPlace && word < outputWritten.size() &&
+        outputWritten[word])
       return stop(Obstacle::Doubt,
                   formatv("word {0} of {1} is read after that word of the output is written, "
                           "and they may be one array",
@@ -168,7 +170,7 @@ bool Machine::store(const Step &step) {
   for (unsigned lane = 0; lane < step.count; ++lane) {
     cells[lane] = {vectors[step.y], lane};
     if (address.region == 0)
-      outputWritten[address.value / sizeof(Word) + lane] = true;
+      outputWritten[address.value / width.bytes() + lane] = true;
   }
   return true;
 }
@@ -192,7 +194,7 @@ bool Machine::perform(const Step &step) {
   switch (step.kind) {
   case Step::Count:
   case Step::Offset:
-    if (const auto result = evaluate(step, scalars[step.x], scalars[step.y], program.regions)) {
+    if (const auto result = evaluate(step, scalars[step.x], scalars[step.y], program)) {
       scalars[step.result] = *result;
       return true;
     }
@@ -228,6 +230,9 @@ bool Machine::perform(const Step &step) {
   case Step::Branch:
     follow(program.edges[scalars[step.z].value != 0 ? step.x : step.y]);
     return true;
+  case Step::ReturnIsZero:
+    tested = {vectors[step.x], 0};
+    return false;
   case Step::Return:
     return false;
   }
@@ -246,12 +251,17 @@ Run Machine::run(uint64_t budget) {
     obstacle = {Obstacle::Fault,
                 formatv("output word {0} is never written", gap - outputWritten.begin())};
   const Cell *output = cellsAt({0, 0});
-  return {obstacle, {output, output + outputWritten.size()}, steps};
+  return {obstacle, {output, output + outputWritten.size()}, tested, steps};
 }
 
 } // namespace
 
-Run execute(const Program &program, Domain &domain, ArrayRef<std::vector<VectorRef>> inputs,
+void appendCells(std::vector<Cell> &cells, const VectorRef &vector) {
+  for (unsigned lane = 0; lane < vector->size(); ++lane)
+    cells.push_back({vector, lane});
+}
+
+Run execute(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
             uint64_t budget, std::optional<unsigned> inPlace) {
   return Machine(program, domain, inputs, inPlace).run(budget);
 }

@@ -27,14 +27,19 @@ struct Run {
   std::optional<Obstacle> obstacle;
   /// Every word is written, unless there is an obstacle.
   std::vector<Cell> output;
+  /// The word that the kernel tests for 0 as it returns, if it does.
+  Cell tested;
   uint64_t steps = 0;
 };
 
-/// Runs at most `budget` steps, on inputs given as vectors of consecutive words.
+/// Appends each lane of a vector.
+void appendCells(std::vector<Cell> &cells, const VectorRef &vector);
+
+/// Runs at most `budget` steps, on inputs given word by word.
 ///
-/// With `inPlace`, the output is that input's memory. Without, the run stands for every such
+/// With `inPlace`, the output is the start of that input. Without, the run stands for every such
 /// choice too, as it refuses to load a word of any input after a store to that word of the output.
-Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<VectorRef>> inputs,
+Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<Cell>> inputs,
             uint64_t budget, std::optional<unsigned> inPlace = std::nullopt);
 
 } // namespace bfly::verify

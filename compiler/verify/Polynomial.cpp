@@ -23,9 +23,16 @@ void Polynomial::add(const Monomial &term) {
     terms.erase(place);
 }
 
+Integer Polynomial::coefficientOf(int symbol) const {
+  for (const Monomial &term : terms)
+    if (term.x == symbol && term.isLinear())
+      return term.coefficient;
+  return 0;
+}
+
 Polynomial Polynomial::centred(Integer modulus) const {
-  const int64_t half = modulus.get() / 2;
-  auto centre = [&](Integer value) { return ((value + half).get() & (modulus.get() - 1)) - half; };
+  const Integer half = floorDiv(modulus, 2);
+  auto centre = [&](Integer value) { return mod(value + half, modulus) - half; };
   Polynomial result(centre(constant));
   for (const Monomial &term : terms)
     result.add({centre(term.coefficient), term.x, term.y});

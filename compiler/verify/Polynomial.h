@@ -32,7 +32,9 @@ struct Polynomial {
 
   bool isConstant() const { return terms.empty(); }
   void add(const Monomial &term);
-  /// Congruent mod a power of two, with each coefficient as near 0 as it can be.
+  /// That of the symbol's linear term.
+  Integer coefficientOf(int symbol) const;
+  /// Congruent mod the modulus, with each coefficient as near 0 as it can be.
   Polynomial centred(Integer modulus) const;
 
   bool operator==(const Polynomial &) const = default;

@@ -25,12 +25,15 @@ struct Scalar {
 /// Words, with none where the IR has poison or undef.
 using Words = std::vector<std::optional<Word>>;
 
+/// The most words that a kernel's arguments, tables and stack may hold together.
+constexpr uint64_t maxWords = 1 << 22;
+
 struct Region {
   enum Kind { Output, Input, Table, Stack };
   Kind kind = Stack;
   std::string name;
   uint64_t words = 0;
-  uint64_t alignment = sizeof(Word);
+  uint64_t alignment = 1;
   /// What the argument's attributes, or the kind, allow.
   bool readable = true;
   bool writable = true;
@@ -68,11 +71,12 @@ struct Step {
     Reveal,
     /// v[result] = v[x] op v[y].
     Compute,
-    /// v[result] = the sum of sums[z], mod 2^16.
+    /// v[result] = the sum of sums[z], mod R.
     Sum,
     /// The first `count` lanes of v[x] must be 0, or poison already.
     RequireZero,
-    /// v[result] = the lanes masks[z] of v[x] followed by v[y], and poison where that is negative.
+    /// v[result] = the lanes masks[z] of v[x], or from `maxLanes` on of v[y], or poison if
+    /// negative.
     Shuffle,
     /// v[result] = v[x], with each group of `count` lanes poison if any of them is.
     Group,
@@ -83,6 +87,8 @@ struct Step {
     /// Follows edges[x] if s[z] is true, and otherwise edges[y].
     Branch,
     Return,
+    /// Returns whether the first lane of v[x] is 0.
+    ReturnIsZero,
   };
   Kind kind = Return;
   uint32_t result = 0;
@@ -116,6 +122,7 @@ struct Edge {
 };
 
 struct Program {
+  Width width;
   std::vector<Step> steps;
   std::vector<Edge> edges;
   std::vector<std::vector<int>> masks;
@@ -125,6 +132,14 @@ struct Program {
   /// The registers at the start. A vector that is not a constant is empty.
   std::vector<Scalar> scalars;
   std::vector<Words> vectors;
+
+  uint64_t bytesIn(int32_t region) const { return regions[region].words * width.bytes(); }
+  /// The most words in any load. Memory that starts out in such vectors is quickest to read.
+  unsigned lanes() const;
+  /// For each vector register, how many steps and phis read it.
+  std::vector<unsigned> countUses() const;
+  /// Drops the steps that do nothing but set a vector that is never read.
+  void prune();
 };
 
 } // namespace bfly::verify

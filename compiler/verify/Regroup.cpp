@@ -13,34 +13,18 @@ bool isAddition(const Step &step) {
   return step.kind == Step::Compute && (step.op == Op::Add || step.op == Op::Sub);
 }
 
-llvm::DenseMap<uint32_t, unsigned> countUses(const Program &program) {
-  llvm::DenseMap<uint32_t, unsigned> uses;
-  for (const Step &step : program.steps) {
-    if (llvm::is_contained({Step::Compute, Step::Shuffle, Step::Store}, step.kind))
-      ++uses[step.y];
-    if (llvm::is_contained(
-            {Step::Compute, Step::Shuffle, Step::Reveal, Step::RequireZero, Step::Group},
-            step.kind))
-      ++uses[step.x];
-  }
-  for (const Edge &edge : program.edges)
-    for (const Move &move : edge.vectors)
-      ++uses[move.from];
-  return uses;
-}
-
 /// Whether the vector is a value in its own right, and not part of a routine.
 bool isFinished(const Vector &vector) { return !vector.has(Fact::Open) && !vector.has(Fact::Lost); }
 
 } // namespace
 
 bool flattenSums(Program &program) {
-  llvm::DenseMap<uint32_t, unsigned> uses = countUses(program);
+  const std::vector<unsigned> uses = program.countUses();
   // The additions of this block that no later one has taken in. No register changes between two
   // steps of a block, so a later step may read their terms in their place.
   llvm::DenseMap<uint32_t, std::pair<Step *, std::vector<Addend>>> trees;
   for (Step &step : program.steps) {
-    if (step.kind == Step::Branch || step.kind == Step::Return) {
+    if (llvm::is_contained({Step::Branch, Step::Return, Step::ReturnIsZero}, step.kind)) {
       for (auto &[root, terms] : llvm::make_second_range(trees)) {
         if (terms.size() == 2)
           continue;
@@ -87,7 +71,7 @@ VectorRef addRegrouped(Domain &domain, llvm::SmallVector<SignedVector> terms, ui
   };
   using Joined = std::optional<SignedVector>;
   joinAll([&](const SignedVector &x, const SignedVector &y) {
-    return x.vector->family == y.vector->family ? Joined(add(x, y)) : std::nullopt;
+    return x.vector->families[0] == y.vector->families[0] ? Joined(add(x, y)) : std::nullopt;
   });
   joinAll([&](const SignedVector &x, const SignedVector &y) -> Joined {
     if (isFinished(*x.vector) || isFinished(*y.vector))

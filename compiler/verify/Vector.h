@@ -8,18 +8,16 @@
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/SmallVector.h"
 
-#include <array>
-#include <bit>
 #include <memory>
 #include <optional>
 
 namespace bfly::verify {
 
-constexpr unsigned laneCount = 16;
+constexpr unsigned maxLanes = 32;
 
 /// One bit for each lane.
 using LaneSet = uint32_t;
-constexpr LaneSet allLanes = (uint64_t{1} << laneCount) - 1;
+constexpr LaneSet firstLanes(unsigned count) { return (uint64_t{1} << count) - 1; }
 
 /// What holds for one lane, on all inputs in range.
 struct Fact {
@@ -28,34 +26,40 @@ struct Fact {
     Poison,
     /// Nothing is known, and no result that uses it can be proved.
     Lost,
+    /// It is 0 exactly if one of some polynomials is 0 mod q. `lo` numbers that set.
+    Least,
     /// Nothing is known yet. It may be the middle of a routine whose end can be proved.
     Open,
-    /// It is `lo`, mod 2^16, and is computed from no input that can vary.
+    /// It is `lo`, mod R, and is computed from no input that can vary.
     Constant,
-    /// Mod 2^16, it is an integer in `range()` that is congruent mod q to a polynomial in the
+    /// Mod R, it is an integer in `range()` that is congruent mod q to a polynomial in the
     /// input words, of at most `degree`. The vector holds that polynomial's value at each point.
     Congruent,
   };
 
   /// For a lost or open lane, this is instead the step to blame.
-  int32_t lo = 0;
-  uint16_t width = 0;
+  int64_t lo = 0;
+  uint32_t width = 0;
   Kind kind = Poison;
   uint8_t degree = 0;
 
   static Fact constant(Word word) { return {word, 0, Constant}; }
   Range range() const { return {lo, lo + width}; }
   /// The word, if it is the same on all inputs.
-  std::optional<Word> value() const {
-    return kind >= Constant && width == 0 ? std::optional<Word>(lo) : std::nullopt;
+  std::optional<Word> value(Width word) const {
+    return kind >= Constant && width == 0 ? std::optional(word.wrap(lo)) : std::nullopt;
   }
-  bool operator==(const Fact &other) const {
-    return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(other);
-  }
+  bool operator==(const Fact &) const = default;
 };
 
-/// A degree that stands for itself and all above it.
-constexpr unsigned unboundedDegree = UINT8_MAX;
+/// Says that a word is congruent to coefficient * base^exponent, on all inputs.
+struct Power {
+  /// A polynomial, by its values at the points.
+  std::shared_ptr<const Samples> base;
+  unsigned baseDegree = 0;
+  uint64_t exponent = 1;
+  Residue coefficient = 1;
+};
 
 struct Vector;
 using VectorRef = llvm::IntrusiveRefCntPtr<Vector>;
@@ -75,43 +79,47 @@ struct Cell {
 };
 
 struct Vector : llvm::RefCountedBase<Vector> {
-  std::array<Fact, laneCount> facts;
+  llvm::SmallVector<Fact, 16> facts;
   /// Whether all the facts are equal.
   bool uniform = false;
   /// One bit for each kind of fact among them.
   uint8_t kinds = 0;
   /// Lane by lane, the value at each point. Only congruent lanes are filled in.
   std::unique_ptr<Residue[]> points;
+  /// For each congruent lane, in a kernel that inverts.
+  std::vector<Power> powers;
 
   /// An operation and its operands. These are null for other vectors, and once forgotten.
   Op op = Op::Add;
   VectorRef x;
   VectorRef y;
   /// For a vector gathered from others, where each lane was first made.
-  bool isGathered = false;
-  std::array<Lane, laneCount> sources;
+  std::vector<Lane> sources;
   llvm::SmallVector<VectorRef, 2> keptAlive;
 
   /// The step that computed it, for messages.
   std::optional<uint32_t> step;
   /// Rises with the time of making.
   uint64_t serial = 0;
-  /// The serial of the earliest vector from which this one follows, given only constants.
-  uint64_t family = 0;
+  /// For each lane, a number for the earliest word from which it follows, given only constants.
+  /// It guides the search for a proof, and is no part of one.
+  llvm::SmallVector<uint32_t, 16> families;
   /// For a vector that is open in every lane, a hash of its cone and the facts at its leaves.
   uint64_t signature = 0;
   /// The length of the longest chain of operands that will never be forgotten.
   unsigned keptDepth = 0;
 
+  unsigned size() const { return facts.size(); }
   bool has(Fact::Kind kind) const { return (kinds >> kind & 1) != 0; }
-  Lane originOf(unsigned lane) { return isGathered ? sources[lane] : Lane{this, lane}; }
+  bool isGathered() const { return !sources.empty(); }
+  Lane originOf(unsigned lane) { return isGathered() ? sources[lane] : Lane{this, lane}; }
 
   /// The lanes whose fact equals that of the given lane.
   LaneSet lanesLike(unsigned lane) const {
     if (uniform)
-      return allLanes;
+      return firstLanes(size());
     LaneSet like = 0;
-    for (unsigned other = 0; other < laneCount; ++other)
+    for (unsigned other = 0; other < size(); ++other)
       like |= LaneSet{facts[other] == facts[lane]} << other;
     return like;
   }

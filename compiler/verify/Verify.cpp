@@ -1,7 +1,7 @@
 #include "verify/Verify.h"
 
-#include "verify/Import.h"
-#include "verify/Prove.h"
+#include "verify/Dispatch.h"
+#include "verify/Judge.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -12,8 +12,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SHA256.h"
 #include "llvm/Support/SourceMgr.h"
-
-#include <map>
 
 using namespace llvm;
 
@@ -69,18 +67,31 @@ bool hasKnownFormat(const Module &module) {
     return false;
   const auto *number =
       mdconst::dyn_extract_or_null<ConstantInt>(format->getOperand(0)->getOperand(0));
-  return number && number->isOne();
+  // Format 2 only adds to format 1, so one reader serves both.
+  return number && (number->equalsInt(1) || number->equalsInt(2));
 }
 
 /// Refuses every way to hold code, or to run it, other than as a kernel.
 Error checkModule(const Module &module) {
-  if (all_of(module, [](const Function &function) { return function.isDeclaration(); }))
+  bool hasKernel = false;
+  for (const Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    hasKernel |= !function.hasLocalLinkage();
+    if (!function.hasMetadata("bfly.contract"))
+      if (Error error = admitChooser(function))
+        return createStringError("@" + function.getName() +
+                                 " has no contract, and does more than "
+                                 "choose a kernel: " +
+                                 toString(std::move(error)));
+    // An internal function is judged only where it is called.
+    if (function.hasLocalLinkage() && function.hasAddressTaken())
+      return createStringError("@" + function.getName() + " may run code other than by a call");
+  }
+  if (!hasKernel)
     return createStringError("the module has no kernel");
-  for (const Function &function : module)
-    if (!function.isDeclaration() && !function.hasMetadata("bfly.contract"))
-      return createStringError("@" + function.getName() + " has no contract");
   if (!hasKnownFormat(module))
-    return createStringError("the module does not declare !bfly.format 1");
+    return createStringError("the module does not declare !bfly.format 1 or 2");
   if (!module.getModuleInlineAsm().empty() || !module.alias_empty() || !module.ifunc_empty())
     return createStringError("the module has assembly, an alias or an ifunc, with no contract");
   for (const GlobalVariable &global : module.globals())
@@ -90,37 +101,10 @@ Error checkModule(const Module &module) {
 }
 
 /// The same text always gets the same points, and any edit aimed at them gets new ones.
-std::mt19937_64 seedFrom(StringRef text) {
+Random seedFrom(StringRef text) {
   const std::array<uint8_t, 32> digest = SHA256::hash(arrayRefFromStringRef(text));
   std::seed_seq seed(digest.begin(), digest.end());
-  return std::mt19937_64(seed);
-}
-
-KernelVerdict verifyKernel(const Function &kernel, const Contract &contract, Summariser &summariser,
-                           std::mt19937_64 &random) {
-  KernelVerdict result{kernel.getName().str(), Verdict::NotProved, describe(contract), ""};
-  Expected<Program> program = importKernel(kernel, contract.inputs.size(), contract.n);
-  if (!program) {
-    result.detail = toString(program.takeError());
-    return result;
-  }
-
-  const Judgement judgement = judge(*program, contract, summariser, random);
-  if (!judgement.obstacle) {
-    result.verdict = Verdict::Proved;
-    result.detail = formatv("ranges, accesses and constant time for all inputs; congruence at {0} "
-                            "random points, with error below 2^-{1}",
-                            judgement.points, judgement.errorBits);
-    return result;
-  }
-  result.detail = judgement.obstacle->reason;
-  if (const std::optional<uint32_t> step = judgement.obstacle->step)
-    result.detail += ", at " + quote(*program->steps[*step].source);
-  if (!judgement.counterexample.empty())
-    result.detail += "; " + judgement.counterexample;
-  if (judgement.obstacle->kind == Obstacle::Fault || !judgement.counterexample.empty())
-    result.verdict = Verdict::Refuted;
-  return result;
+  return Random(seed);
 }
 
 } // namespace
@@ -133,26 +117,22 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
   if (Error error = checkModule(module))
     return error;
 
-  std::vector<std::pair<const Function *, Contract>> kernels;
+  Contracts contracts;
   for (const Function &function : module) {
-    if (function.isDeclaration())
+    if (function.isDeclaration() || !function.hasMetadata("bfly.contract"))
       continue;
     Expected<Contract> contract = readContract(*function.getMetadata("bfly.contract"));
     if (!contract)
       return createStringError("the contract of @" + function.getName() +
                                " is not valid: " + toString(contract.takeError()));
-    kernels.emplace_back(&function, std::move(*contract));
+    contracts.insert({&function, std::move(*contract)});
   }
 
-  std::mt19937_64 random = seedFrom(text.getBuffer());
-  // Kernels of one ring repeat each other's routines.
-  std::map<uint32_t, Summariser> summarisers;
+  Judge judge(contracts, seedFrom(text.getBuffer()));
   std::vector<KernelVerdict> verdicts;
-  for (const auto &[function, contract] : kernels) {
-    Summariser &summariser =
-        summarisers.try_emplace(contract.field.q, contract.field).first->second;
-    verdicts.push_back(verifyKernel(*function, contract, summariser, random));
-  }
+  for (const Function *kernel : make_first_range(contracts))
+    if (!kernel->hasLocalLinkage())
+      verdicts.push_back(judge.verdictOn(*kernel));
   return verdicts;
 }
 

@@ -27,8 +27,8 @@ struct KernelVerdict {
   std::string detail;
 };
 
-/// Judges every kernel of a module in textual IR. Fails if the text is not valid IR, has no
-/// kernel, or holds code without a well-formed contract.
+/// Judges every exported kernel of a module in textual IR. Fails if the text is not valid IR, has
+/// no kernel, or holds code without a well-formed contract.
 llvm::Expected<std::vector<KernelVerdict>> verifyModule(llvm::MemoryBufferRef text);
 
 } // namespace bfly::verify

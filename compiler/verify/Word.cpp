@@ -3,8 +3,9 @@
 namespace bfly::verify {
 namespace {
 
-BFLY_VECTORISED void evaluateEach(Op op, Word *__restrict out, const Word *x, const Word *y,
-                                  size_t count) {
+template <typename T>
+[[gnu::always_inline]] inline void evaluateEach(Op op, T *__restrict out, const T *x, const T *y,
+                                                size_t count) {
   // With the operation constant in each loop, the loop becomes that one vector instruction.
   switch (op) {
 #define BFLY_ROW(NAME)                                                                             \
@@ -17,10 +18,24 @@ BFLY_VECTORISED void evaluateEach(Op op, Word *__restrict out, const Word *x, co
   }
 }
 
+BFLY_VECTORISED void evaluate16(Op op, uint16_t *out, const uint16_t *x, const uint16_t *y,
+                                size_t count) {
+  evaluateEach(op, out, x, y, count);
+}
+
+BFLY_VECTORISED void evaluate32(Op op, uint32_t *out, const uint32_t *x, const uint32_t *y,
+                                size_t count) {
+  evaluateEach(op, out, x, y, count);
+}
+
 } // namespace
 
-void evaluateRow(Op op, Word *out, const Word *x, const Word *y, size_t count) {
-  evaluateEach(op, out, x, y, count);
+void evaluateRow(Op op, uint16_t *out, const uint16_t *x, const uint16_t *y, size_t count) {
+  evaluate16(op, out, x, y, count);
+}
+
+void evaluateRow(Op op, uint32_t *out, const uint32_t *x, const uint32_t *y, size_t count) {
+  evaluate32(op, out, x, y, count);
 }
 
 } // namespace bfly::verify

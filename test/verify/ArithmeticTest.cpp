@@ -11,30 +11,7 @@ namespace {
 
 using llvm::formatv;
 
-const std::string sum = R"(!{!"+", !"a", !"b"})";
-const std::string difference = R"(!{!"-", !"a", !"b"})";
-const std::string product = R"(!{!"*", !"a", !"b"})";
-
-std::string span(int64_t lo, int64_t hi) { return formatv("{0} {1}", lo, hi); }
-
-int inverseMod2To16(uint32_t q) {
-  uint32_t inverse = 1;
-  while (inverse * q % 65536 != 1)
-    inverse += 2;
-  return int(inverse);
-}
-
 int montgomeryScale(uint32_t q) { return Field{q}.inverse(65536 % q); }
-
-void expectExactRange(Kernel kernel, int64_t lo, int64_t hi) {
-  SCOPED_TRACE(kernel.body);
-  kernel.out = span(lo, hi);
-  EXPECT_TRUE(isProved(kernel.text()));
-  kernel.out = span(lo + 1, hi);
-  EXPECT_TRUE(isRejected(kernel.text(), "is only known to lie in"));
-  kernel.out = span(lo, hi - 1);
-  EXPECT_TRUE(isRejected(kernel.text(), "is only known to lie in"));
-}
 
 const std::string rough = "%h = mulhrs %x, #10\n %m = mul V %h, #3329\n %r = sub V %x, %m";
 
@@ -97,7 +74,7 @@ TEST(Arithmetic, AReducerMustReadASumWithTheRightSign) {
 std::string signedMontgomery(int q) {
   return formatv("%c = mul V %y, #{0}\n %t = mul V %x, %c\n %h = mulhi %x, %y\n"
                  "%u = mulhi %t, #{1}\n %r = sub V %h, %u",
-                 inverseMod2To16(q), q);
+                 inverseMod(q, 16), q);
 }
 
 TEST(Arithmetic, MontgomeryProductHasTheIntervalBound) {
@@ -231,7 +208,7 @@ TEST(Arithmetic, UnsignedMontgomeryProductStaysReduced) {
       for (const std::string &b : {span(0, q - 1), span(0, 1)}) {
         const std::string halves = formatv("%c = mul V %y, #{0}\n %t = mul V %x, %c\n"
                                            "%h = mulhu %x, %y\n %u = mulhu %t, #{1}\n",
-                                           inverseMod2To16(q), q);
+                                           inverseMod(q, 16), q);
         EXPECT_TRUE(isProved(Kernel{q, a, b, span(0, q - 1), montgomeryScale(q), product,
                                     halves + carryAwareSubtract(q, "%h", "%u")}
                                  .text()))
@@ -244,7 +221,7 @@ TEST(Arithmetic, AFactorMayBeKnownWithTheOtherSign) {
   const std::string halves =
       formatv("%z = add V %y, #-32768\n %w = add V %z, #-32768\n %c = mul V %w, #{0}\n"
               "%t = mul V %x, %c\n %h = mulhu %x, %w\n %u = mulhu %t, #65521\n",
-              inverseMod2To16(65521));
+              inverseMod(65521, 16));
   EXPECT_TRUE(isProved(Kernel{65521, "9 65520", "40000 41000", "0 65520", montgomeryScale(65521),
                               product, halves + carryAwareSubtract(65521, "%h", "%u")}
                            .text()));
@@ -265,7 +242,7 @@ TEST(Arithmetic, TheSmallestPrimesGetEnoughPoints) {
 TEST(Arithmetic, CodeOfAHigherDegreeThanTheFunctionIsNotProved) {
   // x^3 = x on Z_3, but the points were chosen for degree 1.
   const Kernel cube{3, "0 2", "", "0 8", 1, R"(!"a")", "%s = mul V %x, %x\n %r = mul V %s, %x"};
-  EXPECT_TRUE(isProved(cube.text())) << "as a function of one word, it is enumerated";
+  EXPECT_TRUE(is(Verdict::NotProved, cube.text(), "higher degree"));
   const Kernel mixed{
       3,
       "0 2",
@@ -288,6 +265,45 @@ TEST(Arithmetic, MultiplesAreFunctions) {
   Kernel kernel{.a = "-3 3", .function = R"(!{!"times", i64 -1000, !"a"})"};
   kernel.body = "%r = mul V %x, #2329";
   expectExactRange(kernel, -6987, 6987);
+}
+
+TEST(Arithmetic, ModAPowerOfTwoWordsMayWrap) {
+  const std::string any = "-32768 32767";
+  Kernel kernel{8192,
+                any,
+                any,
+                "",
+                1,
+                R"(!{!"+", !"a", !{!"times", i64 7681, !"b"}})",
+                "%m = mul V %y, #7681\n %s = add V %x, %m\n %r = and V %s, #8191"};
+  expectExactRange(kernel, 0, 8191);
+  kernel.out = "0 8191";
+  EXPECT_TRUE(is(Verdict::Proved, kernel.text(), "at 72 random points"));
+  // This one is wrong only for odd b, and only in the top bit.
+  EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "i16 7681", "i16 3585"), "should be"));
+  EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "i16 8191", "i16 4095"), "should be"));
+}
+
+TEST(Arithmetic, PlantardsProductIsBuiltFromHalves) {
+  constexpr uint64_t q = 7681, w = 62;
+  const uint64_t c = (q - (w << 32) % q) * inverseMod(q, 32) % (uint64_t{1} << 32);
+  expectExactRange({q, "0 30000", "", "", w, R"(!"a")",
+                    formatv("%h = mulhu %x, #{0}\n %l = mul V %x, #{1}\n %t = add V %h, %l\n"
+                            "%u = add V %t, #1\n %r = mulhu %u, #{2}",
+                            c % 65536, c >> 16, q)},
+                   0, q - 1);
+}
+
+TEST(Arithmetic, WidenedProductsAreTheIntrinsics) {
+  expectExactRange({.a = "-32768 32767", .body = rough, .widens = true}, -2160, 2160);
+  Kernel kernel{3329,    "-20000 9000",          "0 3328", "",  montgomeryScale(3329),
+                product, signedMontgomery(3329), 16,       true};
+  expectExactRange(kernel, -2680, 2121);
+  kernel.out = "-32768 32767";
+  const std::string zeroExtended =
+      replaced(replaced(kernel.text(), "sext", "zext"), "sext", "zext");
+  EXPECT_TRUE(is(Verdict::Refuted, zeroExtended, "should be"));
+  EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "i32 16)", "i32 15)"), "should be"));
 }
 
 } // namespace

@@ -1,11 +1,13 @@
 find_program(BFLY_OPT NAMES opt HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_executable(bfly-verify-tests
-  ArithmeticTest.cpp ConeTest.cpp ContractTest.cpp EmittedTest.cpp Kernel.cpp RefusalTest.cpp
+  ArithmeticTest.cpp ConeTest.cpp ContractTest.cpp DefinitionTest.cpp DispatchTest.cpp
+  EmittedTest.cpp InverseTest.cpp Kernel.cpp PhasesTest.cpp RefusalTest.cpp WideTest.cpp
   WordTest.cpp)
 target_link_libraries(bfly-verify-tests PRIVATE bfly-verify GTest::gtest_main)
 # A plain path and not a dependency, so the tests build without the compiler when BFLY names one.
 target_compile_definitions(bfly-verify-tests PRIVATE
-  BFLY_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bfly" BFLY_OPT="${BFLY_OPT}")
+  BFLY_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bfly" BFLY_OPT="${BFLY_OPT}"
+  BFLY_VERIFY_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 bfly_enable_warnings(bfly-verify-tests)
 gtest_discover_tests(bfly-verify-tests TEST_PREFIX verify. NO_PRETTY_VALUES)

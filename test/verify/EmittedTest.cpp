@@ -7,8 +7,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <random>
 
@@ -19,15 +17,7 @@ namespace {
 
 /// The unverified IR for a parameter set, after any further stages of a shell pipeline.
 std::string emit(const std::string &parameters, const std::string &rest = "") {
-  const char *chosen = std::getenv("BFLY");
-  const std::string command = formatv("'{0}' new {1} | '{0}' compile - --no-verify {2}",
-                                      chosen ? chosen : BFLY_EXECUTABLE, parameters, rest);
-  std::string text;
-  FILE *pipe = popen(command.c_str(), "r");
-  for (int c = 0; pipe && (c = std::fgetc(pipe)) != EOF;)
-    text += char(c);
-  EXPECT_TRUE(pipe && pclose(pipe) == 0) << command;
-  return text;
+  return runBfly(formatv("new {0} | $bfly compile - --no-verify {1}", parameters, rest));
 }
 
 using Groups = SmallVector<StringRef>;

@@ -180,6 +180,36 @@ TEST(Poison, ItSpreadsThroughAWiderElement) {
   EXPECT_TRUE(isRejected(through("<2 x i64>"), "poison"));
 }
 
+TEST(Poison, ItSpreadsToBothHalvesOfADoubleWord) {
+  auto through = [](const std::string &lane) {
+    return Kernel{.body = "%v = insertelement V %x, i16 poison, i64 " + lane +
+                          "\n %w = zext V %v to <8 x i32>\n %s = shl <8 x i32> %w, splat (i32 16)\n"
+                          "%z = trunc <8 x i32> %s to V\n %r = add V %x, %z"}
+        .text();
+  };
+  EXPECT_TRUE(isProved(through("2")));
+  EXPECT_TRUE(isRejected(through("1"), "output word 1 may be poison"));
+}
+
+TEST(Poison, FlagsOnDoubleWordsAreProvedOrRefused) {
+  const std::pair<const char *, const char *> twins[] = {
+      {"mul nsw W %s, %s", "mul nuw W %s, %s"},
+      {"mul nuw W %u, %u", "mul nsw W %u, %u"},
+      {"ashr exact W %l, splat (i32 16)", "ashr exact W %l, splat (i32 17)"},
+      {"trunc nsw W %s to V", "trunc nuw W %s to V"},
+      {"add W %l, %l", "add nsw W %l, %l"},
+      {"zext V %x to W", "zext nneg V %x to W"}};
+  auto after = [](const std::string &line) {
+    return with("%s = sext V %x to <8 x i32>\n %u = zext V %x to <8 x i32>\n"
+                "%l = shl <8 x i32> %u, splat (i32 16)\n %v = " +
+                replaced(line, "W", "<8 x i32>"));
+  };
+  for (const auto &[kept, broken] : twins) {
+    EXPECT_TRUE(isProved(after(kept))) << kept;
+    EXPECT_TRUE(is(Verdict::NotProved, after(broken), "refused")) << broken;
+  }
+}
+
 TEST(Promises, OnlyTrueAttributesPass) {
   auto onInput = [](const std::string &text) { return replaced(copy, "ptr %a", text + " %a"); };
   EXPECT_TRUE(isProved(onInput("ptr nocapture readonly align 2 dereferenceable(4)")));
@@ -214,8 +244,8 @@ TEST(Unknown, InstructionsAreRefusedEvenWhenUnused) {
   for (const char *line :
        {R"(call void asm "", ""())", "fence seq_cst", "%v = fadd float 1.0, 2.0",
         "%v = load atomic i16, ptr %a seq_cst, align 2", "%v = load ptr, ptr %a, align 2",
-        "%v = sext V %x to <8 x i32>", "%v = load i8, ptr %a", "%v = add <32 x i16> poison, poison",
-        "%w = bitcast V %x to <4 x i32>\n %v = add <4 x i32> %w, %w",
+        "%v = sext V %x to <8 x i64>", "%v = load i8, ptr %a", "%v = add <64 x i16> poison, poison",
+        "%w = bitcast V %x to <2 x i64>\n %v = add <2 x i64> %w, %w",
         "%v = call i16 @llvm.ctpop.i16(i16 1)", "%v = load <vscale x 2 x i16>, ptr %a"})
     EXPECT_TRUE(is(Verdict::NotProved, with(line), "refused")) << line;
 }
