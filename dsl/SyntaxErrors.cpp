@@ -62,6 +62,9 @@ llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
     const antlr4::Token &token = *tokens.LT(1);
     StringRef rest = text.drop_front(token.getStartIndex());
     SMLoc loc = SMLoc::getFromPointer(rest.begin());
+    if (token.getTokenIndex() == maxTokens)
+      return errorAt(loc, "the program has more than the limit of " + llvm::Twine(maxTokens) +
+                              " names, numbers and signs");
     if (token.getType() == BflyLexer::OPEN_COMMENT)
       return errorAt(loc, "this comment is never closed", "end it with '*/'");
     if (token.getType() == BflyLexer::STRAY)
