@@ -44,6 +44,7 @@ public:
         basis = std::max(basis, deepestBasis(kernel));
       attribute("leaf_exponents", [&] { writeNumbers(leafExponents(program.ring, basis)); });
       json.attribute("target", report.machine);
+      json.attribute("model", report.transcripts.empty() ? "exact" : "scott");
       json.attributeArray("kernels", [&] {
         for (size_t index = 0; index < report.kernels.size(); ++index)
           json.object([&] { writeKernel(*report.kernels[index], report.counts[index]); });
@@ -171,6 +172,11 @@ private:
   void writePhase(const PlacedKernel &placed) {
     writeEntry(placed, [&] {
       json.attribute("function", describeFunction(*placed.kernel));
+      if (const Transcript *transcript = report.transcriptOf(placed)) {
+        json.attribute("peak_excess", transcript->peak);
+        json.attribute("bits_needed", transcript->bits);
+        json.attribute("word_length", transcript->wordLength);
+      }
       json.attributeArray("routines", [&] {
         for (const MethodUse &use : methodsOf(placed))
           json.object([&] {
@@ -182,6 +188,19 @@ private:
     });
   }
 
+  void writeExcess(Interval range) {
+    writeRange("range", range);
+    attribute("excess", [&] {
+      json.rawValue(llvm::formatv("{0:F6}", excessOf(range, program.ring.q)).str());
+    });
+  }
+
+  void writeWholeExcess(int64_t excess, int64_t q) {
+    const Integer greatest = std::max<Integer>(Integer{excess} * q - 1, 0);
+    attribute("range", [&] { json.rawValue("[0, " + toString(greatest) + "]"); });
+    json.attribute("excess", excess);
+  }
+
   void writeStages(const PlacedKernel &placed, bool levels) {
     const std::vector<Interval> ranges = placed.stageRanges();
     for (size_t index = 0; index < ranges.size(); ++index) {
@@ -191,10 +210,10 @@ private:
       writeEntry(placed, [&] {
         json.attribute("level", stage.level);
         json.attribute("stage", toString(stage));
-        writeRange("range", ranges[index]);
-        attribute("excess", [&] {
-          json.rawValue(llvm::formatv("{0:F6}", excessOf(ranges[index], program.ring.q)).str());
-        });
+        if (const Transcript *transcript = report.transcriptOf(placed))
+          writeWholeExcess(transcript->excesses[index], placed.program->ring.q);
+        else
+          writeExcess(ranges[index]);
         json.attribute("scale", stage.scale);
       });
     }

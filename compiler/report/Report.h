@@ -4,6 +4,7 @@
 
 #include "ir/Finding.h"
 #include "ir/Plan.h"
+#include "ir/Transcript.h"
 #include "source/Sources.h"
 
 #include <map>
@@ -23,6 +24,12 @@ struct Report {
   bool withWitnesses = false;
   /// For each phase. Only the web page needs them.
   std::map<const PlacedKernel *, Profile> profiles = {};
+  /// For each phase, if the report is in Scott's model. They then take the place of its ranges.
+  std::map<const PlacedKernel *, Transcript> transcripts = {};
+
+  const Transcript *transcriptOf(const PlacedKernel &placed) const {
+    return transcripts.empty() ? nullptr : &transcripts.at(&placed);
+  }
 };
 
 /// Unless `everyReduction`, like reductions in one place share an entry.

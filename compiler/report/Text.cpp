@@ -11,8 +11,8 @@ namespace {
 class TextWriter {
 public:
   TextWriter(llvm::raw_ostream &os, const Report &report, const PlacedKernel &placed)
-      : os(os), program(*placed.program), withWitnesses(report.withWitnesses), placed(placed),
-        network(placed.network) {}
+      : os(os), program(*placed.program), withWitnesses(report.withWitnesses),
+        transcript(report.transcriptOf(placed)), placed(placed), network(placed.network) {}
 
   void writeMethods() {
     const std::vector<MethodUse> uses = methodsOf(placed);
@@ -40,7 +40,10 @@ public:
             formatv("{0}, levels {1}..{2}", stage.name, stage.level, network.stages[last].level);
       os << formatv("  excess in {0,-23}", label + ":");
       for (size_t index = first; index <= last; ++index)
-        os << formatv(" {0,5:F2}", excessOf(ranges[index], program.ring.q));
+        if (transcript)
+          os << formatv(" {0,4}", transcript->excesses[index]);
+        else
+          os << formatv(" {0,5:F2}", excessOf(ranges[index], program.ring.q));
       os << "\n";
     }
   }
@@ -77,6 +80,7 @@ private:
   llvm::raw_ostream &os;
   const Program &program;
   bool withWitnesses;
+  const Transcript *transcript;
   const PlacedKernel &placed;
   const Network &network;
 };
@@ -92,9 +96,28 @@ void writeSummary(llvm::raw_ostream &os, const Plan &plan, const Counts &counts)
                 countOf(countReductions(plan), "reduction"), toString(qualityOf(plan)));
 }
 
+void writeTranscripts(llvm::raw_ostream &os, const Report &report) {
+  os << formatv("{0}: {1}, in Scott's model.\nAn excess is the whole number E with value < E q. "
+                "Inputs and products have 2, and only\nthe reductions that the program writes "
+                "count.\n",
+                report.program.name, toString(report.program.ring));
+  for (const Plan *plan : report.kernels)
+    for (const auto &[placed, buffers] : plan->phases) {
+      const Transcript &transcript = *report.transcriptOf(placed);
+      os << "\n" << plan->kernel->name;
+      if (!plan->isDirect())
+        os << ", modulo " << placed.program->ring.q;
+      os << formatv(": peak excess {0}, which takes {1} bits with a sign, so a {2}-bit word\n",
+                    transcript.peak, transcript.bits, transcript.wordLength);
+      TextWriter(os, report, placed).writeExcesses();
+    }
+}
+
 } // namespace
 
 void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction) {
+  if (!report.transcripts.empty())
+    return writeTranscripts(os, report);
   const Program &program = report.program;
   os << formatv("{0}: {1}, {2}. An excess is a magnitude over q, and a signed word holds {3:F2}.\n",
                 program.name, toString(program.ring), report.machine,

@@ -7,6 +7,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
+#include <array>
+#include <cmath>
+
 using llvm::SMLoc;
 using llvm::StringRef;
 
@@ -18,7 +21,8 @@ SMLoc locOf(StringRef text) { return SMLoc::getFromPointer(text.begin()); }
 bool isSeparator(char c) { return llvm::isSpace(c) || StringRef(",;[]{}()\"").contains(c); }
 
 bool startsComment(StringRef text) {
-  return text.starts_with("#") || text.starts_with("//") || text.starts_with("/*");
+  return llvm::any_of(std::array{"#", "//", "/*", "```"},
+                      [&](StringRef opening) { return text.starts_with(opening); });
 }
 
 /// Splits text into words and equals signs, and drops comments and punctuation.
@@ -98,6 +102,16 @@ std::string bareLiteral(StringRef word) {
   return digits;
 }
 
+/// NumPy and spreadsheets write 12 as 1.2e+01 or 12.0. But in much of the world, 12.000 is 12000.
+std::optional<Integer> parseWholeReal(StringRef word) {
+  static const llvm::Regex real("^[-+]?[0-9]+\\.(0{0,2}|0{4,}|[0-9]*[eE][-+]?[0-9]{1,2})$");
+  double value = 0;
+  if (!real.match(word) || word.getAsDouble(value, false) || std::abs(value) > 0x1p53 ||
+      value != std::floor(value))
+    return std::nullopt;
+  return static_cast<int64_t>(value);
+}
+
 llvm::Error notAnInteger(StringRef word) {
   if (word == "/*")
     return errorAt(locOf(word), "this comment is never closed", "end it with '*/'");
@@ -113,7 +127,8 @@ llvm::Error notAnInteger(StringRef word) {
 
 llvm::Expected<Integer> readLiteral(StringRef word, bool isC) {
   const std::string literal = bareLiteral(word);
-  const std::optional<Integer> value = parseInteger(literal);
+  const std::optional<Integer> value =
+      word.contains('.') ? parseWholeReal(word) : parseInteger(literal);
   const StringRef digits = StringRef(literal).ltrim("+-");
   if (!value && digits.size() > 30 && llvm::all_of(digits, llvm::isDigit))
     return errorAt(locOf(word), "this number is too large for any word");

@@ -11,10 +11,12 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   std::string text;
   llvm::raw_string_ostream os(text);
+  for (auto [id, routine] : llvm::enumerate(pipeline->program.routines))
+    if (!routine.fromPrelude) {
+      BFLY_TRY(std::string derived, pipeline->arithmetic.describe(id));
+      os << toString(routine.kind) << " " << routine.name << ": " << derived << "\n";
+    }
   llvm::Error errors = llvm::Error::success();
-  for (const Routine &routine : pipeline->program.routines)
-    if (!routine.fromPrelude && pipeline->program.kernels.empty())
-      os << toString(routine.kind) << " " << routine.name << ": right\n";
   for (const Kernel &kernel : pipeline->program.kernels) {
     llvm::Expected<Plan> plan = pipeline->sketch(kernel, nullptr, "");
     if (!plan)

@@ -1,6 +1,7 @@
 #include "report/Report.h"
 
 #include "excess/Place.h"
+#include "excess/Scott.h"
 #include "excess/Witness.h"
 #include "tool/Files.h"
 #include "tool/Pipeline.h"
@@ -28,6 +29,17 @@ Profile profileOf(const Ranges &ranges, size_t width) {
   return profile;
 }
 
+/// Scott's model knows only the reductions that the program writes.
+void addTranscripts(Report &report, Plan &plan) {
+  for (Phase &phase : plan.phases) {
+    PlacedKernel &placed = phase.placed;
+    report.transcripts[&placed] = scottTranscript(placed.network, placed.program->ring.q);
+    llvm::erase_if(placed.placement.reductions, [&](const Reduction &reduction) {
+      return reduction.link > 0 || !placed.network.nodes[reduction.node].written;
+    });
+  }
+}
+
 void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOptions &options) {
   // The arguments of a later phase are not the kernel's, so it can have no witness.
   const bool seekWitnesses = options.witnesses && plan.isDirect();
@@ -50,18 +62,26 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   if (!llvm::is_contained({"text", "json", "html"}, options.format))
     return usageError("the format '" + options.format + "' is not supported",
                       "choose text, json or html");
+  const bool scott = options.model == "scott";
+  if (scott && (options.format == "html" || options.witnesses))
+    return usageError("Scott's model has no exact ranges, which a web page and witnesses need",
+                      "leave out --model scott");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_TRY(llvm::ArrayRef<Kernel> wanted, pipeline->wantedKernels());
-  const Target *target = options.perCoefficient ? nullptr : &pipeline->settings.chiefTarget();
+  const Target *target =
+      options.perCoefficient || scott ? nullptr : &pipeline->settings.chiefTarget();
   Report report{pipeline->program, {}, {}, target ? target->name : "scalar", options.witnesses};
   // The kernels before a wanted one are placed too, since ids run through the whole file.
   for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.end())) {
     BFLY_TRY(Plan * plan, pipeline->place(kernel, target));
     if (&kernel < wanted.begin())
       continue;
-    addDetails(report, *pipeline, *plan, options);
     report.kernels.push_back(plan);
     report.counts.push_back(lower(*plan, {nullptr, {}, false, target ? target : &avx2()}).counts());
+    if (scott)
+      addTranscripts(report, *plan);
+    else
+      addDetails(report, *pipeline, *plan, options);
   }
 
   std::string text;
