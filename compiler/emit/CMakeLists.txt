@@ -1,7 +1,9 @@
 bfly_add_library(emit
   SOURCES BoundChecks.cpp CSource.cpp CVectors.cpp Code.cpp Contract.cpp Describe.cpp Dispatch.cpp
           Expand.cpp Function.cpp Header.cpp HighProducts.cpp Lower.cpp MachineCode.cpp Module.cpp
-          Operations.cpp Schedule.cpp SelfTest.cpp Tables.cpp
+          Operations.cpp SelfTest.cpp Tables.cpp
+          schedule/Graph.cpp schedule/Interleave.cpp schedule/Registers.cpp schedule/Rewrite.cpp
+          schedule/Schedule.cpp schedule/Simulate.cpp schedule/Tiles.cpp
   USES ir target)
 
 # The self-test's driver is compiled in as a string, so that the program needs no file beside it.

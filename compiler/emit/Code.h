@@ -36,6 +36,8 @@ struct Instruction {
   bool leads = false;
   /// Whether it is a store or a repeated load that only makes up for a lack of registers.
   bool spills = false;
+  /// Whether it is a constant that is loaded once, ahead of the loop.
+  bool hoisted = false;
   /// The network's stage that it belongs to.
   unsigned stage = 0;
   Access access;

@@ -6,6 +6,8 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
+#include "llvm/TargetParser/Triple.h"
+
 #include <map>
 #include <numeric>
 
@@ -33,6 +35,10 @@ public:
         if (instruction.touchesMemory())
           cursors[{instruction.access.buffer, instruction.access.strides}] =
               bases[instruction.access.buffer];
+      values.assign(loop.body.size(), nullptr);
+      for (auto [value, instruction] : llvm::zip(values, loop.body))
+        if (instruction.hoisted)
+          (value = buildAccess(instruction, cursors))->setName(instruction.name);
       buildNest(loop, "pass" + std::to_string(number), 0, cursors);
     }
     if (code.returnsFlag())
@@ -97,7 +103,6 @@ private:
     for (auto &[key, cursor] : cursors)
       if (key.second[depth] != 0)
         cursor = phi(cursor, name + ".cursor");
-    values.assign(loop.body.size(), nullptr);
     llvm::SmallVector<std::pair<llvm::PHINode *, unsigned>, 1> carries;
     for (auto [value, instruction] : llvm::zip(values, loop.body))
       if (instruction.kind == Instruction::Carry && depth + 1 == loop.pass.trips.size())
@@ -126,18 +131,35 @@ private:
   }
 
   void buildBody(const Loop &loop, const Cursors &cursors) {
-    values.resize(loop.body.size());
-    for (auto [value, instruction] : llvm::zip(values, loop.body)) {
-      if (instruction.kind == Instruction::Carry) {
-        if (loop.pass.trips.empty())
-          value = llvm::Constant::getNullValue(vectorType);
+    std::vector<bool> shuffledAgain(loop.body.size());
+    for (const Instruction &instruction : loop.body)
+      for (unsigned operand : instruction.operands)
+        if (instruction.kind == Instruction::Shuffle &&
+            loop.body[operand].kind == Instruction::Shuffle)
+          shuffledAgain[operand] = code.allocated;
+
+    for (auto [position, value, instruction] : llvm::enumerate(values, loop.body)) {
+      if (instruction.kind == Instruction::Carry && !value)
+        value = llvm::Constant::getNullValue(vectorType);
+      if (value)
         continue;
-      }
       value = instruction.touchesMemory() ? buildAccess(instruction, cursors)
                                           : buildComputation(instruction);
       if (!value->getType()->isVoidTy() && llvm::isa<llvm::Instruction>(value))
         value->setName(instruction.name);
+      if (shuffledAgain[position])
+        value = fence(value);
     }
+  }
+
+  /// Costs no instruction, and stops LLVM from merging two shuffles into one that takes three.
+  Value *fence(Value *vector) {
+    // It is only for floats, and code that mentions one would need a symbol of Microsoft's library.
+    if (llvm::Triple(module.getTargetTriple()).isWindowsMSVCEnvironment())
+      return vector;
+    auto *floats = llvm::FixedVectorType::get(builder.getFloatTy(), width * code.word.bits / 32);
+    return builder.CreateBitCast(
+        builder.CreateArithmeticFence(builder.CreateBitCast(vector, floats), floats), vectorType);
   }
 
   /// Keeps the first lanes of a vector, and fills up with zeros.
@@ -155,14 +177,16 @@ private:
   Value *buildAccess(const Instruction &instruction, const Cursors &cursors) {
     const Access &access = instruction.access;
     Value *address = advance(cursors.at({access.buffer, access.strides}), access.offset);
+    // LLVM neither merges, moves nor forwards volatile accesses, but still folds them.
+    const bool pinned = code.allocated;
     if (instruction.kind == Instruction::Broadcast)
       return builder.CreateVectorSplat(width,
                                        builder.CreateAlignedLoad(wordType, address, wordAlign));
     if (instruction.kind == Instruction::Store)
       return builder.CreateAlignedStore(resize(values[instruction.operands[0]], code.lanes),
-                                        address, wordAlign);
+                                        address, wordAlign, pinned);
     auto *type = llvm::FixedVectorType::get(wordType, code.lanes);
-    return resize(builder.CreateAlignedLoad(type, address, wordAlign), width);
+    return resize(builder.CreateAlignedLoad(type, address, wordAlign, pinned), width);
   }
 
   Value *buildComputation(const Instruction &instruction) {

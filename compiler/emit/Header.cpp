@@ -37,12 +37,4 @@ std::string emitHeader(const Build &build, const MachineCode &machineCode) {
   return text;
 }
 
-std::string emitHeader(const Program &program, llvm::ArrayRef<Plan> kernels,
-                       const MachineCode &machineCode, const Target &target) {
-  Build build{&program, &cpus().front(), {{&target, {}}}};
-  for (const Plan &plan : kernels)
-    build.variants[0].kernels.push_back({&plan, {}});
-  return emitHeader(build, machineCode);
-}
-
 } // namespace bfly

@@ -8,7 +8,4 @@ namespace bfly {
 
 std::string emitHeader(const Build &build, const MachineCode &machineCode);
 
-std::string emitHeader(const Program &program, llvm::ArrayRef<Plan> kernels,
-                       const MachineCode &machineCode, const Target &target);
-
 } // namespace bfly

@@ -2,8 +2,8 @@
 
 #include "emit/Expand.h"
 #include "emit/HighProducts.h"
-#include "emit/Schedule.h"
 #include "emit/Tables.h"
+#include "emit/schedule/Schedule.h"
 
 namespace bfly {
 namespace {
@@ -22,8 +22,7 @@ Code lower(const PlacedKernel &placed, const LowerOptions &options) {
   Code code = selectInstructions(placed, options);
   // Checks stay in program order, so that the first to fail is the cause and not an effect.
   if (options.cpu && !options.checkBounds)
-    for (Loop &loop : code.loops)
-      schedule(loop, *options.cpu);
+    schedule(code, *options.cpu, options.seed);
   buildTable(code);
   return code;
 }
@@ -38,7 +37,7 @@ LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
 double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu) {
   LowerOptions options;
   options.target = &target;
-  return cpu.portFloor(selectInstructions(placed, options).counts(), target);
+  return estimateCycles(selectInstructions(placed, options), cpu);
 }
 
 } // namespace bfly

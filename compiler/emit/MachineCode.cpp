@@ -37,8 +37,13 @@ bool setUpLLVM() {
   LLVMInitializeX86AsmParser();
   // The instructions are already in order, and their addresses are already a pointer and an
   // offset. LLVM would reorder the first, and add an index to the second, which costs a micro-op.
-  const char *options[] = {"bfly", "-enable-misched=false", "-disable-post-ra",
-                           "-x86-machine-combiner=false", "-disable-lsr"};
+  // Registers are handed out in one sweep, which never spills where the values fit.
+  const char *options[] = {"bfly",
+                           "-enable-misched=false",
+                           "-disable-post-ra",
+                           "-greedy-reverse-local-assignment",
+                           "-x86-machine-combiner=false",
+                           "-disable-lsr"};
   return llvm::cl::ParseCommandLineOptions(std::size(options), options, "", &llvm::errs());
 }
 

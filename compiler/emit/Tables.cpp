@@ -36,8 +36,10 @@ void buildTable(Code &code) {
   const unsigned lanes = code.lanes, table = code.buffers.size();
   for (Loop &loop : code.loops) {
     std::map<llvm::SmallVector<unsigned, 3>, std::vector<Instruction *>> byShape;
+    std::map<std::vector<uint32_t>, const Instruction *> firstLoads;
     for (Instruction &instruction : loop.body)
-      if (instruction.kind == Instruction::Constant)
+      if (instruction.kind == Instruction::Constant &&
+          firstLoads.try_emplace(instruction.words, &instruction).second)
         byShape[shapeOf(instruction, loop.pass, lanes)].push_back(&instruction);
 
     for (const auto &[shape, constants] : byShape) {
@@ -56,6 +58,9 @@ void buildTable(Code &code) {
                              llvm::ArrayRef(constant->words)
                                  .slice(rounds.address(iterationOf, round) * lanes, lanes));
     }
+    for (Instruction &instruction : loop.body)
+      if (instruction.kind == Instruction::Constant)
+        instruction.access = firstLoads.at(instruction.words)->access;
   }
 }
 

@@ -61,6 +61,8 @@ struct Core {
   /// in flight.
   unsigned scheduler = 0;
   unsigned window = 0;
+  /// How many more can queue for the scheduler, while their loads go ahead.
+  unsigned queue = 0;
   unsigned loadLatency = 0;
   /// From the operand of a store to the result of a load of the same words.
   unsigned forwardLatency = 0;
@@ -70,6 +72,8 @@ struct Core {
   double nearRate = 0;
   double farRate = 0;
   Wide wide = Full;
+  /// A result takes a cycle longer between these ports and the rest.
+  uint8_t cluster = 0;
   /// For each unit.
   std::array<Timing, 10> timings;
 

@@ -33,8 +33,9 @@ class Build {
 public:
   Build(const Pipeline &pipeline, const Plan &plan, std::optional<unsigned> omitted)
       : pipeline(pipeline), plan(plan),
-        ir(take(emitIR(pipeline.program, lower(plan, {&pipeline.cpu, omitted}), pipeline.target,
-                       pipeline.cpu))) {}
+        ir(take(emitIR({&pipeline.program,
+                        &pipeline.cpu,
+                        {{&avx2(), {lower(plan, {&pipeline.cpu, omitted})}}}}))) {}
 
   bool isProved() const {
     return take(verify::verifyModule({ir, "test"}))[0].verdict == verify::Verdict::Proved;

@@ -1,0 +1,227 @@
+#include "emit/schedule/Schedule.h"
+
+#include "emit/schedule/Interleave.h"
+#include "emit/schedule/Rewrite.h"
+#include "emit/schedule/Simulate.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <random>
+
+namespace bfly {
+namespace {
+
+/// The instructions that the search of one kernel may schedule, over all its trials.
+constexpr double budget = 600'000;
+constexpr size_t mostTrials = 600;
+/// The model sees no cost in an instruction that finds a free slot, but the core's other thread
+/// would have used it.
+constexpr double cyclesPerSlot = 0.05;
+
+/// Between two passes the core drains a little, and the end of a long loop is mispredicted.
+constexpr double passCycles = 6;
+constexpr unsigned longestPredicted = 32;
+constexpr double mispredictionCycles = 16;
+constexpr double bytesPerInstruction = 6.2;
+
+struct Recipe {
+  Tiling tiling;
+  /// For each layer.
+  std::vector<Pace> paces;
+  unsigned reserved = 1;
+};
+
+struct Trial {
+  Recipe recipe;
+  Sequence sequence;
+  Allocation allocation;
+  /// For each core.
+  llvm::SmallVector<double, 2> cycles;
+  double cost = HUGE_VAL;
+};
+
+class Search {
+public:
+  Search(const Loop &loop, const Code &code, const Cpu &cpu)
+      : graph(loop, code), tiler(graph), cpu(cpu) {
+    const unsigned half = graph.registers / 2;
+    std::vector<Tiling> tried;
+    for (unsigned width : {half, 2 * half})
+      for (bool fromLast : {false, true}) {
+        Tiling tiling = tiler.tilingFor(width, fromLast);
+        if (llvm::is_contained(tried, tiling))
+          continue;
+        tried.push_back(tiling);
+        const std::vector<Pace> paces(tiling.layers.size());
+        starts.push_back(evaluate({tiling, paces}));
+        for (Tiling::Layer &layer : tiling.layers) {
+          layer.abreast = 0;
+          layer.staggered = 3 * half / 2;
+        }
+        if (width == half)
+          starts.push_back(evaluate({tiling, paces}));
+      }
+    rank();
+  }
+
+  /// Improves every start a little, and then the better half further, until one is left.
+  void improve(size_t trials, uint64_t seed) {
+    random.seed(seed);
+    const size_t rounds = llvm::Log2_64_Ceil(starts.size()) + 1;
+    for (size_t round = 0; round < rounds && !best().sequence.empty(); ++round) {
+      for (Trial &trial : starts)
+        for (size_t count = trials / rounds / starts.size(); count > 0; --count)
+          if (Trial next = evaluate(mutate(trial.recipe)); next.cost <= trial.cost)
+            trial = std::move(next);
+      rank();
+      starts.resize(llvm::divideCeil(starts.size(), 2));
+    }
+  }
+
+  const Trial &best() const { return starts.front(); }
+
+  const Graph graph;
+
+private:
+  void rank() {
+    llvm::sort(starts, [](const Trial &a, const Trial &b) {
+      return std::tie(a.cost, a.sequence) < std::tie(b.cost, b.sequence);
+    });
+  }
+
+  Trial evaluate(Recipe recipe) const {
+    Trial trial;
+    trial.sequence = interleave(graph, tiler, tiler.order(recipe.tiling), recipe.paces);
+    trial.allocation = allocate(graph, trial.sequence, recipe.reserved);
+    trial.recipe = std::move(recipe);
+    trial.cost = cyclesPerSlot * static_cast<double>(trial.allocation.moves.size());
+    for (const Core *core : cpu.cores)
+      trial.cost += trial.cycles.emplace_back(simulate(graph, trial.allocation.moves, *core)) /
+                    static_cast<double>(cpu.cores.size());
+    return trial;
+  }
+
+  /// The standard's distributions differ between libraries, and its engines do not.
+  unsigned below(size_t bound) { return random() % bound; }
+  template <typename T> T oneOf(std::initializer_list<T> choices) {
+    return choices.begin()[below(choices.size())];
+  }
+
+  Recipe mutate(Recipe recipe) {
+    std::vector<Tiling::Layer> &layers = recipe.tiling.layers;
+    // A change is to one band, or to all.
+    size_t begin = below(layers.size()), end = begin + 1;
+    const size_t layer = begin;
+    const bool everywhere = below(3) == 0;
+    while (begin > 0 && (everywhere || !layers[begin].endsBand))
+      --begin;
+    while (end < layers.size() && (everywhere || !layers[end].endsBand))
+      ++end;
+    auto set = [&](auto &rows, auto field, auto value) {
+      for (size_t row = begin; row < end; ++row)
+        rows[row].*field = value;
+    };
+    auto width = [&] { return oneOf({0U, 2U, 3U, 4U, 5U, 6U, 7U, 8U}) * graph.registers / 8; };
+
+    switch (below(12)) {
+    case 0:
+      layers[layer].endsBand ^= true;
+      break;
+    case 1:
+      // Moves the nearest cut.
+      layers[std::min(end, layers.size() - 1)].endsBand = false;
+      layers[layer].endsBand = true;
+      break;
+    case 2:
+      set(layers, &Tiling::Layer::abreast, width());
+      break;
+    case 3:
+      set(layers, &Tiling::Layer::abreast, width() / 2);
+      [[fallthrough]];
+    case 4:
+      set(layers, &Tiling::Layer::staggered, width());
+      break;
+    case 5:
+      set(recipe.paces, &Pace::latency, 1 + below(5));
+      break;
+    case 6:
+      set(recipe.paces, &Pace::lookahead, oneOf({4U, 8U, 12U, 16U, 24U, 32U}));
+      [[fallthrough]];
+    case 7:
+      set(recipe.paces, &Pace::spare, static_cast<int>(below(graph.registers / 2)));
+      break;
+    case 8:
+      if (everywhere)
+        recipe.tiling.breadthFirst ^= true;
+      else
+        recipe.reserved = below(4);
+      break;
+    default:
+      recipe.tiling.delays[below(recipe.tiling.delays.size())] += static_cast<int>(below(61)) - 30;
+    }
+    return recipe;
+  }
+
+  const Tiler tiler;
+  const Cpu &cpu;
+  /// The best first.
+  std::vector<Trial> starts;
+  std::mt19937_64 random;
+};
+
+/// What the first run through some instructions takes at least, in a kernel of `total`.
+double decodingCycles(double instructions, double total, const Core &core) {
+  // Sets fill unevenly, so misses begin before the cache is full.
+  const double missing = std::clamp((total / core.opCache - 0.75) * 2, 0.0, 1.0);
+  const bool near = total * bytesPerInstruction <= instructionCacheBytes;
+  return instructions * missing / (near ? core.nearRate : core.farRate);
+}
+
+} // namespace
+
+void schedule(Code &code, const Cpu &cpu, uint64_t seed) {
+  // On other targets and in part of a register, one operation may be any number of instructions.
+  code.allocated = code.target->native && code.lanes == code.width();
+  double work = 0;
+  for (const Loop &loop : code.loops)
+    work += static_cast<double>(loop.body.size() * loop.pass.iterations());
+
+  Buffer slots{Buffer::Temporary, "spills"};
+  for (Loop &loop : code.loops) {
+    Search search(loop, code, cpu);
+    if (!code.allocated) {
+      loop.select(withLoads(search.graph, search.best().sequence));
+      continue;
+    }
+    // Each loop has a share of the budget as large as its share of the time.
+    const auto share =
+        static_cast<size_t>(budget * static_cast<double>(loop.pass.iterations()) / work);
+    search.improve(std::min({share, mostTrials, loop.body.size() * mostTrials / 400}), seed);
+    loop.body =
+        rewrite(search.graph, search.best().allocation, code.lanes, code.buffers.size(), slots);
+  }
+  if (slots.words > 0)
+    code.buffers.push_back(slots);
+}
+
+double estimateCycles(const Code &code, const Cpu &cpu) {
+  std::vector<Trial> trials;
+  double total = 0;
+  for (const Loop &loop : code.loops)
+    total += static_cast<double>(
+        trials.emplace_back(Search(loop, code, cpu).best()).allocation.moves.size());
+
+  double sum = 0;
+  for (auto [loop, trial] : llvm::zip(code.loops, trials))
+    for (auto [core, running] : llvm::zip(cpu.cores, trial.cycles)) {
+      const auto iterations = static_cast<double>(loop.pass.iterations());
+      const auto size = static_cast<double>(trial.allocation.moves.size());
+      sum += passCycles + std::max(running, decodingCycles(size, total, *core)) +
+             (iterations - 1) * std::max(running, decodingCycles(size, size, *core));
+      if (!loop.pass.trips.empty() && loop.pass.trips.back() > longestPredicted)
+        sum += mispredictionCycles * iterations / loop.pass.trips.back();
+    }
+  return sum / static_cast<double>(cpu.cores.size());
+}
+
+} // namespace bfly
