@@ -1,7 +1,8 @@
 # Tests of what the commands print: diagnostics, reports, IR and assembly.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_file(BFLY_LIT lit.py HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+find_file(BFLY_LIT NAMES lit.py lit REQUIRED
+          HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
 
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.test)
 list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
