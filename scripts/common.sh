@@ -4,7 +4,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+build=${BFLY_BUILD:-$root/build}
 jobs=${BFLY_JOBS:-$(nproc)}
 
 compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools

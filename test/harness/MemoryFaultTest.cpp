@@ -130,9 +130,12 @@ size_t deepestWrite(const Kernel &kernel, const FencedPages &stack, uint8_t *top
   static Bytes bytes(1 << 16, 1);
   called = &kernel;
   auto call = +[] {
+    // Room for what the switch back writes, so that the call's own writes are the deepest.
+    void *volatile room[64] = {};
     void *data = bytes.data();
     reinterpret_cast<void (*)(void *, void *, void *, void *)>(called->entry)(data, data, data,
                                                                               data);
+    room[0] = room[63];
   };
 
   const uint8_t paint = 0x5a;

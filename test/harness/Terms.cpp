@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 
 namespace harness {
@@ -61,6 +62,7 @@ Integer apply(const std::string &name, Integer a, Integer b, Integer c) {
       {"log2", [&] { return logarithm(a); }},
       {"min", [&] { return std::min(a, b); }},
       {"max", [&] { return std::max(a, b); }},
+      {"gcd", [&] { return std::gcd(int64_t(a), int64_t(b)); }},
       {"abs", [&] { return std::max(a, -a); }}};
   if (!table.contains(name))
     throw std::runtime_error("the tests know no function named " + name);

@@ -1,11 +1,14 @@
-//! Races generated kernels against hand-written AVX2 code. `scripts/bench` builds both and runs
-//! this program.
+//! Races generated kernels against hand-written AVX2 code, for `scripts/bench`, and tests libraries
+//! that have them linked in, for `scripts/drop-in`.
 
 mod check;
+mod fndsa;
+mod kem;
 mod kernels;
 mod races;
 mod timing;
 
+use kem::Kem;
 use kernels::Kernels;
 use races::{Heat, RACES, Race};
 use std::num::NonZeroUsize;
@@ -15,7 +18,13 @@ use std::process::ExitCode;
 const USAGE: &str = "usage:
   bfly-peers list                    names the races
   bfly-peers options RACE            gives the options of `bfly new` for a race
-  bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so";
+  bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so
+  bfly-peers fndsa FILE LOGN         compares kernels with the fn-dsa crate's
+  bfly-peers exchange KEM KEM COUNT [KERNEL]...
+                                     exchanges keys both ways; the first must call each KERNEL
+  bfly-peers operations NAME KEM KEM ROUNDS
+                                     times the first's operations against the second's
+A KEM is FILE:PREFIX, for a shared object with PREFIXkeypair, PREFIXenc and PREFIXdec.";
 
 fn cpu_name() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -46,14 +55,17 @@ fn find_race(name: &str) -> Result<&'static Race, String> {
     race.ok_or_else(|| format!("there is no race '{name}'"))
 }
 
+fn number(text: &str) -> Result<usize, String> {
+    text.parse().map(NonZeroUsize::get).map_err(|_| format!("'{text}' is not a positive number"))
+}
+
 /// Prints the head of the table, and gives the number of rounds.
 fn begin_timing(rounds: &str) -> Result<usize, String> {
-    let rounds: NonZeroUsize =
-        rounds.parse().map_err(|_| format!("'{rounds}' is not a number of rounds"))?;
+    let rounds = number(rounds)?;
     println!("CPU: {}", cpu_name());
     println!("Lowest decile of {rounds} alternating rounds. Cycles are estimated.\n");
     println!("race       kernel    bfly ns  cycles   peer ns  cycles  speed-up  target");
-    Ok(rounds.get())
+    Ok(rounds)
 }
 
 fn run_races(folder: &Path, rounds: usize, names: &[&str]) -> Result<(), String> {
@@ -75,6 +87,14 @@ fn run(arguments: &[&str]) -> Result<(), String> {
     match arguments {
         ["list"] => RACES.iter().for_each(|race| println!("{}", race.name)),
         ["options", name] => println!("{}", find_race(name)?.contract.options()),
+        ["fndsa", file, logn] => fndsa::compare(&Kernels::load(Path::new(file))?, number(logn)?)?,
+        ["exchange", ours, peer, count, kernels @ ..] => {
+            kem::exchange(&Kem::load(ours)?, &Kem::load(peer)?, number(count)?, kernels)?
+        }
+        ["operations", name, ours, peer, rounds] => {
+            let heats = kem::race(&Kem::load(ours)?, &Kem::load(peer)?, begin_timing(rounds)?);
+            heats.iter().for_each(|heat| print_heat(name, heat));
+        }
         [folder, rounds, names @ ..] => run_races(Path::new(folder), begin_timing(rounds)?, names)?,
         _ => return Err(USAGE.into()),
     }

@@ -1,0 +1,8 @@
+# Generated kernels inside real libraries. Cargo fetches and builds those when a test first runs.
+
+foreach(library mlkem768 sntrup761 fndsa mlkem-native)
+  add_test(NAME DropIn.${library} COMMAND ${PROJECT_SOURCE_DIR}/scripts/drop-in ${library})
+  # They would only wait for each other's cargo.
+  set_tests_properties(DropIn.${library} PROPERTIES COST 200 RESOURCE_LOCK cargo
+    ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>;BFLY_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
