@@ -7,6 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BFLY_BUILD:-$root/build}
 jobs=${BFLY_JOBS:-$(nproc)}
 
+# bfly is built with LLVM 19, and checked against this one too.
+newest_llvm=22
+
 compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools
   antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev
   zlib1g-dev ccache)

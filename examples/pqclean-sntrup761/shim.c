@@ -7,7 +7,8 @@
 
 #define N 761
 
-/* `out` and `in` are little-endian words at any address. `small` has a byte for each coefficient. */
+/* `out` and `in` are little-endian words at any address. `small` has a byte for each coefficient.
+ */
 int PQCLEAN_SNTRUP761_AVX2_crypto_core_multsntrup761(unsigned char *out, const unsigned char *in,
                                                      const unsigned char *small) {
   int16_t a[N], b[N];

@@ -15,4 +15,15 @@ Outcome runOnSecrets(const Command &libraries, const Command &symbols) {
              libraries + Command{"--"} + symbols);
 }
 
+std::string findLeak(const Command &libraries, const std::vector<Contract> &contracts) {
+  for (const std::string &library : libraries)
+    if (divides(library))
+      return library + " has a division";
+  Command symbols;
+  for (const Contract &contract : contracts)
+    symbols.push_back(contract.symbol);
+  Outcome outcome = runOnSecrets(libraries, symbols);
+  return outcome.status == 0 ? "" : "valgrind says: " + outcome.err;
+}
+
 } // namespace harness

@@ -3,6 +3,7 @@
 #ifndef BFLY_TEST_HARNESS_LEAKS_H
 #define BFLY_TEST_HARNESS_LEAKS_H
 
+#include "harness/Contract.h"
 #include "harness/Process.h"
 
 namespace harness {
@@ -14,6 +15,9 @@ constexpr int Leaks = 99;
 /// Calls each symbol of each shared object. The status is `Leaks` if a branch or an address depends
 /// on an input.
 Outcome runOnSecrets(const Command &libraries, const Command &symbols);
+
+/// Either fault, in those kernels of any of the shared objects; empty if there is none.
+std::string findLeak(const Command &libraries, const std::vector<Contract> &contracts);
 
 } // namespace harness
 

@@ -9,22 +9,27 @@ namespace {
 // Users also build the IR themselves, and an optimiser is free to turn a mask into a branch.
 TEST_P(Faults, NoDivisionOrSecretBranchOrAddressAtAnyOptimisationLevel) {
   const Program &program = subject().program;
-  Command libraries{subject().library.path()}, symbols;
+  Command libraries{subject().library.path()};
   for (std::string level : {"-O0", "-O1", "-O2", "-O3"}) {
     std::string object = program.file("clang" + level + ".o");
     outputOf({BFLY_CLANG, level, "-c", program.file("kernels.ll"), "-o", object});
     Library library(object);
     libraries.push_back(library.path());
-    for (const Kernel &kernel : subject().kernels)
-      EXPECT_EQ(library.kernel(kernel.contract).findFault(), "") << level;
+    EXPECT_EQ(library.findFault(program.contracts()), "") << level;
   }
+  EXPECT_EQ(findLeak(libraries, program.contracts()), "");
+}
 
-  for (const std::string &library : libraries)
-    EXPECT_FALSE(divides(library)) << library;
-  for (const Kernel &kernel : subject().kernels)
-    symbols.push_back(kernel.contract.symbol);
-  Outcome outcome = runOnSecrets(libraries, symbols);
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
+TEST_P(Faults, NoIrThatTheNewestClangRefusesOrMakesWrongOrLeaky) {
+  const char *clang = std::getenv("BFLY_NEWEST_CLANG");
+  if (!clang)
+    GTEST_SKIP() << "BFLY_NEWEST_CLANG names no compiler";
+  const Program &program = subject().program;
+  outputOf(
+      {clang, "-O2", "-Werror", "-c", program.file("kernels.ll"), "-o", program.file("new.o")});
+  Library library(program.file("new.o"));
+  EXPECT_EQ(library.findFault(program.contracts()), "");
+  EXPECT_EQ(findLeak({library.path()}, program.contracts()), "");
 }
 
 TEST(FaultControls, ADivisionAndASecretBranchOrAddressAreSeen) {

@@ -1,4 +1,5 @@
 // Object code against the oracle, for programs from `bfly new` of every shape and for drawn ones.
+// BFLY_TARGET names another target for them all.
 
 #include "harness/RandomProgram.h"
 #include "harness/Samples.h"
@@ -35,7 +36,8 @@ Case drawCase(Random &random, const std::string &name) { return {name, drawProgr
 using Sample = CaseTest;
 
 TEST_P(Sample, MatchesOracle) {
-  Program program = GetParam().load();
+  const char *target = std::getenv("BFLY_TARGET");
+  Program program = GetParam().load(target ? Command{"--target", target} : Command());
   EXPECT_EQ(program.findFault(), "");
 
   // Bit reversal does not give the order of these leaves, so users take it from the report.

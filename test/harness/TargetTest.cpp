@@ -34,7 +34,7 @@ TEST_P(Targets, PortableCodeMatchesOracleWithoutAvxAndLeaksNothing) {
   EXPECT_EQ(emulated.status, 0) << emulated.out << emulated.err;
 
   // A C compiler is free to turn a mask into a branch, and to make the most of an overflow.
-  Command libraries{Library(program.file("kernels.o")).path()}, symbols;
+  Command libraries{Library(program.file("kernels.o")).path()};
   for (const Command &compiler : {Command{"gcc", "-O0"}, {"gcc", "-O2"}, {BFLY_CLANG, "-O3"}}) {
     libraries.push_back(program.file("from-c" + compiler[1] + ".so"));
     outputOf(compiler + Command{"-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-shared",
@@ -42,19 +42,21 @@ TEST_P(Targets, PortableCodeMatchesOracleWithoutAvxAndLeaksNothing) {
                                 libraries.back()});
     EXPECT_EQ(Library(libraries.back()).findFault(program.contracts()), "") << toString(compiler);
   }
-  for (const std::string &library : libraries)
-    EXPECT_FALSE(divides(library)) << library;
-  for (const Contract &contract : program.contracts())
-    symbols.push_back(contract.symbol);
-  Outcome secret = runOnSecrets(libraries, symbols);
-  EXPECT_EQ(secret.status, 0) << secret.err;
+  EXPECT_EQ(findLeak(libraries, program.contracts()), "");
 }
 
-TEST_P(Targets, TheDispatcherMatchesOracleWithAvx2AndWithout) {
+TEST_P(Targets, TheDispatcherMatchesOracleWithAvx2AndWithoutAndPassesItsSelfTest) {
   Program program = GetParam().load({"--target", "dispatch"});
-  EXPECT_EQ(program.findFault(), "");
+  program.compile({"kernels.o"}, {"--self-test", program.file("self-test.c")});
+  EXPECT_EQ(Library(program.file("kernels.o")).findFault(program.contracts()), "");
   Outcome emulated = judgeOn("Nehalem", program, "dispatch");
   EXPECT_EQ(emulated.status, 0) << emulated.out << emulated.err;
+
+  // The self-test has a definition of its own, which must accept what the oracle does.
+  outputOf({"gcc", "-O1", program.file("self-test.c"), program.file("kernels.o"), "-o",
+            program.file("self-test")});
+  Outcome tested = run({program.file("self-test")});
+  EXPECT_EQ(tested.status, 0) << tested.out << tested.err;
 }
 
 TEST_P(Targets, Avx512MatchesOracle) {
