@@ -108,4 +108,27 @@ std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y, const Progr
   return Scalar{result.getZExtValue()};
 }
 
+bool overruns(const Program &program, uint64_t budget) {
+  std::vector<Scalar> scalars = program.scalars;
+  for (uint32_t next = 0; budget != 0; --budget) {
+    const Step &step = program.steps[next++];
+    if (step.kind == Step::Count || step.kind == Step::Offset) {
+      const std::optional<Scalar> result = evaluate(step, scalars[step.x], scalars[step.y], program);
+      if (!result)
+        return false;
+      scalars[step.result] = *result;
+    } else if (step.kind == Step::Choose) {
+      scalars[step.result] = scalars[scalars[step.z].value != 0 ? step.x : step.y];
+    } else if (step.kind == Step::Branch) {
+      const Edge &edge = program.edges[scalars[step.z].value != 0 ? step.x : step.y];
+      moveAll(edge.scalars, scalars);
+      next = edge.target;
+    } else if (step.kind == Step::Reveal || step.kind == Step::Return || step.kind == Step::ReturnIsZero ||
+               ((step.kind == Step::Load || step.kind == Step::Store) && !isInside(scalars[step.x], program))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 } // namespace bfly::verify

@@ -10,4 +10,8 @@ namespace bfly::verify {
 /// regions lie in memory.
 std::optional<Scalar> evaluate(const Step &step, Scalar x, Scalar y, const Program &program);
 
+/// Whether the counters alone show that a run takes more steps than the budget. That costs little
+/// beside a run on words, and no proof rests on it.
+bool overruns(const Program &program, uint64_t budget);
+
 } // namespace bfly::verify

@@ -43,13 +43,15 @@ public:
 private:
   VectorRef create(unsigned size);
   Residue *pointsFor(Vector &vector, unsigned lane) const;
-  void startPower(Vector &vector, unsigned lane) const;
-  void derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first);
-  void deriveLeast(Vector &result);
   void derivePoints(Vector &result, const Routine &routine);
   LaneSet derive(Vector &result, LaneSet lanes);
   void deriveAll(Vector &result);
   void remember(const VectorRef &vector);
+
+  // Powers.cpp
+  void startPower(Vector &vector, unsigned lane) const;
+  void derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first);
+  void deriveLeast(Vector &result);
 
   Field field;
   Width width;

@@ -21,8 +21,10 @@ Samples overLeading(ArrayRef<Residue> values, ArrayRef<Residue> divisors, Field 
 int64_t Inversion::classify(ArrayRef<Residue> values) {
   ++uses;
   const auto [entry, isNew] = classes.try_emplace(overLeading(values, values, field), sets.size());
-  if (isNew)
+  if (isNew) {
     sets.push_back({&entry->first});
+    storedValues += values.size();
+  }
   return entry->second;
 }
 

@@ -34,8 +34,8 @@ public:
   /// Whether the set holds a multiple of each norm and nothing else, apart from nonzero constants.
   bool testsTheNorms(int64_t test) const;
 
-  /// If so, there were more polynomials than the error bound allows, and nothing is proved.
-  bool isExhausted() const { return uses >> comparedBits != 0; }
+  /// If so, there were more polynomials than the error bound or memory allows, and nothing is proved.
+  bool isExhausted() const { return uses >> comparedBits != 0 || storedValues >> 26 != 0; }
 
 private:
   /// A class, or with no `members` the union of the earlier sets x and y.
@@ -53,6 +53,7 @@ private:
   Degrees degrees;
   Random &random;
   uint64_t uses = 0;
+  uint64_t storedValues = 0;
   /// Each class by the member whose first nonzero value is 1.
   std::map<Samples, int64_t> classes;
   std::map<int64_t, Samples> variables;

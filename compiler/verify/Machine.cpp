@@ -175,14 +175,6 @@ bool Machine::store(const Step &step) {
   return true;
 }
 
-template <typename Value> void moveAll(ArrayRef<Move> moves, std::vector<Value> &registers) {
-  SmallVector<Value, 16> values;
-  for (const Move &move : moves)
-    values.push_back(registers[move.from]);
-  for (auto [move, value] : zip_equal(moves, values))
-    registers[move.to] = std::move(value);
-}
-
 void Machine::follow(const Edge &edge) {
   moveAll(edge.scalars, scalars);
   moveAll(edge.vectors, vectors);
@@ -240,7 +232,7 @@ bool Machine::perform(const Step &step) {
 }
 
 Run Machine::run(uint64_t budget) {
-  uint64_t steps = 0;
+  uint64_t steps = overruns(program, budget) ? budget : 0;
   do {
     current = next++;
     if (++steps > budget)

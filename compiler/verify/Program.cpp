@@ -1,8 +1,5 @@
 #include "verify/Program.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVector.h"
-
 namespace bfly::verify {
 namespace {
 

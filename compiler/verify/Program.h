@@ -5,6 +5,10 @@
 
 #include "verify/Word.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -113,6 +117,14 @@ struct Move {
   uint32_t to;
   uint32_t from;
 };
+
+template <typename Value> void moveAll(llvm::ArrayRef<Move> moves, std::vector<Value> &registers) {
+  llvm::SmallVector<Value, 16> values;
+  for (const Move &move : moves)
+    values.push_back(registers[move.from]);
+  for (auto [move, value] : llvm::zip_equal(moves, values))
+    registers[move.to] = std::move(value);
+}
 
 /// A jump, and the phis that it sets all at once.
 struct Edge {

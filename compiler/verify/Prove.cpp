@@ -22,6 +22,14 @@ uint64_t stepBudget(const Contract &contract) {
   return budget;
 }
 
+/// Whether values at the points for each word of memory and each register stay within 2 GiB.
+bool hasRoom(const Program &program, unsigned points) {
+  uint64_t words = program.steps.size() * program.lanes();
+  for (const Region &region : program.regions)
+    words += region.kind == Region::Table ? 0 : region.words;
+  return words * points <= uint64_t{1} << 29;
+}
+
 /// Words that no step of the program made have this one to blame.
 constexpr uint32_t firstStep = 0;
 
@@ -125,6 +133,8 @@ std::optional<Obstacle> Checker::checkOutput(ArrayRef<Cell> words, ArrayRef<Resi
 
 std::optional<Obstacle> prove(const Program &program, const Contract &contract,
                               Summariser &summariser, Random &random, unsigned points) {
+  if (!hasRoom(program, points))
+    return Obstacle{Obstacle::Unsupported, formatv("it is too large to follow at {0} points", points)};
   Inversion inversion(contract.field, degreesOf(contract), random);
   Domain domain(summariser, points, contract.inverts() ? &inversion : nullptr);
   const std::vector<Samples> samples = drawInputs(contract, points, random);

@@ -2,64 +2,20 @@
 
 #include "verify/Dispatch.h"
 #include "verify/Judge.h"
+#include "verify/Parse.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/LLParser.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SHA256.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 
 namespace bfly::verify {
 namespace {
 
-constexpr int maxNesting = 200;
-
-/// LLVM's parser recurses on brackets, and would run out of stack.
-bool nestsTooDeep(StringRef text) {
-  int depth = 0;
-  char skipTo = 0;
-  for (const char c : text) {
-    if (skipTo != 0)
-      skipTo = c == skipTo || (skipTo == '\n' && c == '\r') ? 0 : skipTo;
-    else if (c == '"' || c == ';')
-      skipTo = c == ';' ? '\n' : c;
-    else if (c == '(' || c == '[' || c == '{' || c == '<')
-      ++depth;
-    else if (c == ')' || c == ']' || c == '}' || c == '>')
-      --depth;
-    if (depth > maxNesting)
-      return true;
-  }
-  return false;
-}
-
-Error parse(MemoryBufferRef text, Module &module) {
-  if (nestsTooDeep(text.getBuffer()))
-    return createStringError("not valid IR: it nests more than " + Twine(maxNesting) + " deep");
-  // The lexer needs a null at the end, which the copy has.
-  SourceMgr sources;
-  const unsigned id = sources.AddNewSourceBuffer(
-      MemoryBuffer::getMemBufferCopy(text.getBuffer(), text.getBufferIdentifier()), SMLoc());
-  SMDiagnostic diagnostic;
-  // Upgrading debug information would abort on an invalid module.
-  if (LLParser(sources.getMemoryBuffer(id)->getBuffer(), sources, diagnostic, &module, nullptr,
-               module.getContext())
-          .Run(/*UpgradeDebugInfo=*/false))
-    return createStringError(formatv("not valid IR: line {0}, column {1}: {2}",
-                                     diagnostic.getLineNo(), diagnostic.getColumnNo() + 1,
-                                     diagnostic.getMessage()));
-  std::string complaints;
-  raw_string_ostream stream(complaints);
-  if (llvm::verifyModule(module, &stream))
-    return createStringError("not valid IR: " + StringRef(complaints).split('\n').first);
-  return Error::success();
-}
+/// The most that n times the number of arrays may come to, over all contracts.
+constexpr uint64_t maxOrderWords = 1 << 25;
 
 bool hasKnownFormat(const Module &module) {
   const NamedMDNode *format = module.getNamedMetadata("bfly.format");
@@ -92,8 +48,8 @@ Error checkModule(const Module &module) {
     return createStringError("the module has no kernel");
   if (!hasKnownFormat(module))
     return createStringError("the module does not declare !bfly.format 1 or 2");
-  if (!module.getModuleInlineAsm().empty() || !module.alias_empty() || !module.ifunc_empty())
-    return createStringError("the module has assembly, an alias or an ifunc, with no contract");
+  if (!module.getModuleInlineAsm().empty())
+    return createStringError("the module has assembly, with no contract");
   for (const GlobalVariable &global : module.globals())
     if (global.hasSection() || global.hasImplicitSection() || global.getName().starts_with("llvm."))
       return createStringError("@" + global.getName() + " may hold or run code with no contract");
@@ -118,6 +74,7 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
     return error;
 
   Contracts contracts;
+  uint64_t orderWords = 0;
   for (const Function &function : module) {
     if (function.isDeclaration() || !function.hasMetadata("bfly.contract"))
       continue;
@@ -125,6 +82,9 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
     if (!contract)
       return createStringError("the contract of @" + function.getName() +
                                " is not valid: " + toString(contract.takeError()));
+    orderWords += contract->ring.n * (contract->inputs.size() + 1);
+    if (orderWords > maxOrderWords)
+      return createStringError("the module's kernels are too many and too large");
     contracts.insert({&function, std::move(*contract)});
   }
 

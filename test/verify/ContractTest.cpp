@@ -22,6 +22,20 @@ TEST(Module, MustBeValidAndAllKernels) {
   EXPECT_TRUE(failsWith(replaced(copy, "!0 = !{i64 2}", "!0 = !{i64 3}"), "format"));
 }
 
+TEST(Module, CannotExhaustTheStackOrTheMemory) {
+  auto chain = [](int length) {
+    std::string text = copy + "!chain = !{!10}\n";
+    for (int node = 10; node < length; ++node)
+      text += "!" + std::to_string(node) + " = ; a comment\n !{!" + std::to_string(node + 1) + "}\n";
+    return text + "!" + std::to_string(length) + " = !{}";
+  };
+  EXPECT_TRUE(isProved(chain(8000)));
+  EXPECT_TRUE(failsWith(chain(100000), "over 8192 metadata nodes"));
+  EXPECT_TRUE(failsWith(copy + "@g = constant <2000000000 x i16> splat (i16 1)", "too long"));
+  EXPECT_TRUE(failsWith(copy + "declare void @f(<vscale x 2 x i16>)", "scalable"));
+  EXPECT_TRUE(isProved(copy + "; " + std::string(1000, '(')));
+}
+
 TEST(Contract, MustMeanSomething) {
   const char *edits[][3] = {
       {"i64 3329", "i64 3327", "not a prime"},

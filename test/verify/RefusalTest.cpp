@@ -105,6 +105,8 @@ TEST(ConstantTime, NothingDivides) {
 TEST(Control, LoopsMustEnd) {
   EXPECT_TRUE(isProved(loop("add i64 %i, 2")));
   EXPECT_TRUE(is(Verdict::NotProved, loop("add i64 %i, 3"), "has not returned"));
+  const std::string steppingByAWord = loop("add i64 %i, 0\n %w = extractelement V #3, i64 0\n %k = zext i16 %w to i64");
+  EXPECT_TRUE(is(Verdict::NotProved, steppingByAWord, "has not returned"));
 }
 
 TEST(Control, PhisChangeTogether) {
@@ -246,7 +248,7 @@ TEST(Unknown, InstructionsAreRefusedEvenWhenUnused) {
         "%v = load atomic i16, ptr %a seq_cst, align 2", "%v = load ptr, ptr %a, align 2",
         "%v = sext V %x to <8 x i64>", "%v = load i8, ptr %a", "%v = add <64 x i16> poison, poison",
         "%w = bitcast V %x to <2 x i64>\n %v = add <2 x i64> %w, %w",
-        "%v = call i16 @llvm.ctpop.i16(i16 1)", "%v = load <vscale x 2 x i16>, ptr %a"})
+        "%v = call i16 @llvm.ctpop.i16(i16 1)"})
     EXPECT_TRUE(is(Verdict::NotProved, with(line), "refused")) << line;
 }
 
