@@ -1,8 +1,10 @@
 #include "verify/Admit.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -34,7 +36,8 @@ bool isHarmless(Attribute attribute) {
 }
 
 Error admitTarget(const Module &module) {
-  const StringRef triple = module.getTargetTriple();
+  const Triple target(module.getTargetTriple());
+  const StringRef triple = target.str();
   if (!triple.empty() && !is_contained({"x86_64", "aarch64", "arm64"}, triple.split('-').first))
     return refuse("the target " + triple);
   const DataLayout &layout = module.getDataLayout();
@@ -100,7 +103,11 @@ Expected<Region> admitArgument(const llvm::Argument &argument, const Contract &c
        argument.getParent()->getAttributes().getParamAttrs(argument.getArgNo())) {
     bool holds = true;
     switch (attribute.isStringAttribute() ? Attribute::None : attribute.getKindAsEnum()) {
+#if LLVM_VERSION_MAJOR >= 21
+    case Attribute::Captures:
+#else
     case Attribute::NoCapture:
+#endif
     case Attribute::NoFree:
     case Attribute::NonNull:
     case Attribute::NoUndef:

@@ -113,7 +113,8 @@ bool overruns(const Program &program, uint64_t budget) {
   for (uint32_t next = 0; budget != 0; --budget) {
     const Step &step = program.steps[next++];
     if (step.kind == Step::Count || step.kind == Step::Offset) {
-      const std::optional<Scalar> result = evaluate(step, scalars[step.x], scalars[step.y], program);
+      const std::optional<Scalar> result =
+          evaluate(step, scalars[step.x], scalars[step.y], program);
       if (!result)
         return false;
       scalars[step.result] = *result;
@@ -123,8 +124,10 @@ bool overruns(const Program &program, uint64_t budget) {
       const Edge &edge = program.edges[scalars[step.z].value != 0 ? step.x : step.y];
       moveAll(edge.scalars, scalars);
       next = edge.target;
-    } else if (step.kind == Step::Reveal || step.kind == Step::Return || step.kind == Step::ReturnIsZero ||
-               ((step.kind == Step::Load || step.kind == Step::Store) && !isInside(scalars[step.x], program))) {
+    } else if (step.kind == Step::Reveal || step.kind == Step::Return ||
+               step.kind == Step::ReturnIsZero ||
+               ((step.kind == Step::Load || step.kind == Step::Store) &&
+                !isInside(scalars[step.x], program))) {
       return false;
     }
   }

@@ -163,6 +163,7 @@ void Importer::importPromises(Op op, uint32_t x, uint32_t y) {
 void Importer::importCompare(const ICmpInst &compare) {
   const Value *x = compare.getOperand(0);
   const Value *y = compare.getOperand(1);
+  require(!compare.hasPoisonGeneratingFlags(), "a flag may make the comparison poison");
   // From here on the question is x == y, x != y, x < y or x <= y.
   if (ICmpInst::isGT(compare.getPredicate()) || ICmpInst::isGE(compare.getPredicate()))
     std::swap(x, y);

@@ -34,7 +34,8 @@ public:
   /// Whether the set holds a multiple of each norm and nothing else, apart from nonzero constants.
   bool testsTheNorms(int64_t test) const;
 
-  /// If so, there were more polynomials than the error bound or memory allows, and nothing is proved.
+  /// If so, there were more polynomials than the error bound or memory allows, and nothing is
+  /// proved.
   bool isExhausted() const { return uses >> comparedBits != 0 || storedValues >> 26 != 0; }
 
 private:

@@ -27,7 +27,8 @@ Error screen(StringRef text) {
     const char c = text[at];
     const StringRef rest = text.drop_front(at);
     if (c == ';' || c == '"' || rest.starts_with("/*")) {
-      const size_t end = c == ';' ? rest.find_first_of("\n\r") : rest.find(c == '"' ? "\"" : "*/", c == '"' ? 1 : 2);
+      const size_t end = c == ';' ? rest.find_first_of("\n\r")
+                                  : rest.find(c == '"' ? "\"" : "*/", c == '"' ? 1 : 2);
       at += std::min(end, rest.size()) + (c == '/' ? 1 : 0);
       continue;
     }
@@ -41,7 +42,8 @@ Error screen(StringRef text) {
       return createStringError("not valid IR: it nests more than " + Twine(maxNesting) + " deep");
     if (previous == '=' && (c == '!' || rest.starts_with("distinct") || rest.starts_with("type")) &&
         ++definitions > maxDefinitions)
-      return createStringError("the module has over " + Twine(maxDefinitions) + " metadata nodes and types");
+      return createStringError("the module has over " + Twine(maxDefinitions) +
+                               " metadata nodes and types");
     if (previous == '<' && rest.take_while(isAlnum).size() > maxLengthDigits &&
         (isDigit(c) || rest.starts_with("u0x") || rest.starts_with("vscale")))
       return createStringError("the module has a vector that is scalable or too long");

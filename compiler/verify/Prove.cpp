@@ -134,7 +134,8 @@ std::optional<Obstacle> Checker::checkOutput(ArrayRef<Cell> words, ArrayRef<Resi
 std::optional<Obstacle> prove(const Program &program, const Contract &contract,
                               Summariser &summariser, Random &random, unsigned points) {
   if (!hasRoom(program, points))
-    return Obstacle{Obstacle::Unsupported, formatv("it is too large to follow at {0} points", points)};
+    return Obstacle{Obstacle::Unsupported,
+                    formatv("it is too large to follow at {0} points", points)};
   Inversion inversion(contract.field, degreesOf(contract), random);
   Domain domain(summariser, points, contract.inverts() ? &inversion : nullptr);
   const std::vector<Samples> samples = drawInputs(contract, points, random);

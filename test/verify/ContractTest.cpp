@@ -26,7 +26,8 @@ TEST(Module, CannotExhaustTheStackOrTheMemory) {
   auto chain = [](int length) {
     std::string text = copy + "!chain = !{!10}\n";
     for (int node = 10; node < length; ++node)
-      text += "!" + std::to_string(node) + " = ; a comment\n !{!" + std::to_string(node + 1) + "}\n";
+      text +=
+          "!" + std::to_string(node) + " = ; a comment\n !{!" + std::to_string(node + 1) + "}\n";
     return text + "!" + std::to_string(length) + " = !{}";
   };
   EXPECT_TRUE(isProved(chain(8000)));

@@ -83,7 +83,7 @@ Edit into(const std::string &format) {
 }
 
 const std::string binary = "^ *(%[^ ]+) = (add|sub|mul) <16 x i16> (%[^ ]+), (%[^ ]+)$";
-const std::string store = "^ *store <16 x i16> (%[^ ]+), ptr (%[^ ]+), align 2$";
+const std::string store = "^ *store [a-z ]*<16 x i16> (%[^ ]+), ptr (%[^ ]+), align 2$";
 
 /// One prime for each kind of arithmetic: lazy, with no headroom, and unsigned.
 class Emitted : public testing::TestWithParam<int> {

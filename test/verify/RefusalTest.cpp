@@ -105,7 +105,8 @@ TEST(ConstantTime, NothingDivides) {
 TEST(Control, LoopsMustEnd) {
   EXPECT_TRUE(isProved(loop("add i64 %i, 2")));
   EXPECT_TRUE(is(Verdict::NotProved, loop("add i64 %i, 3"), "has not returned"));
-  const std::string steppingByAWord = loop("add i64 %i, 0\n %w = extractelement V #3, i64 0\n %k = zext i16 %w to i64");
+  const std::string steppingByAWord =
+      loop("add i64 %i, 0\n %w = extractelement V #3, i64 0\n %k = zext i16 %w to i64");
   EXPECT_TRUE(is(Verdict::NotProved, steppingByAWord, "has not returned"));
 }
 
