@@ -18,15 +18,22 @@ public:
     butterfly.name = definition.name.text;
     butterfly.loc = definition.name.loc();
     const auto &parameters = definition.parameters;
-    if (parameters.size() != 3 || parameters[0].isConstant || parameters[1].isConstant ||
-        !parameters[2].isConstant)
-      return errorAt(butterfly.loc, "the parameters of every butterfly are (a, b, const w)");
+    std::string shape;
+    for (const syntax::Parameter &parameter : parameters)
+      shape += parameter.isConstant ? 'c' : 'v';
+    if (shape != "vvc" && shape != "vvvcc")
+      return errorAt(butterfly.loc, "the parameters of every butterfly are (a, b, const w)",
+                     "for radix 3 they are (a, b, c, const w, const u)");
+    if (definition.scale)
+      return errorAt(definition.scale->start, "a butterfly takes no scale: the compiler infers it");
     if (definition.claim || llvm::any_of(parameters, [](auto &p) { return p.domain.has_value(); }))
       return errorAt(butterfly.loc, "a butterfly takes no ranges: the compiler infers them");
-    for (unsigned position : {0, 1})
-      BFLY_CHECK(scope.define(parameters[position].name,
-                              {Symbol::Variable, add({ResidueNode::Input, position, 0, {}})}));
-    BFLY_CHECK(scope.define(parameters[2].name, {Symbol::Term, butterfly.formula.unknown()}));
+    const unsigned radix = llvm::count(shape, 'v');
+    for (unsigned position = 0; position < parameters.size(); ++position)
+      BFLY_CHECK(scope.define(
+          parameters[position].name,
+          position < radix ? Symbol{Symbol::Variable, add({ResidueNode::Input, position, 0, {}})}
+                           : Symbol{Symbol::Term, butterfly.formula.unknown(position - radix)}));
 
     for (const syntax::Binding &binding : definition.bindings) {
       BFLY_TRY(unsigned value,
@@ -34,11 +41,13 @@ public:
       BFLY_CHECK(scope.define(binding.name,
                               {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
     }
-    const Expr &pair = definition.result;
-    if (pair.kind != Expr::Tuple || pair.operands.size() != 2)
-      return errorAt(pair.start, "a butterfly returns a pair, such as (a + t, a - t)");
-    for (auto [result, expr] : llvm::zip(butterfly.results, pair.operands)) {
-      BFLY_TRY(result, residue(expr));
+    const Expr &results = definition.result;
+    if (results.kind != Expr::Tuple || results.operands.size() != radix)
+      return errorAt(results.start, radix == 2
+                                        ? "a butterfly returns a pair, such as (a + t, a - t)"
+                                        : "a butterfly of radix 3 returns three residues");
+    for (const Expr &expr : results.operands) {
+      BFLY_TRY(butterfly.results.emplace_back(), residue(expr));
     }
     return std::move(butterfly);
   }

@@ -3,9 +3,11 @@
 #include "front/Butterflies.h"
 #include "front/Constants.h"
 #include "front/Kernels.h"
+#include "front/Rings.h"
 #include "front/Routines.h"
 #include "front/Rules.h"
 #include "front/Transforms.h"
+#include "front/Types.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,11 +33,7 @@ public:
                      "add one, as in 'ring Rq = Z(3329)[x] / (x^256 + 1);', or start from "
                      "'bfly new'");
 
-    for (const syntax::Declaration &declaration : prelude.declarations)
-      if (const auto *routine = std::get_if<syntax::Routine>(&declaration))
-        BFLY_CHECK(defineRoutine(*routine, preludeScope));
-    for (Routine &routine : program.routines)
-      routine.fromPrelude = true;
+    BFLY_CHECK(readPrelude(prelude));
 
     // A wrong kernel has no effect on what follows, so each gets its own error.
     Error errors = Error::success();
@@ -58,7 +56,33 @@ public:
     return std::move(program);
   }
 
+  Expected<Program> run(const syntax::File &prelude, const Ring &ring, WordType word) {
+    program.ring = ring;
+    program.word = word;
+    BFLY_CHECK(nameParameters());
+    BFLY_CHECK(readPrelude(prelude));
+    return std::move(program);
+  }
+
 private:
+  Error readPrelude(const syntax::File &prelude) {
+    for (const syntax::Declaration &declaration : prelude.declarations)
+      if (const auto *routine = std::get_if<syntax::Routine>(&declaration))
+        BFLY_CHECK(defineRoutine(*routine, preludeScope));
+    for (Routine &routine : program.routines)
+      routine.fromPrelude = true;
+    for (Butterfly &butterfly : program.butterflies)
+      butterfly.fromPrelude = true;
+    return Error::success();
+  }
+
+  /// The prelude's names for the ring and the word.
+  Error nameParameters() {
+    BFLY_CHECK(preludeScope.define({"q"}, {Symbol::Param, program.ring.q}));
+    BFLY_CHECK(preludeScope.define({"n"}, {Symbol::Param, program.ring.n}));
+    return preludeScope.define({"bits"}, {Symbol::Param, program.word.bits});
+  }
+
   template <typename Other> Error declare(const Other &) { return Error::success(); }
 
   Error declare(const syntax::Version &version) {
@@ -97,22 +121,8 @@ private:
     if (program.ring.q != 0)
       return errorAt(ring.name.loc(), "a program has one ring",
                      "put this one in a file of its own");
-    const Expr &sum = ring.polynomial;
-    auto is = [](const Expr &e, Expr::Kind kind, llvm::StringRef text) {
-      return e.kind == kind && e.token.text == text;
-    };
-    if (!(is(sum, Expr::Binary, "+") || is(sum, Expr::Binary, "-")) ||
-        !is(sum.operands[0], Expr::Binary, "^") || !is(sum.operands[1], Expr::Integer, "1") ||
-        !is(sum.operands[0].operands[0], Expr::Name, ring.variable.text))
-      return errorAt(sum.start, formatv("the ring's polynomial must be {0}^n + 1 or {0}^n - 1",
-                                        ring.variable.text));
-    BFLY_TRY(Given q, given(ring.modulus));
-    BFLY_TRY(Given n, given(sum.operands[0].operands[1]));
-    RingKind kind = sum.token.text == "+" ? RingKind::Negacyclic : RingKind::Cyclic;
-    BFLY_TRY(program.ring, makeRing(kind, q, n, program.word));
-    BFLY_CHECK(preludeScope.define({"q"}, {Symbol::Param, q.value}));
-    BFLY_CHECK(preludeScope.define({"n"}, {Symbol::Param, n.value}));
-    BFLY_CHECK(preludeScope.define({"bits"}, {Symbol::Param, program.word.bits}));
+    BFLY_TRY(program.ring, buildRing(ring, scope, program.word));
+    BFLY_CHECK(nameParameters());
     return scope.define(ring.name, {Symbol::Basis, 0, {Basis{}, Interval::none()}});
   }
 
@@ -173,8 +183,16 @@ private:
 
   Error define(const syntax::Transform &definition) {
     BFLY_CHECK(count(definition.name));
-    BFLY_TRY(program.transforms.emplace_back(), buildTransform(definition, scope, program));
+    BFLY_TRY(Transform transform, buildTransform(definition, scope, program));
+    program.transforms.push_back(std::make_shared<const Transform>(std::move(transform)));
     return scope.define(definition.name, {Symbol::Transform, program.transforms.size() - 1});
+  }
+
+  Error define(const syntax::Order &definition) {
+    BFLY_CHECK(count(definition.name));
+    Symbol symbol{Symbol::Order};
+    BFLY_TRY(symbol.type.order, buildOrder(definition, scope, program.ring));
+    return scope.define(definition.name, symbol);
   }
 
   Error define(const syntax::Alias &alias) {
@@ -185,7 +203,11 @@ private:
   Error define(const syntax::Kernel &definition) {
     BFLY_CHECK(count(definition.name));
     BFLY_CHECK(kernelNames.define(definition.name, {}));
-    BFLY_TRY(program.kernels.emplace_back(), buildKernel(definition, scope, program));
+    BFLY_TRY(Kernel kernel, buildKernel(definition, scope, program));
+    for (const Kernel &other : program.kernels)
+      if (other.symbol == kernel.symbol)
+        return errorAt(kernel.loc, "'" + other.name + "' already has the symbol " + other.symbol);
+    program.kernels.push_back(std::move(kernel));
     return Error::success();
   }
 
@@ -198,12 +220,13 @@ private:
     if (++definitions <= maxDefinitions)
       return Error::success();
     return errorAt(name.loc(), formatv("the program has more than the limit of {0} routines, "
-                                       "bases, transforms and kernels",
+                                       "bases, orders, transforms and kernels",
                                        maxDefinitions));
   }
 
   /// Naming any routine of a kind rules out the others of that kind.
   void applyUses() {
+    program.choosesMethods = !used.empty();
     for (auto [id, routine] : llvm::enumerate(program.routines))
       for (RoutineId chosen : used)
         if (program.routines[chosen].kind == routine.kind)
@@ -224,6 +247,10 @@ private:
 
 Expected<Program> elaborate(const syntax::File &prelude, const syntax::File &file) {
   return Elaborator().run(prelude, file);
+}
+
+Expected<Program> elaboratePrelude(const syntax::File &prelude, const Ring &ring, WordType word) {
+  return Elaborator().run(prelude, ring, word);
 }
 
 } // namespace bfly

@@ -19,46 +19,56 @@ constexpr llvm::StringLiteral reservedWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
     "char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr "
     "constinit continue decltype default delete do double dynamic_cast else enum explicit export "
-    "extern false float for friend goto if inline int int16_t long mutable namespace new noexcept "
+    "extern false float for friend goto if inline int int16_t int32_t long mutable namespace new "
+    "noexcept "
     "not not_eq nullptr operator or or_eq private protected public register reinterpret_cast "
     "requires restrict return short signed sizeof static static_assert static_cast struct switch "
-    "template this thread_local throw true try typedef typeid typename typeof uint16_t union "
+    "template this thread_local throw true try typedef typeid typename typeof uint16_t uint32_t "
+    "union "
     "unsigned using virtual void volatile wchar_t while xor xor_eq _Bool _Complex _Imaginary";
 
 Error checkModulus(Given q, WordType word) {
   const unsigned bits = std::min(word.bits, maxModulusBits);
   if (q.value < 2 || q.value >= Integer{1} << bits)
-    return errorAt(q.loc, formatv("q = {0} is outside its limits: it must be a prime from 2 to "
-                                  "below 2^{1}",
-                                  toString(q.value), bits));
+    return errorAt(
+        q.loc,
+        formatv("q = {0} is outside its limits: it must be a prime from 2 to below 2^{1}",
+                toString(q.value), bits),
+        q.value >= 2 && q.value < Integer{1} << maxModulusBits
+            ? "a larger prime needs 32-bit words: declare 'word 32;' above the ring"
+            : "");
   auto value = static_cast<int64_t>(q.value);
   int64_t factor = leastFactor(value);
-  if (factor == value)
+  if (factor == value || (llvm::isPowerOf2_64(value) && word.bits == 16))
     return Error::success();
   if (llvm::isPowerOf2_64(value))
-    return errorAt(q.loc,
-                   formatv("q = {0} is not prime, and powers of two are not supported", value));
+    return errorAt(q.loc, formatv("q = {0} is not prime, and a power of two must be at most 2^15, "
+                                  "in 16-bit words",
+                                  value));
   return errorAt(q.loc,
                  formatv("q = {0} is not prime: it is {1} * {2}", value, factor, value / factor));
 }
 
 Error checkLevels(const Ring &ring, Given levels) {
-  if (levels.value >= 0 && levels.value <= ring.maxLevels())
+  const unsigned most = ring.maxLevels();
+  if (levels.value >= 0 && levels.value <= most)
     return Error::success();
   std::string asked = toString(levels.value);
-  std::string fix = formatv("ask for 0 to {0} levels", ring.maxLevels());
+  std::string fix = formatv("ask for 0 to {0} levels", most);
   if (levels.value < 0)
     return errorAt(levels.loc, "the number of levels, " + asked + ", is negative", fix);
-  if (ring.levelsOfModulus() > ring.indexBits())
-    return errorAt(
-        levels.loc,
-        formatv("n = {0} allows at most {1} levels, not {2}", ring.n, ring.indexBits(), asked),
-        fix);
+  if (ring.kind == RingKind::Prime || !ring.hasPrimeModulus())
+    return errorAt(levels.loc, toString(ring) + " does not split",
+                   "ask for no levels: the compiler finds its own way to multiply");
+  const unsigned blocks = ring.blocks(most), degree = ring.n / blocks;
+  if (degree % 2 != 0 && degree % 3 != 0)
+    return errorAt(levels.loc,
+                   formatv("n = {0} allows at most {1} levels, not {2}", ring.n, most, asked), fix);
   return errorAt(levels.loc,
                  formatv("q = {0} allows at most {1} levels in a {2} ring, not {3}: it has no root "
                          "of unity of order {4}",
-                         ring.q, ring.maxLevels(), toString(ring.kind), asked,
-                         ring.rootOrder(ring.maxLevels() + 1)),
+                         ring.q, most, toString(ring.kind), asked,
+                         ring.rootOrderForBlocks(blocks * (degree % 2 == 0 ? 2 : 3))),
                  fix);
 }
 
@@ -66,10 +76,11 @@ Error checkLevels(const Ring &ring, Given levels) {
 
 Expected<Ring> makeRing(RingKind kind, Given q, Given n, WordType word) {
   BFLY_CHECK(checkModulus(q, word));
-  if (n.value < 2 || n.value > maxLength || !llvm::isPowerOf2_64(static_cast<uint64_t>(n.value)))
-    return errorAt(n.loc, formatv("n = {0} is outside its limits: it must be a power of two from 2 "
-                                  "to {1}",
+  if (n.value < 2 || n.value > maxLength)
+    return errorAt(n.loc, formatv("n = {0} is outside its limits: it must be from 2 to {1}",
                                   toString(n.value), maxLength));
+  if (kind == RingKind::Trinomial && n.value % 2 != 0)
+    return errorAt(n.loc, formatv("a trinomial ring needs an even n, not {0}", toString(n.value)));
   return Ring{kind, static_cast<int64_t>(q.value), static_cast<unsigned>(n.value)};
 }
 
@@ -79,6 +90,11 @@ Expected<Basis> makeBasis(const Ring &ring, std::optional<Given> levels,
   if (levels) {
     BFLY_CHECK(checkLevels(ring, *levels));
     basis.levels = static_cast<unsigned>(levels->value);
+  }
+  if (!ring.hasPrimeModulus() || (basis.levels == 0 && !ring.isBinomial())) {
+    if (root)
+      return errorAt(root->loc, toString(ring) + " is not split here, so it takes no root");
+    return basis;
   }
   // Modulo 2, the root -1 of an unsplit negacyclic ring has order 1.
   int64_t order = std::min(ring.rootOrder(basis.levels), ring.q - 1);

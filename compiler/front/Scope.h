@@ -20,6 +20,8 @@ struct Symbol {
     /// A ring or a basis.
     Basis,
     Type,
+    /// Held as the order of `type`.
+    Order,
     /// Inside a definition: a constant, as a term of its formula.
     Term,
     /// Inside a definition: a value known only at run time.

@@ -11,6 +11,7 @@ struct ParameterSet {
 
   std::string name = "ring";
   RingKind kind = RingKind::Negacyclic;
+  WordType word;
   Given q;
   Given n;
   std::optional<Given> levels;

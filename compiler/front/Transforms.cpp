@@ -1,7 +1,7 @@
 #include "front/Transforms.h"
 
 #include "front/Constants.h"
-#include "ir/Modular.h"
+#include "front/Levels.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -15,21 +15,6 @@ namespace {
 
 constexpr size_t maxSteps = 64;
 
-using Pair = std::array<int64_t, 2>;
-
-Pair run(const Butterfly &butterfly, llvm::ArrayRef<int64_t> factors, Pair inputs, int64_t q) {
-  llvm::SmallVector<int64_t, 8> values;
-  for (auto [node, factor] : llvm::zip(butterfly.nodes, factors)) {
-    int64_t value = node.kind == ResidueNode::Input ? inputs[node.a] : values[node.a];
-    if (node.kind == ResidueNode::Add)
-      value += values[node.b];
-    if (node.kind == ResidueNode::Sub)
-      value -= values[node.b];
-    values.push_back(mulMod(value, node.kind == ResidueNode::Scale ? factor : 1, q));
-  }
-  return {values[butterfly.results[0]], values[butterfly.results[1]]};
-}
-
 class TransformBuilder {
 public:
   TransformBuilder(const Scope &scope, const Program &program) : scope(scope), program(program) {}
@@ -37,11 +22,15 @@ public:
   Expected<Transform> build(const syntax::Transform &definition) {
     BFLY_TRY(Symbol from, scope.lookup(definition.from, Symbol::Basis, "a ring or a basis"));
     BFLY_TRY(Symbol to, scope.lookup(definition.to, Symbol::Basis, "a ring or a basis"));
-    transform = {definition.name.text.str(), from.type.basis, to.type.basis, {}};
+    transform = {definition.name.text.str(),
+                 program.ring,
+                 from.type.basis,
+                 to.type.basis,
+                 from.type.basis.levels == 0,
+                 {}};
     if (transform.from.levels != 0 && transform.to.levels != 0)
       return errorAt(definition.to.loc(), "a transform goes from the ring to a basis, or back");
-    forward = transform.from.levels == 0;
-    split = forward ? transform.to : transform.from;
+    split = transform.forward ? transform.to : transform.from;
     if (definition.steps.size() > maxSteps)
       return errorAt(definition.name.loc(),
                      formatv("this transform has more than the limit of {0} steps", maxSteps));
@@ -56,12 +45,12 @@ public:
   }
 
 private:
-  unsigned nextLevel() const { return forward ? done : split.levels - 1 - done; }
+  unsigned nextLevel() const { return transform.forward ? done : split.levels - 1 - done; }
 
   std::string levelsToRun() const {
     if (split.levels == 0)
       return "the basis has no levels, so leave the transform empty";
-    return formatv(forward ? "run levels 0..{0}" : "run levels {0}..0", split.levels - 1);
+    return formatv(transform.forward ? "run levels 0..{0}" : "run levels {0}..0", split.levels - 1);
   }
 
   Error add(const syntax::LevelStep &step) {
@@ -74,49 +63,12 @@ private:
         return errorAt(loc, "the basis has no level " + toString(level), levelsToRun());
       if (done == split.levels || level != nextLevel())
         return errorAt(loc, "level " + toString(level) + " is out of order", levelsToRun());
-      BFLY_CHECK(addLevel(butterfly.index(), step.butterfly.loc()));
+      BFLY_TRY(transform.steps.emplace_back(),
+               makeLevel(program, transform, nextLevel(), butterfly.index(), step.butterfly.loc()));
+      ++done;
       if (level == last)
         return Error::success();
     }
-  }
-
-  /// A butterfly is linear, so its results on (1, 0) and (0, 1) decide whether it is right.
-  Error addLevel(unsigned index, llvm::SMLoc loc) {
-    const Butterfly &butterfly = program.butterflies[index];
-    int64_t q = program.ring.q;
-    TransformStep step;
-    step.loc = loc;
-    step.level = nextLevel();
-    step.butterfly = index;
-
-    std::vector<int64_t> roots = blockConstants(program.ring, split, step.level + 1);
-    int64_t scale = 0;
-    for (size_t block = 0; block < roots.size() / 2; ++block) {
-      int64_t w = forward ? roots[2 * block] : invMod(roots[2 * block], q);
-      BFLY_TRY(step.factors.emplace_back(), factorsOf(butterfly, w, q));
-      for (auto [a, b] : {Pair{1, 0}, Pair{0, 1}}) {
-        Pair results = run(butterfly, step.factors.back(), {a, b}, q);
-        if (scale == 0)
-          scale = results[0] == 0 ? 1 : results[0];
-        Pair needed = forward ? Pair{a + w * b, a - w * b} : Pair{a + b, (a - b) * w};
-        for (int64_t &value : needed)
-          value = mulMod(value, scale, q);
-        if (results != needed)
-          return errorAt(
-              loc,
-              formatv("'{0}' is wrong for level {1}: for a = {2}, b = {3} and w = {4} it "
-                      "gives ({5}, {6}), not ({7}, {8})",
-                      butterfly.name, step.level, a, b, w, results[0], results[1], needed[0],
-                      needed[1]),
-              forward ? "going into a basis, a butterfly computes (a + b * w, a - b * w)"
-                      : "leaving a basis, a butterfly computes (a + b, (a - b) * w)");
-      }
-    }
-    // The sum of two residues is twice the low half of the block that they join.
-    step.gain = mulMod(scale, forward ? 1 : 2, q);
-    transform.steps.push_back(std::move(step));
-    ++done;
-    return Error::success();
   }
 
   Error add(const syntax::ReduceStep &reduce) {
@@ -143,7 +95,6 @@ private:
   const Program &program;
   Transform transform;
   Basis split;
-  bool forward = true;
   unsigned done = 0;
 };
 

@@ -4,8 +4,6 @@
 
 #include "ir/Formula.h"
 
-#include <array>
-
 namespace bfly {
 
 struct ResidueNode {
@@ -18,17 +16,23 @@ struct ResidueNode {
   llvm::SMLoc loc;
 };
 
-/// A linear map on two residues, whose factors depend on a twiddle.
+/// A linear map on two or three residues. Its factors depend on a twiddle, and on a root of unity
+/// whose order is its radix.
 struct Butterfly {
   std::string name;
   llvm::SMLoc loc;
   Formula formula;
   std::vector<ResidueNode> nodes;
-  std::array<unsigned, 2> results{};
+  llvm::SmallVector<unsigned, 3> results;
+  bool fromPrelude = false;
+
+  unsigned radix() const { return results.size(); }
+  /// Whether it leaves every reduction to the compiler.
+  bool isPlain() const;
 };
 
-/// The factor mod q of each Scale node, for one twiddle.
+/// The factor mod q of each Scale node.
 llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64_t twiddle,
-                                               int64_t q);
+                                               int64_t unity, int64_t q);
 
 } // namespace bfly

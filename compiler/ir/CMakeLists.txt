@@ -1,3 +1,4 @@
 bfly_add_library(ir
-  SOURCES Butterfly.cpp Formula.cpp Modular.cpp Network.cpp Placement.cpp Program.cpp Routine.cpp Word.cpp
+  SOURCES Butterfly.cpp Formula.cpp Modular.cpp Network.cpp Placement.cpp Program.cpp Ring.cpp
+          Routine.cpp Word.cpp
   USES source)

@@ -5,6 +5,16 @@
 
 namespace bfly {
 
+std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring) {
+  auto buffer = [&](Buffer::Kind kind, const std::string &name, const Type &type) {
+    return Buffer{kind, name, type.words(ring), type.form == Type::WithCompanions ? ring.n : 0};
+  };
+  std::vector<Buffer> buffers{buffer(Buffer::Output, "out", kernel.result)};
+  for (const Argument &argument : kernel.arguments)
+    buffers.push_back(buffer(Buffer::Argument, argument.name, argument.type));
+  return buffers;
+}
+
 int64_t Pass::iterations() const {
   int64_t count = 1;
   for (unsigned trip : trips)

@@ -22,6 +22,9 @@ struct Buffer {
   bool testedForZero = false;
 };
 
+/// The output and the arguments.
+std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring);
+
 /// An address in words: the offset plus each loop's counter times its stride.
 struct Access {
   unsigned buffer = 0;

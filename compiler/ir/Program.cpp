@@ -1,53 +1,11 @@
 #include "ir/Program.h"
 
-#include "ir/Modular.h"
-
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
-
-llvm::StringRef toString(RingKind kind) {
-  static constexpr llvm::StringLiteral names[] = {"negacyclic", "cyclic", "trinomial", "prime"};
-  return names[static_cast<size_t>(kind)];
-}
-
-int64_t Ring::rootOrder(unsigned levels) const {
-  return int64_t{kind == RingKind::Negacyclic ? 2 : 1} << levels;
-}
-
-unsigned Ring::levelsOfModulus() const {
-  unsigned levels = 0;
-  while ((q - 1) % rootOrder(levels + 1) == 0)
-    ++levels;
-  return levels;
-}
-
-std::string toString(const Ring &ring) {
-  return llvm::formatv("Z_{0}[x]/(x^{1} {2} 1)", ring.q, ring.n,
-                       ring.kind == RingKind::Negacyclic ? "+" : "-");
-}
-
-std::vector<int64_t> blockConstants(const Ring &ring, Basis basis, unsigned levels) {
-  if (levels == 0)
-    return {ring.kind == RingKind::Negacyclic ? ring.q - 1 : 1};
-  // x^2m - Z^e splits into x^m - Z^(e/2) and x^m + Z^(e/2), and Z^(order/2) is -1.
-  int64_t half = ring.rootOrder(basis.levels) / 2;
-  std::vector<int64_t> exponents{ring.kind == RingKind::Negacyclic ? half : 0};
-  for (unsigned level = 0; level < levels; ++level) {
-    std::vector<int64_t> next;
-    for (int64_t exponent : exponents)
-      next.insert(next.end(), {exponent / 2, exponent / 2 + half});
-    exponents = std::move(next);
-  }
-  for (int64_t &exponent : exponents)
-    exponent = powMod(basis.root, exponent, ring.q);
-  return exponents;
-}
-
-std::vector<int64_t> leafExponents(const Ring &, Basis) { return {}; }
-unsigned leafDegree(const Ring &ring, Basis basis) { return ring.n >> basis.levels; }
 
 bool isStandard(const Order &order) { return llvm::is_sorted(order); }
 
@@ -64,13 +22,26 @@ unsigned Type::wordsPerPolynomial(const Ring &ring) const {
   return form == WithCompanions ? 2 * ring.n : ring.n;
 }
 
-bool RingExpr::contains(Kind wanted) const {
-  return kind == wanted ||
-         llvm::any_of(operands, [&](const RingExpr &operand) { return operand.contains(wanted); });
+void Kernel::forEachExpr(llvm::function_ref<void(const RingExpr &)> visit) const {
+  std::vector<llvm::ArrayRef<RingExpr>> pending{body};
+  for (size_t next = 0; next < pending.size(); ++next)
+    for (const RingExpr &expr : llvm::ArrayRef(pending[next])) {
+      visit(expr);
+      pending.emplace_back(expr.operands);
+    }
 }
 
 bool Kernel::contains(RingExpr::Kind kind) const {
-  return llvm::any_of(body, [&](const RingExpr &expr) { return expr.contains(kind); });
+  bool found = false;
+  forEachExpr([&](const RingExpr &expr) { found |= expr.kind == kind; });
+  return found;
+}
+
+bool hasStandardLevels(const Transform &transform, const Program &program) {
+  return llvm::all_of(transform.steps, [&](const TransformStep &step) {
+    const Butterfly &butterfly = program.butterflies[step.butterfly];
+    return step.kind == TransformStep::Level && butterfly.fromPrelude && butterfly.isPlain();
+  });
 }
 
 int64_t companionFactor(const Program &program) {
@@ -80,6 +51,16 @@ int64_t companionFactor(const Program &program) {
 
 namespace {
 
+/// "[1][2]" for polynomial 5 of a matrix with three columns.
+std::string subscript(const Type &type, unsigned element) {
+  std::string text;
+  for (unsigned extent : llvm::reverse(type.shape)) {
+    text.insert(0, "[" + std::to_string(element % extent) + "]");
+    element /= extent;
+  }
+  return text;
+}
+
 /// Shows transforms and reducers by name if given the program, and otherwise looks through them.
 std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *program,
                      bool bracketSums = false) {
@@ -88,12 +69,13 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
   };
   switch (expr.kind) {
   case RingExpr::Argument:
-    return kernel.arguments[expr.value].name;
+    return kernel.arguments[expr.value].name +
+           subscript(kernel.arguments[expr.value].type, expr.element);
   case RingExpr::Apply:
   case RingExpr::Reduce:
     if (!program)
       return operand(0, bracketSums);
-    return (expr.kind == RingExpr::Apply ? program->transforms[expr.value].name
+    return (expr.kind == RingExpr::Apply ? expr.transform->name
                                          : program->routines[expr.value].name) +
            "(" + operand(0, false) + ")";
   case RingExpr::Times:
@@ -111,34 +93,42 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
   return bracketSums ? "(" + sum + ")" : sum;
 }
 
+std::string describeBody(const Kernel &kernel, const Program *program) {
+  std::vector<std::string> parts;
+  parts.reserve(kernel.body.size());
+  for (const RingExpr &expr : kernel.body)
+    parts.push_back(describe(expr, kernel, program));
+  return kernel.result.shape.empty() ? parts[0] : "(" + llvm::join(parts, ", ") + ")";
+}
+
 std::string describe(const Type &type) {
   return llvm::formatv("levels {0} root {1} in {2} scale {3} order {4}", type.basis.levels,
                        type.basis.root, toString(type.range), type.scale,
-                       type.anyOrder ? "any" : "standard");
+                       type.anyOrder            ? "any"
+                       : isStandard(type.order) ? "standard"
+                                                : "listed");
 }
 
 } // namespace
 
-std::string describeFunction(const Kernel &kernel) {
-  return describe(kernel.body[0], kernel, nullptr);
-}
+std::string describeFunction(const Kernel &kernel) { return describeBody(kernel, nullptr); }
 
 void print(llvm::raw_ostream &os, const Program &program) {
   os << "module " << program.name << " over " << toString(program.ring) << "\n";
   for (const Routine &routine : program.routines)
     os << toString(routine.kind) << " " << routine.name << (routine.eligible ? "\n" : " unused\n");
-  for (const Transform &transform : program.transforms) {
+  for (const Transform &transform : llvm::make_pointee_range(program.transforms)) {
     os << "transform " << transform.name << "\n";
     for (const TransformStep &step : transform.steps)
       if (step.kind == TransformStep::Level)
         os << "  level " << step.level << " " << program.butterflies[step.butterfly].name
-           << " gain " << step.gain << "\n";
+           << " gain " << step.gain << (step.twists.empty() ? "\n" : " twisted\n");
       else
         os << "  reduce " << program.routines[step.reducer].name << " on "
            << llvm::count(step.selected, true) << " coefficients\n";
   }
   for (const Kernel &kernel : program.kernels) {
-    os << "kernel " << kernel.symbol << " = " << describe(kernel.body[0], kernel, &program)
+    os << "kernel " << kernel.symbol << " = " << describeBody(kernel, &program)
        << (kernel.byHand ? " by hand\n" : "\n");
     for (const Argument &argument : kernel.arguments)
       os << "  " << argument.name << ": " << describe(argument.type) << "\n";

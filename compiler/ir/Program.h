@@ -3,51 +3,17 @@
 #pragma once
 
 #include "ir/Butterfly.h"
+#include "ir/Ring.h"
 #include "ir/Routine.h"
 
 #include "llvm/Support/MathExtras.h"
+
+#include <memory>
 
 namespace bfly {
 
 /// The version of the language that this compiler reads and `bfly new` writes.
 constexpr unsigned languageVersion = 1;
-
-/// x^n + 1, x^n - 1, x^n - x^(n/2) + 1 and x^n - x - 1.
-enum class RingKind { Negacyclic, Cyclic, Trinomial, Prime };
-
-llvm::StringRef toString(RingKind kind);
-
-struct Ring {
-  RingKind kind = RingKind::Negacyclic;
-  int64_t q = 0;
-  unsigned n = 0;
-
-  unsigned indexBits() const { return llvm::Log2_32(n); }
-  /// The order of the root that a split into `levels` levels needs.
-  int64_t rootOrder(unsigned levels) const;
-  /// How many levels q has the roots for, however large n is.
-  unsigned levelsOfModulus() const;
-  unsigned maxLevels() const { return std::min(levelsOfModulus(), indexBits()); }
-};
-
-/// "Z_3329[x]/(x^256 + 1)"
-std::string toString(const Ring &ring);
-
-/// A way to write ring elements: as residues modulo 2^levels factors of the ring's polynomial.
-/// With no levels these are the coefficients, and the root is 1.
-struct Basis {
-  unsigned levels = 0;
-  int64_t root = 1;
-
-  friend auto operator<=>(Basis, Basis) = default;
-};
-
-/// For each block after `levels` levels, the c in its modulus x^d - c.
-std::vector<int64_t> blockConstants(const Ring &ring, Basis basis, unsigned levels);
-
-/// For each leaf, the e in its modulus x^d - root^e. Empty for the coefficients.
-std::vector<int64_t> leafExponents(const Ring &ring, Basis basis);
-unsigned leafDegree(const Ring &ring, Basis basis);
 
 /// Word p holds value order[p] of the standard order.
 using Order = std::vector<unsigned>;
@@ -88,12 +54,17 @@ struct TransformStep {
   llvm::SMLoc loc;
 
   unsigned level = 0;
+  /// A butterfly takes indices that are this far apart.
+  unsigned distance = 0;
   /// An index into Program::butterflies.
   unsigned butterfly = 0;
   /// For each block, the factors of the butterfly's nodes.
   std::vector<std::vector<int64_t>> factors;
-  /// The factor that the butterfly leaves on both results.
+  /// The factor that the butterfly leaves on all its results.
   int64_t gain = 1;
+  /// Set for a butterfly of the other direction, which then runs with a twiddle of 1. For each
+  /// block, the twiddle whose powers its inputs owe going into a basis, or its results leaving it.
+  std::vector<int64_t> twists;
 
   RoutineId reducer = 0;
   /// Which indices the reducer applies to.
@@ -102,8 +73,12 @@ struct TransformStep {
 
 struct Transform {
   std::string name;
+  /// The program's ring, or a cyclic one that is long enough for a product not to wrap. Going into
+  /// such a ring pads with zeros, and leaving it divides by the program's polynomial.
+  Ring ring;
   Basis from;
   Basis to;
+  bool forward = true;
   std::vector<TransformStep> steps;
 };
 
@@ -113,13 +88,12 @@ struct RingExpr {
   Kind kind = Argument;
   llvm::SMLoc loc;
   Basis basis;
-  /// The argument, transform or reducer, by index, or the factor of Times.
+  /// The argument or reducer, by index, or the factor of Times.
   int64_t value = 0;
   std::vector<RingExpr> operands;
   /// Which polynomial of an argument.
   unsigned element = 0;
-
-  bool contains(Kind wanted) const;
+  std::shared_ptr<const Transform> transform = nullptr;
 };
 
 struct Argument {
@@ -138,6 +112,8 @@ struct Kernel {
   /// Whether the program places every reduction itself.
   bool byHand = false;
 
+  /// Visits every part of its body.
+  void forEachExpr(llvm::function_ref<void(const RingExpr &)> visit) const;
   bool contains(RingExpr::Kind kind) const;
   /// Whether its function returns an int, which is 1 if some leaf had no inverse.
   bool returnsFlag() const { return contains(RingExpr::Inverse); }
@@ -153,9 +129,14 @@ struct Program {
   Ring ring;
   std::vector<Routine> routines;
   std::vector<Butterfly> butterflies;
-  std::vector<Transform> transforms;
+  std::vector<std::shared_ptr<const Transform>> transforms;
   std::vector<Kernel> kernels;
+  /// Whether it says `use`, and so has chosen its own methods.
+  bool choosesMethods = false;
 };
+
+/// Whether it has only the prelude's butterflies, and leaves every reduction to the compiler.
+bool hasStandardLevels(const Transform &transform, const Program &program);
 
 /// 1/q modulo the size of a word.
 int64_t companionFactor(const Program &program);

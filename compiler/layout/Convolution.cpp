@@ -1,51 +1,88 @@
 #include "layout/Convolution.h"
 
+#include "layout/Memory.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
 namespace bfly {
 namespace {
 
 /// Enough products in each iteration to hide the latency of reducing the running sum.
 constexpr unsigned termsPerIteration = 8;
 
-} // namespace
-
-std::vector<Sink> extensionSinks(const Step &product, unsigned extended, const Ring &ring) {
-  BitPositions positions;
-  for (unsigned bit = 0; bit < ring.indexBits(); ++bit)
-    positions.push_back(bit < product.leafBits ? bit : bit + 1);
-  return {{extended, positions, 0, &product.factors[1], product.stage},
-          {extended, positions, 1U << product.leafBits, &product.factors[0], product.stage}};
-}
-
-void buildConvolution(const Step &product, unsigned left, unsigned extended, unsigned result,
-                      const Ring &ring, Network &network) {
-  const int64_t degree = int64_t{1} << product.leafBits, lanes = network.lanes;
-  const int64_t unroll = termsPerIteration;
-  Pass &pass = network.passes.emplace_back();
-  pass.begin = pass.end = network.nodes.size();
+void buildLoop(NodeBuilder &builder, unsigned left, unsigned extended, unsigned result) {
+  const Step &step = builder.step;
+  const int64_t degree = step.degree, lanes = builder.lanes;
+  int64_t unroll = termsPerIteration;
+  while (degree % unroll != 0)
+    --unroll;
+  builder.beginPart();
+  Pass &pass = builder.flow.parts.back().loop.emplace();
   pass.uniform = true;
-  for (int64_t trips : {ring.n / degree, degree / lanes, degree / unroll})
+  for (int64_t trips : {step.length / degree, degree / lanes, degree / unroll})
     pass.trips.push_back(trips);
 
-  auto add = [&](Node::Kind kind, llvm::ArrayRef<NodeId> operands, Access access = {}) {
-    Node node;
-    node.kind = kind;
-    node.operands.assign(operands.begin(), operands.end());
-    node.access = std::move(access);
-    node.stage = product.stage;
-    node.loc = product.loc;
-    for (unsigned i = 0; i < ring.n; ++i)
-      node.indices.push_back(i);
-    return appendNode(network, std::move(node));
+  const size_t first = builder.flow.network.nodes.size();
+  auto access = [&](Node::Kind kind, llvm::ArrayRef<NodeId> operands, Access where) {
+    const NodeId id = builder.add(kind, operands, 0);
+    builder[id].access = std::move(where);
+    return id;
   };
   llvm::SmallVector<NodeId, termsPerIteration> terms;
   for (int64_t i = 0; i < unroll; ++i) {
-    NodeId a = add(Node::Broadcast, {}, {left, i, {degree, 0, unroll}});
-    NodeId e = add(Node::Load, {}, {extended, degree - i, {2 * degree, lanes, -unroll}});
-    terms.push_back(add(Node::Mul, {e, a}));
+    const NodeId a = access(Node::Broadcast, {}, {left, i, {degree, 0, unroll}});
+    const NodeId e = access(Node::Load, {}, {extended, degree - i, {2 * degree, lanes, -unroll}});
+    terms.push_back(builder.times(e, a, 0));
   }
-  NodeId part = sumOf(terms, [&](NodeId x, NodeId y) { return add(Node::Add, {x, y}); });
   // Storing every running sum costs little, and keeps the pass a plain nest of loops.
-  add(Node::Store, add(Node::Accumulate, part), {result, 0, {degree, lanes, 0}});
+  access(Node::Store, builder.add(Node::Accumulate, builder.sum(terms, 0), 0),
+         {result, 0, {degree, lanes, 0}});
+  for (Node &node : llvm::drop_begin(builder.flow.network.nodes, first)) {
+    node.indices.resize(step.length);
+    std::iota(node.indices.begin(), node.indices.end(), 0);
+  }
+}
+
+/// Returns the buffer that holds the product.
+unsigned convolve(NodeBuilder &builder, const Vectors &a, const Vectors &b, int64_t productFactor) {
+  const unsigned length = builder.step.length, degree = builder.step.degree;
+  Dataflow &flow = builder.flow;
+  const unsigned left = flow.addTemporary(length), extended = flow.addTemporary(2 * length);
+  builder.beginPart();
+  for (unsigned base = 0; base < length; base += builder.lanes)
+    store(builder, builder.materialise(a, base), left, base, base);
+  builder.beginPart();
+  for (unsigned base = 0; base < length; base += builder.lanes) {
+    const NodeId value = builder.materialise(b, base);
+    const unsigned offset = base + base / degree * degree;
+    store(builder, builder.wrap(value, base), extended, offset, base);
+    store(builder, value, extended, offset + degree, base);
+  }
+  const unsigned result = flow.addTemporary(length, productFactor);
+  buildLoop(builder, left, extended, result);
+  return result;
+}
+
+} // namespace
+
+Vectors expandConvolution(NodeBuilder &builder, llvm::ArrayRef<const Vectors *> operands,
+                          int64_t productFactor) {
+  std::vector<unsigned> products;
+  products.reserve(builder.step.terms.size());
+  for (const Step::Term &term : builder.step.terms)
+    products.push_back(
+        convolve(builder, *operands[term.left], *operands[term.right], productFactor));
+  builder.beginPart();
+  Vectors result;
+  for (unsigned base = 0; base < builder.step.length; base += builder.lanes) {
+    llvm::SmallVector<NodeId, 4> terms;
+    for (unsigned buffer : products)
+      terms.push_back(load(builder, buffer, base, base));
+    result[base] = builder.sum(terms, base);
+  }
+  return result;
 }
 
 } // namespace bfly

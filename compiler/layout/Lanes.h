@@ -1,70 +1,37 @@
-// Plans the shuffles of a kernel.
+// Which values of a polynomial share a vector.
 //
-// A level needs its index bit outside the lanes, a leaf product needs all the leaf's bits outside,
-// and memory fixes the lanes at both ends. Which index bits are in the lanes is a small state, and
-// the target's shuffles are moves between states, so the cheapest plan is a shortest path.
+// Each bit of the lane number stands for a stride: lanes that differ in that bit hold indices that
+// differ by it. In the standard order the strides are 1, 2, 4 and 8. With leaves of degree 3 they
+// end as 6, 12, 24 and 48, which no permutation of an index's bits could describe.
 
 #pragma once
 
-#include "layout/Steps.h"
-
-#include <map>
+#include "ir/Program.h"
 
 namespace bfly {
 
-/// The order that has `lanes` at the bottom and is otherwise as near to standard as can be.
-BitPositions positionsWith(const Lanes &lanes, unsigned indexBits);
+/// The stride of each bit of the lane number.
+using Lanes = llvm::SmallVector<unsigned, 5>;
 
-class LanePlanner {
-public:
-  LanePlanner(unsigned indexBits, unsigned laneBits, std::vector<BitShuffle> shuffles);
+Lanes standardLanes(unsigned laneBits);
 
-  /// The lanes that are cheapest to reach by a forward transform and to leave by its inverse.
-  Lanes cheapestAfter(unsigned levels) const;
+/// Whether a stride can be in the lanes while whole vectors are combined `radix` at a time and
+/// `distance` apart. Another stride is a radix of 2, and a leaf has distance 1.
+constexpr bool isApart(unsigned stride, unsigned distance, unsigned radix) {
+  return distance % (2 * stride) == 0 || stride % (radix * distance) == 0;
+}
 
-  /// Sets the lanes of every step, so that the root can be stored in the order `output`.
-  void insertShuffles(Step &root, const BitPositions &output) const;
+/// The index in each lane of the vector whose first is `base`.
+std::vector<unsigned> indicesOf(const Lanes &lanes, unsigned base);
 
-private:
-  using State = unsigned;
-  using Costs = std::vector<unsigned>;
+/// The first index of each vector, in rising order. If the standard lanes do not divide the
+/// length, the last vector overlaps the one before.
+std::vector<unsigned> basesOf(const Lanes &lanes, unsigned length);
 
-  struct Move {
-    State from;
-    State to;
-    unsigned shuffle;
-    unsigned bit;
-  };
-  using Graph = std::vector<std::vector<Move>>;
+/// The order that stores those vectors one after another.
+Order orderOf(const Lanes &lanes, unsigned length);
 
-  /// For each state, the cheapest way to have a step's result in it.
-  struct Plan {
-    Costs costs;
-    /// The shuffle that arrives in the state, or null if the step itself is done there.
-    std::vector<const Move *> via;
-    std::vector<Plan> operands;
-    bool afterHighLevel = false;
-  };
-
-  void addStates(Lanes &prefix);
-  Graph connect(bool inverted) const;
-  State stateOf(const BitPositions &positions) const;
-  Costs startingAt(State state) const;
-  void keepOutside(Costs &costs, unsigned firstBit, unsigned lastBit) const;
-  void discourageMixing(Costs &costs, unsigned bit) const;
-  std::vector<const Move *> spread(Costs &costs, const Graph &graph, unsigned surcharge) const;
-  Plan plan(const Step &step) const;
-  void follow(Step &step, const Plan &plan, State state) const;
-
-  unsigned indexBits;
-  unsigned laneBits;
-  /// Only index bits below this ever enter the lanes.
-  unsigned lowBits;
-  std::vector<BitShuffle> shuffles;
-  /// The first is the standard order.
-  std::vector<Lanes> states;
-  std::map<Lanes, State> numbers;
-  Graph moves;
-};
+/// The lanes that plain loads of these words would have, if all the loads agree.
+std::optional<Lanes> lanesOf(const Order &words, unsigned laneBits, unsigned length);
 
 } // namespace bfly

@@ -3,17 +3,45 @@
 #pragma once
 
 #include "ir/Network.h"
-#include "target/Target.h"
+#include "layout/Shuffles.h"
 
 namespace bfly {
 
+/// How passes are cut and rolled up. The default makes one pass with no loop.
+struct Blocking {
+  /// In vectors: the most that a block may span, and the fewest to work on together.
+  unsigned widest = UINT_MAX;
+  unsigned least = UINT_MAX;
+  /// A wave of at most this many operations is not rolled up.
+  size_t unrolled = SIZE_MAX;
+};
+
 struct LayoutOptions {
-  /// Without a target the machine is scalar, and every coefficient has nodes of its own.
-  const Target *target = nullptr;
+  Blocking blocking;
+  /// The least degree that Karatsuba's method halves.
+  unsigned karatsubaFrom = UINT_MAX;
   /// The factor that each Mul node will leave, which the layout cancels.
   int64_t productFactor = 1;
 };
 
-Network layOut(const Program &program, const Kernel &kernel, const LayoutOptions &options);
+/// A kernel with its lanes and shuffles planned, which every layout of it shares.
+class LanePlan {
+public:
+  /// `orders` chooses the private orders, so that kernels and targets can agree on them.
+  LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
+           ShufflePlanner &orders);
+  LanePlan(const LanePlan &) = delete;
+
+  Network layOut(const LayoutOptions &options) const;
+
+private:
+  const Program &program;
+  /// The buffers, orders and stages, without any node.
+  Network frame;
+  /// For the output and each argument: the index in each word of a polynomial, and its scale.
+  std::vector<Order> words;
+  std::vector<int64_t> scales;
+  Steps steps;
+};
 
 } // namespace bfly

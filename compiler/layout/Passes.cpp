@@ -1,153 +1,199 @@
 #include "layout/Passes.h"
 
-#include "layout/Block.h"
-#include "layout/Convolution.h"
-#include "layout/Lanes.h"
-
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
-
-#include <bit>
+#include "llvm/ADT/SetVector.h"
 
 namespace bfly {
 namespace {
 
-unsigned bitsOf(const Step &step) {
-  unsigned bits = 0;
-  for (unsigned bit : step.lanes)
-    bits |= 1U << bit;
-  if (step.kind == Step::Level)
-    bits |= 1U << step.bit;
-  if (step.kind == Step::Product)
-    bits |= (1U << step.leafBits) - 1;
-  return bits;
-}
-
-unsigned activeBits(const Step &step) {
-  unsigned bits = bitsOf(step);
-  for (const Step &operand : step.operands)
-    bits |= activeBits(operand);
-  return bits;
-}
-
-bool hasLevel(const Step &step) {
-  return step.kind == Step::Level || llvm::any_of(step.operands, hasLevel);
-}
-
-/// The bits whose places differ between two orders.
-unsigned movedBits(const BitPositions &a, const BitPositions &b) {
-  unsigned bits = 0;
-  for (unsigned bit = 0; bit < a.size(); ++bit)
-    bits |= (a[bit] != b[bit]) << bit;
-  return bits;
-}
-
-class PassCutter {
+class WaveCutter {
 public:
-  PassCutter(const Ring &ring, BlockSize size, Network &network)
-      : ring(ring), size(size), network(network) {}
+  WaveCutter(Dataflow &flow, unsigned widest)
+      : flow(flow), nodes(flow.network.nodes), widest(widest), links(flow.parts.size()),
+        leaves(nodes.size()), blocks(nodes.size()) {
+    for (auto [id, node] : llvm::enumerate(nodes)) {
+      Links &part = links[node.pass];
+      part.nodes.push_back(id);
+      leaves[id] = node.kind == Node::Store;
+      for (NodeId operand : node.operands)
+        if (unsigned source = nodes[operand].pass; source != node.pass) {
+          leaves[operand] = true;
+          if (part.operands.insert(source))
+            ++links[source].users;
+        }
+    }
+  }
 
-  void run(Step &root, const BitPositions &output) {
-    fuse(root);
-    // If the output is an argument, an iteration may overwrite only words that it has read.
-    unsigned active = activeBits(root);
-    for (const Step *read : readsOf(root))
-      if (network.buffers[read->buffer].kind == Buffer::Argument)
-        active |= movedBits(read->positions, output);
-    buildBlock(root, padded(active), {Sink{0, output}}, ring, network);
+  void run() {
+    for (unsigned part = 0; part < links.size(); ++part)
+      fuse(part);
+    numberWaves();
+    spill(allocateSlots());
   }
 
 private:
-  /// Builds passes for the parts of a step that do not fit one block, and reads their results.
-  void fuse(Step &step) {
-    for (Step &operand : step.operands) {
-      fuse(operand);
-      // Two transforms at once would need twice the registers.
-      if (&operand != &step.operands.back() && hasLevel(operand))
-        spill(operand);
+  struct Links {
+    std::vector<NodeId> nodes;
+    llvm::SmallSetVector<unsigned, 2> operands;
+    unsigned users = 0;
+    /// The part that takes its results in registers, if one does.
+    std::optional<unsigned> fusedInto;
+    /// The most results that one block has, and whether a level is fused into it.
+    unsigned width = 0;
+    bool transforms = false;
+  };
+
+  bool isFused(NodeId operand, unsigned user) const {
+    return nodes[operand].pass == user || links[nodes[operand].pass].fusedInto == user;
+  }
+
+  unsigned widthOf(unsigned part) const {
+    llvm::DenseMap<NodeId, unsigned> numbers;
+    llvm::IntEqClasses trial;
+    auto number = [&](NodeId id) {
+      const unsigned found =
+          numbers.try_emplace(blocks.findLeader(id), numbers.size()).first->second;
+      trial.grow(numbers.size());
+      return found;
+    };
+    for (NodeId id : links[part].nodes)
+      for (NodeId operand : nodes[id].operands)
+        if (isFused(operand, part)) {
+          const unsigned own = number(id);
+          trial.join(own, number(operand));
+        }
+    llvm::DenseMap<unsigned, unsigned> results;
+    unsigned width = 0;
+    for (NodeId id : links[part].nodes)
+      if (leaves[id])
+        width = std::max(width, ++results[trial.findLeader(number(id))]);
+    return width;
+  }
+
+  void fuse(unsigned part) {
+    Links &own = links[part];
+    auto transforms = [&](unsigned operand) { return links[operand].transforms; };
+    // Two transforms at once would need twice the registers, and more are better off in a loop.
+    size_t left = llvm::count_if(own.operands, transforms);
+    const bool many = left > 2;
+    unsigned allowed = widest;
+    for (unsigned operand : own.operands)
+      if (!(transforms(operand) && (--left > 0 || many)) && links[operand].users == 1) {
+        links[operand].fusedInto = part;
+        allowed = std::max(allowed, links[operand].width);
+      }
+    if (widthOf(part) > allowed)
+      for (unsigned operand : own.operands)
+        if (!links[operand].operands.empty())
+          links[operand].fusedInto.reset();
+
+    own.width = widthOf(part);
+    own.transforms = flow.parts[part].isLevel;
+    for (unsigned operand : own.operands)
+      own.transforms |= links[operand].fusedInto && transforms(operand);
+    for (NodeId id : own.nodes)
+      for (NodeId operand : nodes[id].operands)
+        if (isFused(operand, part))
+          blocks.join(id, operand);
+  }
+
+  void numberWaves() {
+    // For each buffer, the first wave that may read it.
+    std::vector<unsigned> ready(flow.network.buffers.size());
+    unsigned last = 0;
+    for (auto [part, own] : llvm::zip(flow.parts, links)) {
+      for (unsigned operand : own.operands)
+        part.wave = std::max(part.wave, flow.parts[operand].wave + !links[operand].fusedInto);
+      for (NodeId id : own.nodes)
+        if (nodes[id].operands.empty())
+          part.wave = std::max(part.wave, ready[nodes[id].access.buffer]);
+      for (NodeId id : own.nodes)
+        if (nodes[id].kind == Node::Store)
+          ready[nodes[id].access.buffer] = part.wave + 1;
+      last = std::max(last, part.wave);
     }
-    if (step.isConvolution())
-      return convolve(step);
-    if (static_cast<unsigned>(std::popcount(activeBits(step))) > size.most)
-      for (Step &operand : step.operands)
-        spill(operand);
+    for (const Node &node : nodes)
+      if (node.kind == Node::Store && node.access.buffer == 0)
+        flow.parts[node.pass].wave = last;
+    for (size_t part = links.size(); part-- > 0;)
+      if (links[part].fusedInto)
+        flow.parts[part].wave = flow.parts[*links[part].fusedInto].wave;
   }
 
-  /// Small blocks take in idle bits, so that there is independent work to overlap.
-  unsigned padded(unsigned active) const {
-    for (unsigned bit = 0; bit < ring.indexBits(); ++bit)
-      if (static_cast<unsigned>(std::popcount(active)) < size.least)
-        active |= 1U << bit;
-    return active;
-  }
-
-  void spill(Step &step) {
-    if (step.kind == Step::Read)
-      return;
-    unsigned active = padded(activeBits(step));
-    BitPositions positions = positionsWith(step.lanes, ring.indexBits());
-    // Working in place needs each iteration to write the words that it read.
-    std::optional<unsigned> buffer;
-    for (const Step *read : readsOf(step))
-      if (isTemporary(*read) && (movedBits(read->positions, positions) & ~active) == 0)
-        buffer = read->buffer;
-    if (!buffer)
-      buffer = allocate(ring.n);
-    buildBlock(step, active, {Sink{*buffer, positions}}, ring, network);
-    replaceWithRead(step, *buffer);
-  }
-
-  /// The operands are staged by loops of one vector, which is where they can be reduced once
-  /// and for all.
-  void convolve(Step &product) {
-    Step &left = product.operands[0], &right = product.operands[1];
-    spill(left);
-    spill(right);
-    unsigned plain = allocate(ring.n), extended = allocate(2 * ring.n), result = allocate(ring.n);
-    buildBlock(left, activeBits(left), {Sink{plain, positionsWith({}, ring.indexBits())}}, ring,
-               network);
-    buildBlock(right, activeBits(right), extensionSinks(product, extended, ring), ring, network);
-    buildConvolution(product, plain, extended, result, ring, network);
-    idle.insert(idle.end(), {plain, extended});
-    replaceWithRead(product, result);
-  }
-
-  void replaceWithRead(Step &step, unsigned buffer) {
-    for (const Step *read : readsOf(step))
-      if (isTemporary(*read) && read->buffer != buffer)
-        idle.push_back(read->buffer);
-    step.kind = Step::Read;
-    step.operands.clear();
-    step.buffer = buffer;
-    step.positions = positionsWith(step.lanes, ring.indexBits());
-  }
-
-  bool isTemporary(const Step &read) const {
-    return network.buffers[read.buffer].kind == Buffer::Temporary;
-  }
-
-  unsigned allocate(unsigned words) {
-    auto found = llvm::find_if(idle, [&](unsigned b) { return network.buffers[b].words == words; });
-    if (found != idle.end()) {
-      unsigned buffer = *found;
-      idle.erase(found);
-      return buffer;
+  /// Each wave stores to one buffer, which is free again after the last wave that reads it.
+  llvm::DenseMap<NodeId, Access> allocateSlots() {
+    std::map<unsigned, std::vector<NodeId>> spilled;
+    std::map<unsigned, unsigned> lastReader;
+    for (auto [part, own] : llvm::zip(flow.parts, links)) {
+      for (NodeId id : own.nodes)
+        if (leaves[id] && nodes[id].kind != Node::Store && !own.fusedInto)
+          spilled[part.wave].push_back(id);
+      for (unsigned operand : own.operands)
+        if (unsigned &reader = lastReader[flow.parts[operand].wave]; !links[operand].fusedInto)
+          reader = std::max(reader, part.wave);
     }
-    network.buffers.push_back({Buffer::Temporary, "tmp" + std::to_string(temporaries++), words});
-    return network.buffers.size() - 1;
+    llvm::DenseMap<NodeId, Access> slots;
+    std::map<unsigned, unsigned> busyUntil;
+    for (auto &[wave, values] : spilled) {
+      auto idle = llvm::find_if(busyUntil, [now = wave](auto entry) { return entry.second < now; });
+      const unsigned buffer = idle == busyUntil.end() ? flow.addTemporary(0) : idle->first;
+      busyUntil[buffer] = lastReader[wave];
+      llvm::sort(values, [&](NodeId a, NodeId b) {
+        return std::tie(nodes[a].pass, nodes[a].indices[0], a) <
+               std::tie(nodes[b].pass, nodes[b].indices[0], b);
+      });
+      unsigned words = 0;
+      for (NodeId id : values)
+        slots[id] = {buffer, std::exchange(words, words + flow.network.lanes), {}};
+      flow.network.buffers[buffer].words = std::max(flow.network.buffers[buffer].words, words);
+    }
+    return slots;
   }
 
-  const Ring &ring;
-  BlockSize size;
-  Network &network;
-  std::vector<unsigned> idle;
-  unsigned temporaries = 0;
+  void spill(const llvm::DenseMap<NodeId, Access> &slots) {
+    auto access = [&](Node::Kind kind, NodeId value, unsigned part, Access slot) {
+      Node node;
+      node.kind = kind;
+      if (kind == Node::Store)
+        node.operands = {value};
+      node.access = std::move(slot);
+      node.pass = part;
+      std::tie(node.stage, node.loc, node.indices) =
+          std::tie(nodes[value].stage, nodes[value].loc, nodes[value].indices);
+      return flow.append(std::move(node));
+    };
+    llvm::DenseMap<NodeId, Access> stored;
+    llvm::DenseMap<std::pair<NodeId, unsigned>, NodeId> loaded;
+    flow.rewrite([&](NodeId old, Node node) {
+      const unsigned part = node.pass;
+      for (NodeId &operand : node.operands)
+        if (!isFused(operand, part)) {
+          auto [entry, isNew] = loaded.try_emplace({operand, part});
+          if (isNew)
+            entry->second = access(Node::Load, operand, part, stored.at(operand));
+          operand = entry->second;
+        }
+      const NodeId id = flow.append(std::move(node));
+      if (auto slot = slots.find(old); slot != slots.end())
+        access(Node::Store, id, part, stored[id] = slot->second);
+      return id;
+    });
+  }
+
+  Dataflow &flow;
+  const std::vector<Node> &nodes;
+  unsigned widest;
+  /// For each part.
+  std::vector<Links> links;
+  /// For each node, whether it is a store or a later part uses it.
+  std::vector<bool> leaves;
+  llvm::IntEqClasses blocks;
 };
 
 } // namespace
 
-void buildPasses(Step &root, const BitPositions &output, const Ring &ring, BlockSize size,
-                 Network &network) {
-  PassCutter(ring, size, network).run(root, output);
-}
+void cutIntoWaves(Dataflow &flow, unsigned widest) { WaveCutter(flow, widest).run(); }
 
 } // namespace bfly

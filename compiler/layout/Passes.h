@@ -1,22 +1,17 @@
-// Cuts a tree of steps into passes over memory.
+// Cuts the dataflow into passes over memory.
 //
-// The index bits that a pass's steps touch are active, and span its block. The other bits count
-// its loops. Steps are fused for as long as the block stays small enough.
+// Steps are fused for as long as they fall into independent blocks of a few vectors. Where that
+// ends, or where a value has several users, it is stored and loaded again. What can run at the same
+// time forms one wave, so that the polynomials of an array can share its loops.
 
 #pragma once
 
-#include "layout/Steps.h"
+#include "layout/Dataflow.h"
 
 namespace bfly {
 
-/// In index bits, the lanes' included.
-struct BlockSize {
-  unsigned least;
-  unsigned most;
-};
-
-/// Only the last pass writes the output, so the output may be one of the arguments.
-void buildPasses(Step &root, const BitPositions &output, const Ring &ring, BlockSize size,
-                 Network &network);
+/// Sets the wave of each part. Only the last wave writes the output, so the output may be one of
+/// the arguments. No block is made wider than `widest` vectors.
+void cutIntoWaves(Dataflow &flow, unsigned widest);
 
 } // namespace bfly

@@ -1,206 +1,221 @@
 #include "layout/Steps.h"
 
-#include "ir/Modular.h"
-
 #include "llvm/ADT/STLExtras.h"
+
+#include <map>
 
 namespace bfly {
 namespace {
 
-/// Whether a result's factor can change without touching the other result.
-bool absorbsFactor(const Butterfly &butterfly, unsigned half) {
-  unsigned result = butterfly.results[half];
-  auto usesResult = [&](const ResidueNode &node) {
-    bool binary = node.kind == ResidueNode::Add || node.kind == ResidueNode::Sub;
-    return node.kind != ResidueNode::Input && (node.a == result || (binary && node.b == result));
-  };
-  return butterfly.nodes[result].kind == ResidueNode::Scale &&
-         llvm::none_of(butterfly.nodes, usesResult);
+/// The terms of a sum, from left to right.
+void collectTerms(const RingExpr &expr, std::vector<const RingExpr *> &terms) {
+  if (expr.kind != RingExpr::Add)
+    return terms.push_back(&expr);
+  for (const RingExpr &operand : expr.operands)
+    collectTerms(operand, terms);
 }
 
 class StepBuilder {
 public:
-  struct Scaled {
-    Step step;
-    int64_t scale;
-  };
+  StepBuilder(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
+              std::vector<Stage> &stages)
+      : program(program), kernel(kernel), words(words), stages(stages) {}
 
-  StepBuilder(const Program &program, const Kernel &kernel, int64_t productFactor,
-              llvm::ArrayRef<BitPositions> positions, std::vector<Stage> &stages)
-      : program(program), kernel(kernel), ring(program.ring), productFactor(productFactor),
-        positions(positions), stages(stages) {}
-
-  /// The result has the wanted scale, or without one, whichever comes free.
-  Scaled build(const RingExpr &expr, std::optional<int64_t> wanted) {
-    switch (expr.kind) {
-    case RingExpr::Argument:
-      return read(expr, wanted);
-    case RingExpr::Apply:
-      return transform(expr, wanted);
-    case RingExpr::Mul:
-      return product(expr, wanted);
-    case RingExpr::Reduce: {
-      auto [operand, scale] = build(expr.operands[0], wanted);
-      return {reduced(std::move(operand), expr.value, nullptr, expr.loc), scale};
+  Steps run() {
+    for (auto [element, expr] : llvm::enumerate(kernel.body)) {
+      StepId value = build(expr);
+      if (kernel.result.form == Type::Cache)
+        value = add(onLeaves(after(value, Step::Wrap), expr.basis));
+      add(accessing(after(value, Step::Write), 0, kernel.result, element));
     }
-    case RingExpr::Times: {
-      auto [operand, scale] =
-          build(expr.operands[0],
-                wanted ? std::optional(mulMod(*wanted, expr.value, ring.q)) : std::nullopt);
-      return {std::move(operand), divide(scale, expr.value)};
-    }
-    case RingExpr::Inverse:
-    case RingExpr::Add:
-    case RingExpr::Sub:
-      break;
-    }
-    auto [left, scale] = build(expr.operands[0], wanted);
-    Step right = build(expr.operands[1], scale).step;
-    return {combine(expr.kind == RingExpr::Add ? Step::Add : Step::Sub, std::move(left),
-                    std::move(right), expr),
-            scale};
+    return std::move(steps);
   }
 
 private:
-  int64_t divide(int64_t a, int64_t b) const { return mulMod(a, invMod(b, ring.q), ring.q); }
-
-  unsigned addStage(Stage stage) {
-    stages.push_back(std::move(stage));
-    return stages.size() - 1;
+  StepId build(const RingExpr &expr) {
+    switch (expr.kind) {
+    case RingExpr::Argument:
+      return read(expr.value, expr);
+    case RingExpr::Apply:
+      return transform(*expr.transform, build(expr.operands[0]));
+    case RingExpr::Mul:
+      return product(&expr);
+    case RingExpr::Add:
+      return sum(expr);
+    case RingExpr::Sub: {
+      const StepId left = build(expr.operands[0]);
+      return combine(Step::Sub, left, build(expr.operands[1]), expr);
+    }
+    case RingExpr::Inverse:
+      return add(staged(onLeaves(after(build(expr.operands[0]), Step::Inverse), expr.basis),
+                        {Stage::Inverse, expr.basis.levels, ""}, expr.loc));
+    case RingExpr::Reduce:
+    case RingExpr::Times:
+      break;
+    }
+    Step step =
+        after(build(expr.operands[0]), expr.kind == RingExpr::Times ? Step::Times : Step::Reduce);
+    step.value = expr.value;
+    step.loc = expr.loc;
+    return add(std::move(step));
   }
 
-  static Step scaled(Step operand, std::vector<int64_t> factors) {
-    if (llvm::all_of(factors, [](int64_t factor) { return factor == 1; }))
-      return operand;
-    Step step = Step::after(std::move(operand), Step::Scale);
-    step.factors.push_back(std::move(factors));
+  StepId add(Step step) {
+    auto [entry, isNew] = known.try_emplace({step.kind, step.operands, step.part, step.value,
+                                             step.buffer, step.offset, step.length, step.constants},
+                                            steps.size());
+    if (isNew)
+      steps.push_back(std::move(step));
+    return entry->second;
+  }
+
+  Step after(StepId operand, Step::Kind kind) const {
+    Step step;
+    step.kind = kind;
+    step.operands = {operand};
+    step.stage = steps[operand].stage;
+    step.loc = steps[operand].loc;
+    step.length = steps[operand].length;
     return step;
   }
 
-  static Step reduced(Step operand, RoutineId reducer, const std::vector<bool> *selected,
-                      llvm::SMLoc loc) {
-    Step step = Step::after(std::move(operand), Step::Reduce);
-    step.reducer = reducer;
-    step.selected = selected;
+  /// The polynomials of an array go through the same stages, and are reported together.
+  Step staged(Step step, Stage stage, llvm::SMLoc loc) {
+    std::vector<unsigned> before;
+    for (StepId operand : step.operands)
+      before.push_back(steps[operand].stage);
+    auto [entry, isNew] =
+        knownStages.try_emplace({stage.kind, stage.level, stage.name, before}, stages.size());
+    if (isNew)
+      stages.push_back(std::move(stage));
+    step.stage = entry->second;
     step.loc = loc;
     return step;
   }
 
-  Step combine(Step::Kind kind, Step left, Step right, const RingExpr &expr) {
-    Step step = Step::after(std::move(left), kind);
-    step.operands.push_back(std::move(right));
-    step.stage =
-        addStage({kind == Step::Product ? Stage::Product : Stage::Sum, expr.basis.levels, ""});
-    step.loc = expr.loc;
+  Step accessing(Step step, unsigned buffer, const Type &type, unsigned element) const {
+    step.buffer = buffer;
+    step.offset = element * type.wordsPerPolynomial(program.ring);
+    step.words = &words[buffer];
     return step;
   }
 
-  Scaled read(const RingExpr &expr, std::optional<int64_t> wanted) {
-    const Argument &argument = kernel.arguments[expr.value];
+  Step onLeaves(Step step, Basis basis) const {
+    const Ring &own = program.ring;
+    const Ring ring = step.length == own.n ? own : Ring{RingKind::Cyclic, own.q, step.length};
+    step.degree = leafDegree(ring, basis);
+    step.constants = blockConstants(ring, basis, basis.levels);
+    return step;
+  }
+
+  /// Reads from an argument the polynomial that `expr` names.
+  StepId read(unsigned index, const RingExpr &expr) {
+    const Argument &argument = kernel.arguments[index];
     Step step;
-    step.buffer = expr.value + 1;
-    step.positions = positions[step.buffer];
-    step.stage = addStage({Stage::Input, expr.basis.levels, argument.name});
-    step.loc = expr.loc;
-    int64_t scale = wanted.value_or(argument.type.scale);
-    return {scaled(std::move(step), std::vector(ring.n, divide(scale, argument.type.scale))),
-            scale};
+    step.length = program.ring.n;
+    return add(staged(accessing(std::move(step), index + 1, argument.type, expr.element),
+                      {Stage::Input, expr.basis.levels, argument.name}, expr.loc));
   }
 
-  Scaled product(const RingExpr &expr, std::optional<int64_t> wanted) {
-    auto [left, leftScale] = build(expr.operands[0], std::nullopt);
-    auto [right, rightScale] = build(expr.operands[1], std::nullopt);
-    int64_t free = mulMod(leftScale * rightScale, productFactor, ring.q);
-    int64_t factor = divide(wanted.value_or(free), free);
-
-    Step step = combine(Step::Product, std::move(left), std::move(right), expr);
-    step.leafBits = ring.indexBits() - expr.basis.levels;
-    step.factors.assign(2, std::vector(ring.n, factor));
-    std::vector<int64_t> leaves = blockConstants(ring, expr.basis, expr.basis.levels);
-    for (auto [index, wrapped] : llvm::enumerate(step.factors[1]))
-      wrapped = mulMod(factor, leaves[index >> step.leafBits], ring.q);
-    return {std::move(step), wanted.value_or(free)};
+  StepId resize(StepId value, Step::Kind kind, unsigned length) {
+    if (steps[value].length == length)
+      return value;
+    Step step = after(value, kind);
+    step.length = length;
+    return add(kind == Step::Fold ? staged(step, {Stage::Sum, 0, ""}, step.loc) : step);
   }
 
-  Scaled transform(const RingExpr &expr, std::optional<int64_t> wanted) {
-    const Transform &transform = program.transforms[expr.value];
-    unsigned levelsLeft = std::max(transform.from.levels, transform.to.levels);
-    auto [step, free] = build(expr.operands[0], levelsLeft == 0 ? wanted : std::nullopt);
-    for (const TransformStep &part : transform.steps)
-      free = mulMod(free, part.gain, ring.q);
-
-    // What each index has yet to be multiplied by. In an inverse, the first twiddle on each path
-    // takes it, and only the path of pure sums is left.
-    std::vector<int64_t> owed(ring.n, divide(wanted.value_or(free), free));
+  StepId transform(const Transform &transform, StepId value) {
+    value = resize(value, Step::Pad, transform.ring.n);
     for (const TransformStep &part : transform.steps) {
-      if (part.kind == TransformStep::Reduce) {
-        step = reduced(std::move(step), part.reducer, &part.selected, part.loc);
-        continue;
-      }
-      step = level(std::move(step), part, owed);
-      step.joins = transform.to.levels == 0;
-      step.stage = addStage({Stage::Level, part.level, transform.name});
-      if (--levelsLeft == 0)
-        step = scaled(std::move(step), owed);
+      Step step = after(value, part.kind == TransformStep::Level ? Step::Level : Step::Reduce);
+      step.part = &part;
+      step.forward = transform.forward;
+      step.value = part.reducer;
+      step.loc = part.loc;
+      if (step.kind == Step::Level)
+        step = staged(std::move(step), {Stage::Level, part.level, transform.name}, part.loc);
+      value = add(std::move(step));
     }
-    return {std::move(step), wanted.value_or(free)};
+    return transform.forward ? value : resize(value, Step::Fold, program.ring.n);
   }
 
-  /// Both inputs of a butterfly owe the same, since their indices agree in every earlier bit.
-  Step level(Step operand, const TransformStep &part, std::vector<int64_t> &owed) const {
-    const Butterfly &butterfly = program.butterflies[part.butterfly];
-    Step step = Step::after(std::move(operand), Step::Level);
-    step.loc = part.loc;
-    step.bit = ring.indexBits() - 1 - part.level;
-    step.butterfly = &butterfly;
-    step.factors.resize(butterfly.nodes.size());
-    for (auto [node, table] : llvm::enumerate(step.factors))
-      if (butterfly.nodes[node].kind == ResidueNode::Scale)
-        for (unsigned index = 0; index < ring.n; ++index)
-          table.push_back(part.factors[index >> (step.bit + 1)][node]);
+  StepId combine(Step::Kind kind, StepId left, StepId right, const RingExpr &expr) {
+    Step step = after(left, kind);
+    step.operands.push_back(right);
+    return add(staged(std::move(step), {Stage::Sum, expr.basis.levels, ""}, expr.loc));
+  }
 
-    for (unsigned half : {0, 1}) {
-      if (!absorbsFactor(butterfly, half))
-        continue;
-      for (auto [index, factor] : llvm::enumerate(step.factors[butterfly.results[half]]))
-        if ((index >> step.bit & 1) == 0)
-          factor = mulMod(factor, std::exchange(owed[index | half << step.bit], 1), ring.q);
+  /// Products are summed together, so that their wrapped terms share one multiply.
+  StepId sum(const RingExpr &expr) {
+    std::vector<const RingExpr *> terms, products;
+    collectTerms(expr, terms);
+    auto isProduct = [](const RingExpr *term) { return term->kind == RingExpr::Mul; };
+    llvm::copy_if(terms, std::back_inserter(products), isProduct);
+    if (products.size() < 2) {
+      const StepId left = build(expr.operands[0]);
+      return combine(Step::Add, left, build(expr.operands[1]), expr);
     }
-    return step;
+    StepId total = product(products);
+    for (const RingExpr *term : terms)
+      if (!isProduct(term))
+        total = combine(Step::Add, total, build(*term), expr);
+    return total;
+  }
+
+  std::optional<unsigned> cacheOf(const RingExpr &expr) const {
+    for (auto [index, argument] : llvm::enumerate(kernel.arguments))
+      if (expr.kind == RingExpr::Argument && argument.type.form == Type::Cache &&
+          argument.type.cacheOf == expr.value)
+        return index;
+    return std::nullopt;
+  }
+
+  bool isPrepared(const RingExpr &expr) const {
+    return cacheOf(expr) || (expr.kind == RingExpr::Argument &&
+                             kernel.arguments[expr.value].type.form == Type::WithCompanions);
+  }
+
+  /// What is precomputed goes on the right, where a product routine looks for it.
+  StepId product(llvm::ArrayRef<const RingExpr *> products) {
+    const RingExpr &first = *products[0];
+    Step step;
+    step.kind = Step::Product;
+    auto operand = [&](StepId id) -> unsigned {
+      step.operands.push_back(id);
+      step.length = steps[id].length;
+      return step.operands.size() - 1;
+    };
+    for (const RingExpr *expr : products) {
+      const bool swapped = isPrepared(expr->operands[0]) && !isPrepared(expr->operands[1]);
+      const RingExpr &right = expr->operands[!swapped];
+      Step::Term term{operand(build(expr->operands[swapped])), operand(build(right)), {}};
+      if (std::optional<unsigned> cache = cacheOf(right))
+        term.cache = operand(read(*cache, right));
+      step.terms.push_back(term);
+    }
+    return add(staged(onLeaves(std::move(step), first.basis),
+                      {Stage::Product, first.basis.levels, ""}, first.loc));
   }
 
   const Program &program;
   const Kernel &kernel;
-  const Ring &ring;
-  int64_t productFactor;
-  llvm::ArrayRef<BitPositions> positions;
+  llvm::ArrayRef<Order> words;
   std::vector<Stage> &stages;
+  Steps steps;
+  std::map<std::tuple<Step::Kind, llvm::SmallVector<StepId, 2>, const TransformStep *, int64_t,
+                      unsigned, unsigned, unsigned, std::vector<int64_t>>,
+           StepId>
+      known;
+  std::map<std::tuple<Stage::Kind, unsigned, std::string, std::vector<unsigned>>, unsigned>
+      knownStages;
 };
 
 } // namespace
 
-unsigned addressOf(unsigned index, llvm::ArrayRef<unsigned> positions) {
-  unsigned address = 0;
-  for (auto [bit, position] : llvm::enumerate(positions))
-    address |= (index >> bit & 1) << position;
-  return address;
-}
-
-Step Step::after(Step operand, Kind kind) {
-  Step step;
-  step.kind = kind;
-  step.stage = operand.stage;
-  step.loc = operand.loc;
-  step.lanes = operand.lanes;
-  step.operands.push_back(std::move(operand));
-  return step;
-}
-
-Step buildSteps(const Program &program, const Kernel &kernel, int64_t productFactor,
-                llvm::ArrayRef<BitPositions> positions, std::vector<Stage> &stages) {
-  return StepBuilder(program, kernel, productFactor, positions, stages)
-      .build(kernel.body[0], kernel.result.scale)
-      .step;
+Steps buildSteps(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
+                 std::vector<Stage> &stages) {
+  return StepBuilder(program, kernel, words, stages).run();
 }
 
 } // namespace bfly

@@ -1,62 +1,81 @@
-// A kernel as a tree of steps on whole polynomials, with every factor worked out.
-//
-// Each value carries a scale: its words are that multiple of what the program means. Butterflies
-// and products change it, and it is put right where that costs least: in twiddles that are
-// multiplied by anyway, and only failing that by a multiply of its own.
+// A kernel as steps on whole polynomials. Equal steps are shared, so a vector that every row of a
+// matrix multiplies is transformed once.
 
 #pragma once
 
 #include "ir/Network.h"
+#include "layout/Lanes.h"
 #include "target/Target.h"
 
 namespace bfly {
 
-/// An order that permutes index bits: bit b of an index is bit positions[b] of its address.
-using BitPositions = llvm::SmallVector<unsigned, 14>;
-/// Bit p of the lane number is bit lanes[p] of the index.
-using Lanes = llvm::SmallVector<unsigned, 5>;
-
-/// Moves bit b of `index` to bit positions[b].
-unsigned addressOf(unsigned index, llvm::ArrayRef<unsigned> positions);
+using StepId = unsigned;
 
 struct Step {
-  enum Kind { Read, Level, Scale, Reduce, Add, Sub, Product, Shuffle };
+  enum Kind {
+    Read,
+    /// Appends zeros, to go into a longer ring.
+    Pad,
+    /// Comes back from a longer ring, by dividing by the program's polynomial.
+    Fold,
+    Level,
+    Times,
+    Reduce,
+    Add,
+    Sub,
+    /// A sum of products.
+    Product,
+    Inverse,
+    /// Multiplies each leaf by the constant of its modulus, as a cache holds it.
+    Wrap,
+    Shuffle,
+    Write,
+  };
+  /// Positions among a product's operands.
+  struct Term {
+    unsigned left;
+    unsigned right;
+    std::optional<unsigned> cache;
+  };
+
   Kind kind = Read;
-  std::vector<Step> operands;
+  llvm::SmallVector<StepId, 2> operands;
   unsigned stage = 0;
   llvm::SMLoc loc;
-  /// Where its result's words sit in a vector, once that is planned.
+  /// How many values its result has.
+  unsigned length = 0;
+  /// Where they sit in a vector, once that is planned.
   Lanes lanes;
 
+  /// What it reads or writes: the buffer, the first word, and the index in each word from there.
   unsigned buffer = 0;
-  BitPositions positions;
+  unsigned offset = 0;
+  const Order *words = nullptr;
 
-  /// The index bit that a level pairs by, or that a shuffle takes into the lanes.
-  unsigned bit = 0;
-  const Butterfly *butterfly = nullptr;
-  /// Whether a level belongs to an inverse transform.
-  bool joins = false;
-  BitShuffle shuffle;
+  /// For a level, or a reduction between levels.
+  const TransformStep *part = nullptr;
+  bool forward = true;
+  /// The factor, the reducer, or the stride that a shuffle takes into the lanes.
+  int64_t value = 0;
+  const BitShuffle *shuffle = nullptr;
 
-  /// Tables by index. A scale has one, and a level has one for each node of its butterfly.
-  /// A product has one for the terms that stay in the leaf and one for those that wrap around.
-  std::vector<std::vector<int64_t>> factors;
-  unsigned leafBits = 0;
-
-  RoutineId reducer = 0;
-  /// The indices to reduce, or null for all.
-  const std::vector<bool> *selected = nullptr;
+  /// For a step on leaves: their degree, and the c in the modulus x^degree - c of each.
+  unsigned degree = 1;
+  std::vector<int64_t> constants;
+  std::vector<Term> terms;
 
   /// Small leaves are multiplied one to a lane, in straight-line code. Larger ones would need
   /// too much code, and are multiplied by a loop with neighbouring coefficients in the lanes.
-  bool isConvolution() const { return kind == Product && leafBits > 3; }
-
-  /// Makes a step that acts on another, in the same stage and lanes.
-  static Step after(Step operand, Kind kind);
+  bool isConvolution() const { return kind == Product && degree > maxStraightDegree; }
+  static constexpr unsigned maxStraightDegree = 12;
 };
 
-/// `positions` gives the order of each buffer. Appends the stages that the steps refer to.
-Step buildSteps(const Program &program, const Kernel &kernel, int64_t productFactor,
-                llvm::ArrayRef<BitPositions> positions, std::vector<Stage> &stages);
+/// Operands come before their users.
+using Steps = std::vector<Step>;
+
+/// `words` has, for the output and each argument, the index in each word of a polynomial.
+/// Appends the stages that the steps refer to.
+Steps buildSteps(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
+                 std::vector<Stage> &stages);
 
 } // namespace bfly

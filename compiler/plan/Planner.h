@@ -22,6 +22,10 @@ struct PlanOptions {
   const Target *orderTarget = nullptr;
   const Cpu *cpu = nullptr;
   Goal goal = Speed;
+  /// Takes the first strategy and a greedy placement, which is enough to count instructions by.
+  bool quick = false;
+
+  const Target *ordersFrom() const { return orderTarget ? orderTarget : target; }
 };
 
 /// Plans point into the planner, which must outlive them.
@@ -41,8 +45,8 @@ public:
   Arithmetic &arithmeticOf(const PlacedKernel &phase);
 
 private:
-  class Search;
-  std::unique_ptr<Search> search;
+  struct Store;
+  std::unique_ptr<Store> store;
 };
 
 } // namespace bfly

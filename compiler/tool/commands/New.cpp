@@ -16,6 +16,7 @@ llvm::Error newCommand(Session &, const NewOptions &options) {
   const WordType word{options.word.value_or(q->value > WordType().modulus() ? 32 : 16)};
   BFLY_TRY(set.levels, readNumber("--levels", options.levels));
   BFLY_TRY(set.root, readNumber("--root", options.root));
+  set.word = word;
   BFLY_TRY(set.input, readRange("--input", options.input, word));
   BFLY_TRY(set.secondInput, readRange("--second-input", options.secondInput, word));
   BFLY_TRY(set.output, readRange("--output", options.output, word));

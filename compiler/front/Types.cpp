@@ -1,0 +1,139 @@
+#include "front/Types.h"
+
+#include "front/Constants.h"
+#include "front/Rules.h"
+#include "ir/Modular.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <numeric>
+
+using bfly::syntax::Expr;
+using llvm::Error;
+using llvm::Expected;
+using llvm::formatv;
+
+namespace bfly {
+namespace {
+
+constexpr unsigned maxPolynomials = 256;
+constexpr unsigned maxValues = 1U << 18;
+constexpr size_t maxExtents = 4;
+constexpr size_t maxOrderTerms = 256;
+
+/// Extents that are written go outside any that the type has: Row[2] is two rows.
+Error addShape(Type &type, llvm::ArrayRef<Expr> extents, const Scope &scope, const Ring &ring) {
+  const unsigned most = std::min(maxPolynomials, maxValues / ring.n);
+  for (const Expr &written : llvm::reverse(extents)) {
+    BFLY_TRY(Integer extent, evaluateConstant(written, scope));
+    if (extent < 1)
+      return errorAt(written.start, "an extent is at least 1, not " + toString(extent));
+    if (extent > most / type.polynomials() || type.shape.size() == maxExtents)
+      return errorAt(written.start, formatv("this array is past the limit of {0} extents and {1} "
+                                            "polynomials of this length",
+                                            maxExtents, most));
+    type.shape.insert(type.shape.begin(), static_cast<unsigned>(extent));
+  }
+  return Error::success();
+}
+
+Error setScale(Type &type, const Expr &written, const Scope &scope, int64_t q) {
+  BFLY_TRY(Integer value, evaluateConstant(written, scope));
+  type.scale = modulo(static_cast<int64_t>(value % q), q);
+  if (std::gcd(type.scale, q) == 1)
+    return Error::success();
+  return errorAt(written.start,
+                 formatv("the factor {0} {1} q = {2}, and would erase the value", toString(value),
+                         type.scale == 0 ? "is a multiple of" : "shares a factor with", q));
+}
+
+Error setOrder(Type &type, syntax::Token name, const Scope &scope) {
+  type.anyOrder = name.text == "any";
+  type.order.clear();
+  if (type.anyOrder || name.text == "standard")
+    return Error::success();
+  BFLY_TRY(Symbol order, scope.lookup(name, Symbol::Order, "an order", {"any", "standard"}));
+  type.order = std::move(order.type.order);
+  return Error::success();
+}
+
+Error setForm(Type &type, syntax::Token key, const Ring &ring) {
+  type.form = key.text == "cache" ? Type::Cache : Type::WithCompanions;
+  if (type.form == Type::WithCompanions && ring.q % 2 == 0)
+    return errorAt(key.loc(), formatv("companions need an odd q, not {0}", ring.q));
+  if (type.form == Type::Cache && (type.basis.levels == 0 || leafDegree(ring, type.basis) == 1))
+    return errorAt(key.loc(), "a cache needs a basis whose leaves have degree 2 or more",
+                   "for leaves of degree 1, write 'with companions'");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Type> buildType(const syntax::Type &written, const Scope &scope, const Program &program) {
+  BFLY_TRY(Symbol base,
+           scope.lookup(written.base, {Symbol::Basis, Symbol::Type}, "a ring, a basis or a type"));
+  Type type = std::move(base.type);
+  BFLY_CHECK(addShape(type, written.shape, scope, program.ring));
+  if (written.range && written.range->ends.empty()) {
+    type.range = program.word.signedRange();
+  } else if (written.range) {
+    BFLY_TRY(Integer lo, evaluateConstant(written.range->ends[0], scope));
+    BFLY_TRY(Integer hi, evaluateConstant(written.range->ends[1], scope));
+    BFLY_TRY(type.range, makeRange(lo, hi, program.word, written.range->start));
+  }
+  if (written.scale)
+    BFLY_CHECK(setScale(type, *written.scale, scope, program.ring.q));
+  if (written.order)
+    BFLY_CHECK(setOrder(type, *written.order, scope));
+  if (written.form)
+    BFLY_CHECK(setForm(type, *written.form, program.ring));
+  return type;
+}
+
+Expected<Order> buildOrder(const syntax::Order &definition, const Scope &scope, const Ring &ring) {
+  if (definition.name.text == "standard")
+    return errorAt(definition.name.loc(), "'standard' already names an order");
+  Formula formula;
+  Formula::Term index = 0;
+  if (definition.position) {
+    Scope withPosition(&scope);
+    BFLY_CHECK(withPosition.define(*definition.position, {Symbol::Term, formula.unknown()}));
+    BFLY_TRY(index, buildConstant(definition.indices[0], withPosition, formula));
+    if (formula.size() > maxOrderTerms)
+      return errorAt(definition.indices[0].start,
+                     formatv("this formula has more than the limit of {0} terms", maxOrderTerms));
+  } else if (definition.indices.size() != ring.n) {
+    return errorAt(definition.name.loc(), formatv("an order lists n = {0} indices, not {1}", ring.n,
+                                                  definition.indices.size()));
+  }
+
+  Order order;
+  std::vector<std::optional<unsigned>> holders(ring.n);
+  for (unsigned word = 0; word < ring.n; ++word) {
+    const Expr &written = definition.indices[definition.position ? 0 : word];
+    Integer value = 0;
+    if (definition.position) {
+      BFLY_TRY(auto values, formula.evaluate(word));
+      value = values[index];
+    } else {
+      BFLY_TRY(value, evaluateConstant(written, scope));
+    }
+    if (value < 0 || value >= ring.n)
+      return errorAt(written.start, formatv("word {0} would hold index {1}, outside 0..{2}", word,
+                                            toString(value), ring.n - 1));
+    order.push_back(static_cast<unsigned>(value));
+    if (std::optional<unsigned> other = std::exchange(holders[order.back()], word))
+      return errorAt(written.start, formatv("words {0} and {1} would both hold index {2}", *other,
+                                            word, order.back()));
+  }
+  return order;
+}
+
+std::string describeShape(llvm::ArrayRef<unsigned> shape) {
+  if (shape.empty())
+    return "a polynomial";
+  return formatv("{0} of {1:$[ by ]}", shape.size() == 1 ? "a vector" : "an array",
+                 llvm::make_range(shape.begin(), shape.end()));
+}
+
+} // namespace bfly

@@ -1,0 +1,83 @@
+// A kernel as one graph of vector operations, with no loops yet.
+//
+// Its nodes compute the values that the program means, and know nothing of scales. So a copy may
+// have factors here: they change what a word means, and leave the word as it is.
+
+#pragma once
+
+#include "layout/Steps.h"
+
+#include <map>
+
+namespace bfly {
+
+/// A run of nodes from one step. A node's `pass` is the number of its part.
+struct Part {
+  bool isLevel = false;
+  /// Set for a part that is a loop already. Its nodes pass through every later stage unchanged.
+  std::optional<Pass> loop;
+  /// Once the passes are cut: it reads only what earlier waves stored.
+  unsigned wave = 0;
+};
+
+struct Dataflow {
+  /// It has no passes.
+  Network network;
+  std::vector<Part> parts;
+  /// For each buffer, the factor on its words.
+  std::vector<int64_t> scales;
+
+  /// Replaces the nodes by what `visit` appends for each. It gets a node whose operands are
+  /// already replaced, and returns what its users should read.
+  void rewrite(llvm::function_ref<NodeId(NodeId old, Node node)> visit);
+  NodeId append(Node node);
+  unsigned addTemporary(unsigned words, int64_t scale = 1);
+};
+
+/// Stands for a vector that is known to be 0, and costs nothing.
+constexpr NodeId zero = UINT_MAX;
+
+/// A polynomial: each vector that is not 0, by the index in its first lane.
+class Vectors : public std::map<unsigned, NodeId> {
+public:
+  NodeId get(unsigned base) const;
+  void set(unsigned base, NodeId value);
+};
+
+/// Appends the nodes of one step. `base` is the first index of the vector that a node belongs to.
+class NodeBuilder {
+public:
+  NodeBuilder(Dataflow &flow, const Step &step, int64_t q);
+
+  /// What follows comes after a trip through memory.
+  void beginPart();
+
+  NodeId add(Node::Kind kind, llvm::ArrayRef<NodeId> operands, unsigned base);
+  NodeId plus(NodeId a, NodeId b, unsigned base);
+  NodeId minus(NodeId a, NodeId b, unsigned base);
+  NodeId times(NodeId a, NodeId b, unsigned base);
+  /// Adds pairwise, so that each term passes through as few additions as can be.
+  NodeId sum(llvm::ArrayRef<NodeId> terms, unsigned base);
+
+  using FactorOfIndex = llvm::function_ref<int64_t(unsigned index)>;
+  /// Multiplies by an instruction, which can take on any change of scale besides.
+  NodeId scale(NodeId value, FactorOfIndex factor, unsigned base);
+  /// Multiplies by units, without an instruction: the value's scale changes instead.
+  NodeId relabel(NodeId value, FactorOfIndex factor, unsigned base);
+  /// Multiplies each leaf by the constant of its modulus.
+  NodeId wrap(NodeId value, unsigned base);
+  /// A node for one vector of a polynomial, even if it is known to be 0.
+  NodeId materialise(const Vectors &polynomial, unsigned base);
+
+  Node &operator[](NodeId id) { return flow.network.nodes[id]; }
+
+  Dataflow &flow;
+  const Step &step;
+  const int64_t q;
+  const unsigned lanes;
+
+private:
+  NodeId withFactors(Node::Kind kind, NodeId value, FactorOfIndex factor, unsigned base);
+};
+
+} // namespace bfly

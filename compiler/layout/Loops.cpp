@@ -1,0 +1,242 @@
+#include "layout/Loops.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
+using llvm::ArrayRef;
+
+namespace bfly {
+namespace {
+
+constexpr size_t maxDepth = 3;
+
+/// Nodes in rising order.
+using Block = std::vector<NodeId>;
+
+class LoopRoller {
+public:
+  LoopRoller(Dataflow &flow, const Blocking &blocking)
+      : flow(flow), nodes(std::exchange(flow.network.nodes, {})), network(flow.network),
+        blocking(blocking), moved(nodes.size()) {}
+
+  void run() {
+    std::map<unsigned, std::vector<Block>> waves;
+    for (Block &block : findBlocks())
+      waves[flow.parts[nodes[block[0]].pass].wave].push_back(std::move(block));
+    for (std::vector<Block> &blocks : llvm::make_second_range(waves))
+      roll(std::move(blocks));
+  }
+
+private:
+  /// The words that an access covers, with their companions.
+  std::vector<size_t> wordsOf(const Access &access) const {
+    std::vector<size_t> words(network.lanes);
+    std::iota(words.begin(), words.end(), access.offset);
+    if (const unsigned distance = network.buffers[access.buffer].companionDistance)
+      for (unsigned lane = 0; lane < network.lanes; ++lane)
+        words.push_back(words[lane] + distance);
+    return words;
+  }
+
+  /// The output may be any argument. So a store shares a block with each load in its wave that it
+  /// could overwrite, and with each store that it overlaps.
+  void joinHazards(llvm::IntEqClasses &classes) {
+    const unsigned last =
+        llvm::max_element(flow.parts, [](auto &a, auto &b) { return a.wave < b.wave; })->wave;
+    std::vector<llvm::SmallVector<NodeId, 2>> earlier(network.buffers[0].words);
+    for (auto [id, node] : llvm::enumerate(nodes))
+      if (node.kind == Node::Load && flow.parts[node.pass].wave == last &&
+          network.buffers[node.access.buffer].kind == Buffer::Argument)
+        for (size_t word : wordsOf(node.access))
+          if (word < earlier.size())
+            earlier[word].push_back(id);
+    for (auto [id, node] : llvm::enumerate(nodes)) {
+      if (node.kind != Node::Store || node.access.buffer != 0)
+        continue;
+      for (size_t word : wordsOf(node.access)) {
+        for (NodeId other : earlier[word]) {
+          classes.join(id, other);
+          if (nodes[other].kind == Node::Load && !llvm::is_contained(node.after, other))
+            node.after.push_back(other);
+        }
+        earlier[word].push_back(id);
+      }
+    }
+  }
+
+  std::vector<Block> findBlocks() {
+    llvm::IntEqClasses classes(nodes.size());
+    for (auto [id, node] : llvm::enumerate(nodes))
+      for (NodeId operand : node.operands)
+        classes.join(id, operand);
+    joinHazards(classes);
+    classes.compress();
+    std::vector<Block> blocks(classes.getNumClasses());
+    for (NodeId id = 0; id < nodes.size(); ++id)
+      blocks[classes[id]].push_back(id);
+    return blocks;
+  }
+
+  /// Everything about a block but its addresses and its constants.
+  std::vector<int64_t> shapeOf(const Block &block) const {
+    std::vector<int64_t> shape;
+    for (NodeId id : block) {
+      const Node &node = nodes[id];
+      shape.insert(shape.end(),
+                   {node.kind, node.stage, node.access.buffer, node.written.value_or(UINT_MAX)});
+      for (NodeId other : llvm::concat<const NodeId>(node.operands, node.after))
+        shape.push_back(llvm::lower_bound(block, other) - block.begin());
+      llvm::append_range(shape, node.mask);
+      shape.push_back(-1);
+    }
+    return shape;
+  }
+
+  unsigned widthOf(const Block &block) const {
+    return llvm::count_if(block, [&](NodeId id) { return nodes[id].kind == Node::Store; });
+  }
+
+  void roll(std::vector<Block> blocks) {
+    size_t size = 0;
+    for (const Block &block : blocks)
+      size += llvm::count_if(block, [&](NodeId id) { return nodes[id].kind != Node::Copy; });
+    std::vector<Block> straight;
+    llvm::MapVector<std::vector<int64_t>, std::vector<Block>,
+                    std::map<std::vector<int64_t>, unsigned>>
+        byShape;
+    for (Block &block : blocks)
+      if (const std::optional<Pass> &loop = flow.parts[nodes[block[0]].pass].loop) {
+        openPass(*loop);
+        append(block, 1);
+      } else if (size <= blocking.unrolled) {
+        straight.push_back(std::move(block));
+      } else {
+        byShape[shapeOf(block)].push_back(std::move(block));
+      }
+    for (const auto &entry : byShape)
+      for (ArrayRef<Block> rest = entry.second; !rest.empty();) {
+        const size_t count = rollFront(rest);
+        if (count == 0)
+          straight.push_back(rest[0]);
+        rest = rest.drop_front(std::max<size_t>(count, 1));
+      }
+    if (!straight.empty())
+      appendStraight(std::move(straight));
+  }
+
+  /// The trips of the largest nest of loops that starts with the first blocks, `batch` at a time.
+  llvm::SmallVector<unsigned, 3> findNest(ArrayRef<Block> blocks, size_t batch) const {
+    auto offset = [&](size_t block, size_t k) { return nodes[blocks[block][k]].access.offset; };
+    llvm::SmallVector<unsigned, 3> trips;
+    for (size_t period = batch; trips.size() < maxDepth; period *= trips[0]) {
+      // Whether a round is the one before, moved on as the second was from the first.
+      auto continues = [&](size_t round) {
+        for (size_t block = round * period; block < (round + 1) * period; ++block)
+          for (size_t k = 0; k < blocks[0].size(); ++k)
+            if (offset(block, k) - offset(block - period, k) !=
+                offset(period + block % batch, k) - offset(block % batch, k))
+              return false;
+        return true;
+      };
+      unsigned rounds = 1;
+      while ((rounds + 1) * period <= blocks.size() && continues(rounds))
+        ++rounds;
+      if (rounds == 1)
+        break;
+      trips.insert(trips.begin(), rounds);
+    }
+    return trips;
+  }
+
+  /// Makes a loop of as many of the first blocks as it can, and returns how many that is. Narrow
+  /// blocks go several to an iteration, so that there is independent work to overlap.
+  size_t rollFront(ArrayRef<Block> blocks) {
+    const size_t regular = Pass{findNest(blocks, 1)}.iterations();
+    for (size_t batch = llvm::divideCeil(blocking.least, widthOf(blocks[0]));; --batch) {
+      const Pass pass{findNest(blocks, batch)};
+      const size_t count = pass.iterations() * batch;
+      if (batch > 1 && count + batch <= regular)
+        continue;
+      if (pass.trips.empty())
+        return 0;
+      openPass(pass);
+      append(blocks.take_front(count), batch);
+      return count;
+    }
+  }
+
+  void appendStraight(std::vector<Block> blocks) {
+    llvm::sort(blocks);
+    openPass({});
+    for (ArrayRef<Block> rest = blocks; !rest.empty();) {
+      size_t batch = 0;
+      for (unsigned width = 0; batch < rest.size() && width < blocking.least;)
+        width += widthOf(rest[batch++]);
+      append(rest.take_front(batch), batch);
+      rest = rest.drop_front(batch);
+    }
+  }
+
+  void openPass(Pass pass) {
+    pass.begin = pass.end = network.nodes.size();
+    network.passes.push_back(std::move(pass));
+  }
+
+  /// Appends the body whose iterations are these blocks, `batch` at a time. The blocks of a batch
+  /// advance step by step together, and its stores come last.
+  void append(ArrayRef<Block> blocks, size_t batch) {
+    std::vector<std::tuple<bool, NodeId, size_t, size_t>> order;
+    for (size_t block = 0; block < batch; ++block)
+      for (auto [k, id] : llvm::enumerate(blocks[block]))
+        order.emplace_back(nodes[id].kind == Node::Store, id, block, k);
+    llvm::sort(order);
+
+    Pass &pass = network.passes.back();
+    for (auto [isStore, id, first, k] : order) {
+      Node node = std::move(nodes[id]);
+      for (size_t block = first + batch; block < blocks.size(); block += batch) {
+        llvm::append_range(node.factors, nodes[blocks[block][k]].factors);
+        llvm::append_range(node.indices, nodes[blocks[block][k]].indices);
+      }
+      size_t period = batch;
+      for (size_t loop = pass.trips.size(); !pass.uniform && loop-- > 0; period *= pass.trips[loop])
+        node.access.strides.insert(node.access.strides.begin(),
+                                   nodes[blocks[first + period][k]].access.offset -
+                                       node.access.offset);
+      const bool followsWritten = node.kind == Node::Copy && nodes[node.operands[0]].written;
+      for (NodeId &other : llvm::concat<NodeId>(node.operands, node.after))
+        other = moved[other];
+      if (doesNothing(node) && !followsWritten) {
+        moved[id] = node.operands[0];
+        continue;
+      }
+      node.pass = network.passes.size() - 1;
+      network.nodes.push_back(std::move(node));
+      moved[id] = pass.end++;
+    }
+  }
+
+  static bool doesNothing(const Node &node) {
+    return ((node.kind == Node::Copy && !node.written) || node.kind == Node::Scale) &&
+           llvm::all_of(node.factors, [](int64_t factor) { return factor == 1; });
+  }
+
+  const Dataflow &flow;
+  std::vector<Node> nodes;
+  Network &network;
+  const Blocking &blocking;
+  /// For each node of a first iteration, the node of the network that its users read.
+  std::vector<NodeId> moved;
+};
+
+} // namespace
+
+Network rollIntoLoops(Dataflow flow, const Blocking &blocking) {
+  LoopRoller(flow, blocking).run();
+  return std::move(flow.network);
+}
+
+} // namespace bfly

@@ -1,0 +1,244 @@
+#include "layout/Scales.h"
+
+#include "ir/Modular.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+
+namespace bfly {
+namespace {
+
+class Units {
+public:
+  explicit Units(int64_t q) : q(q) {}
+
+  uint32_t times(int64_t a, int64_t b) const { return b == 1 ? a : a * b % q; }
+  uint32_t over(int64_t a, uint32_t b) {
+    if (b == 1 || a == b)
+      return b == 1 ? a : 1;
+    auto [entry, isNew] = inverses.try_emplace(b);
+    if (isNew)
+      entry->second = invMod(b, q);
+    return times(a, entry->second);
+  }
+
+private:
+  int64_t q;
+  llvm::DenseMap<uint32_t, uint32_t> inverses;
+};
+
+/// A scale that is `ratio` times that of a class.
+struct Tie {
+  unsigned group = 0;
+  uint32_t ratio = 1;
+};
+
+/// What one class of values knows. Only the root of a tree of classes is read.
+struct Group {
+  Tie parent;
+  /// 0 until it is chosen.
+  uint32_t scale = 0;
+  /// The scale that most of its loads and stores have, and how many do.
+  uint32_t favourite = 0;
+  unsigned votes = 0;
+  /// How many products take one of its values.
+  unsigned products = 0;
+  /// The first element of a Scale node that is in it.
+  size_t source = SIZE_MAX;
+};
+
+class ScaleSolver {
+public:
+  ScaleSolver(Dataflow &flow, const Program &program, int64_t productFactor)
+      : flow(flow), program(program), nodes(flow.network.nodes), lanes(flow.network.lanes),
+        units(program.ring.q), productFactor(productFactor), ties(nodes.size() * lanes) {}
+
+  void run() {
+    forEachElement([&](const Node &node, size_t element) { ties[element] = tieOf(node, element); });
+    countVotes();
+    forEachElement([&](const Node &node, size_t element) {
+      if (node.kind == Node::Mul)
+        chooseAround(node, element);
+    });
+    std::vector<uint32_t> scales(ties.size());
+    forEachElement([&](const Node &, size_t element) { scales[element] = scaleOf(element); });
+    applyScales(scales);
+  }
+
+private:
+  template <typename Visit> void forEachElement(Visit visit) {
+    for (auto [id, node] : llvm::enumerate(nodes))
+      for (unsigned lane = 0; lane < lanes && !flow.parts[node.pass].loop; ++lane)
+        visit(node, id * lanes + lane);
+  }
+
+  size_t operandOf(const Node &node, unsigned k, size_t element) const {
+    return size_t{node.operands[k]} * lanes + element % lanes;
+  }
+
+  Tie rooted(Tie tie) {
+    const Tie parent = groups[tie.group].parent;
+    if (parent.group == tie.group)
+      return tie;
+    const Tie root = groups[tie.group].parent = rooted(parent);
+    return {root.group, units.times(tie.ratio, root.ratio)};
+  }
+
+  Tie newGroup() {
+    const Tie tie{static_cast<unsigned>(groups.size()), 1};
+    groups.push_back({tie});
+    return tie;
+  }
+
+  Tie tieOf(const Node &node, size_t element) {
+    if (node.kind == Node::Load || node.kind == Node::Scale || node.kind == Node::Mul)
+      return newGroup();
+    if (node.kind == Node::Shuffle) {
+      const unsigned picked = node.mask[element % lanes];
+      return ties[operandOf(node, picked / lanes, picked)];
+    }
+    Tie tie = rooted(ties[operandOf(node, 0, element)]);
+    if (node.written)
+      tie.ratio = units.times(tie.ratio, program.routines[*node.written].factor);
+    if (!node.factors.empty())
+      tie.ratio = units.over(tie.ratio, node.factors[element % lanes]);
+    // Terms that are tied already, and differently, are left for a multiply to balance.
+    if (node.operands.size() == 2)
+      if (const Tie other = rooted(ties[operandOf(node, 1, element)]); other.group != tie.group)
+        groups[other.group].parent = {tie.group, units.over(tie.ratio, other.ratio)};
+    return tie;
+  }
+
+  bool isAnchored(const Node &node) const {
+    return (node.kind == Node::Load || node.kind == Node::Store) &&
+           !flow.network.buffers[node.access.buffer].testedForZero;
+  }
+
+  /// A tie goes to the scale that got there first, which is the same in every lane.
+  void countVotes() {
+    llvm::DenseMap<std::pair<unsigned, uint32_t>, unsigned> tally;
+    forEachElement([&](const Node &node, size_t element) {
+      const Tie tie = ties[element] = rooted(ties[element]);
+      Group &group = groups[tie.group];
+      if (isAnchored(node)) {
+        const uint32_t scale = units.over(flow.scales[node.access.buffer], tie.ratio);
+        if (unsigned votes = ++tally[{tie.group, scale}]; votes > group.votes)
+          std::tie(group.favourite, group.votes) = std::pair(scale, votes);
+      } else if (node.kind == Node::Scale) {
+        group.source = std::min(group.source, element);
+      } else if (node.kind == Node::Mul) {
+        for (unsigned k : {0, 1})
+          ++groups[ties[operandOf(node, k, element)].group].products;
+      }
+    });
+  }
+
+  void choose(size_t element, uint32_t scale) {
+    groups[ties[element].group].scale = units.over(scale, ties[element].ratio);
+  }
+
+  /// A class that nothing holds takes the scale that makes the first multiply into it a copy.
+  uint32_t scaleOf(size_t element) {
+    Group &group = groups[ties[element].group];
+    if (group.scale == 0) {
+      group.scale = group.votes > 0 ? group.favourite : 1;
+      if (group.votes == 0 && group.source != SIZE_MAX) {
+        const Node &node = nodes[group.source / lanes];
+        if (int64_t factor = node.factors[group.source % lanes];
+            std::gcd(factor, program.ring.q) == 1)
+          choose(group.source, units.over(scaleOf(operandOf(node, 0, group.source)), factor));
+      }
+    }
+    return units.times(ties[element].ratio, group.scale);
+  }
+
+  /// Lets an operand give way to the product's class, where that takes fewer multiplies.
+  void chooseAround(const Node &product, size_t element) {
+    const size_t operands[] = {operandOf(product, 0, element), operandOf(product, 1, element)};
+    const Group &result = groups[ties[element].group];
+    for (unsigned k : {1, 0}) {
+      const Group &group = groups[ties[operands[k]].group];
+      const unsigned saved = std::min(group.products, result.scale != 0 ? UINT_MAX : result.votes);
+      if (group.scale != 0 || group.votes >= saved || &group == &result ||
+          &group == &groups[ties[operands[1 - k]].group])
+        continue;
+      const uint32_t other = units.times(scaleOf(operands[1 - k]), productFactor);
+      return choose(operands[k], units.over(scaleOf(element), other));
+    }
+    const uint32_t left = units.times(scaleOf(operands[0]), productFactor);
+    const uint32_t natural = units.times(left, scaleOf(operands[1]));
+    if (result.scale == 0)
+      choose(element, natural);
+  }
+
+  /// Multiplies a vector from the scales that it has to those wanted, unless they are the same.
+  NodeId rescale(NodeId value, const Node &beside, llvm::ArrayRef<uint32_t> actual,
+                 llvm::ArrayRef<uint32_t> wanted) {
+    if (actual == wanted)
+      return value;
+    Node node;
+    node.kind = Node::Scale;
+    node.operands = {value};
+    std::tie(node.pass, node.stage, node.loc, node.indices) =
+        std::tie(beside.pass, beside.stage, beside.loc, beside.indices);
+    for (auto [from, to] : llvm::zip(actual, wanted))
+      node.factors.push_back(units.over(to, from));
+    return flow.append(std::move(node));
+  }
+
+  void applyScales(llvm::ArrayRef<uint32_t> scales) {
+    auto scalesOf = [&](NodeId id) { return scales.slice(size_t{id} * lanes, lanes); };
+    std::vector<std::array<NodeId, 2>> operands;
+    operands.reserve(nodes.size());
+    for (const Node &node : nodes)
+      operands.push_back(node.operands.empty()
+                             ? std::array<NodeId, 2>()
+                             : std::array{node.operands.front(), node.operands.back()});
+
+    flow.rewrite([&](NodeId id, Node node) {
+      if (flow.parts[node.pass].loop)
+        return flow.append(std::move(node));
+      const auto own = scalesOf(id), a = scalesOf(operands[id][0]), b = scalesOf(operands[id][1]);
+      if (node.indices[0] == 0)
+        flow.network.stages[node.stage].scale = own[0];
+      // What the word has, or for a store, what it must have.
+      llvm::SmallVector<uint32_t, 32> word(own);
+      if (isAnchored(node))
+        word.assign(lanes, flow.scales[node.access.buffer]);
+      for (unsigned lane = 0; lane < lanes; ++lane)
+        if (node.kind == Node::Mul)
+          word[lane] = units.times(units.times(a[lane], b[lane]), productFactor);
+        else if (node.kind == Node::Scale)
+          node.factors[lane] = units.over(units.times(node.factors[lane], own[lane]), a[lane]);
+
+      if (node.kind == Node::Copy)
+        node.factors.clear();
+      if (node.kind == Node::Store || node.kind == Node::Add || node.kind == Node::Sub) {
+        node.operands.back() = rescale(node.operands.back(), node, b, word);
+        return flow.append(std::move(node));
+      }
+      const NodeId added = flow.append(std::move(node));
+      return rescale(added, nodes[added], word, own);
+    });
+  }
+
+  Dataflow &flow;
+  const Program &program;
+  const std::vector<Node> &nodes;
+  unsigned lanes;
+  Units units;
+  int64_t productFactor;
+  /// For each lane of each node.
+  std::vector<Tie> ties;
+  std::vector<Group> groups;
+};
+
+} // namespace
+
+void assignScales(Dataflow &flow, const Program &program, int64_t productFactor) {
+  ScaleSolver(flow, program, productFactor).run();
+}
+
+} // namespace bfly

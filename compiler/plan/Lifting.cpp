@@ -1,0 +1,234 @@
+#include "plan/Lifting.h"
+
+#include "ir/Modular.h"
+#include "plan/Products.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+namespace bfly {
+namespace {
+
+/// In vector operations for each vector: a pass that only reduces, and one level of a transform.
+constexpr double passCost = 6;
+constexpr double levelCost = 4;
+
+/// In the expressions here, an argument is a buffer of the route.
+class Lifter {
+public:
+  /// If `centres`, a factor whose range is wider than it need be is centred first.
+  Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, bool centres)
+      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), centres(centres),
+        centred{-(ring.q / 2), (ring.q - 1) / 2} {
+    route.buffers = buffersOf(kernel, ring);
+    types.push_back(kernel.result);
+    for (const Argument &argument : kernel.arguments)
+      types.push_back(argument.type);
+  }
+
+  std::optional<Route> run() {
+    std::vector<RingExpr> body;
+    body.reserve(kernel.body.size());
+    for (const RingExpr &expr : kernel.body)
+      body.push_back(withBuffers(withoutBases(expr)));
+    evaluate(std::move(body), 0);
+    if (failed)
+      return std::nullopt;
+    route.name =
+        "mod" +
+        llvm::join(llvm::map_range(primes, [](int64_t p) { return std::to_string(p); }), "x");
+    return std::move(route);
+  }
+
+private:
+  static RingExpr element(unsigned buffer, unsigned index, llvm::SMLoc loc) {
+    return {RingExpr::Argument, loc, {}, buffer, {}, index};
+  }
+
+  unsigned addBuffer(const std::string &name, Interval range, size_t polynomials) {
+    Type type{{}, range};
+    if (polynomials > 1)
+      type.shape = {static_cast<unsigned>(polynomials)};
+    // The name of a phase's argument must differ from any that the program can write.
+    route.buffers.push_back(
+        {Buffer::Temporary, name + "." + std::to_string(types.size()), type.words(ring)});
+    types.push_back(std::move(type));
+    return types.size() - 1;
+  }
+
+  RingExpr changeBasis(RingExpr expr, Basis basis, bool forward) {
+    if (basis.levels == 0)
+      return expr;
+    route.guess += levelCost * basis.levels * ring.n / lanes;
+    expr.basis = forward ? Basis{} : basis;
+    return applying(moduli.own().transform(ring, basis, forward, false,
+                                           forward ? "forward" : "backward", kernel.loc),
+                    std::move(expr));
+  }
+
+  /// Numbers arguments as buffers. Those that are not plain coefficients are converted first.
+  RingExpr withBuffers(RingExpr expr) {
+    for (RingExpr &operand : expr.operands)
+      operand = withBuffers(std::move(operand));
+    if (expr.kind == RingExpr::Argument) {
+      const Type &type = types[++expr.value];
+      if (type.basis.levels > 0 || type.scale != 1)
+        expr.value = centredCopy(expr.value);
+    }
+    return expr;
+  }
+
+  unsigned centredCopy(unsigned buffer) {
+    auto [entry, isNew] = copies.try_emplace(buffer);
+    if (isNew) {
+      const Type type = types[buffer];
+      entry->second = addBuffer(route.buffers[buffer].name, centred, type.polynomials());
+      std::vector<RingExpr> body;
+      body.reserve(type.polynomials());
+      for (unsigned index = 0; index < type.polynomials(); ++index)
+        body.push_back(changeBasis(element(buffer, index, kernel.loc), type.basis, false));
+      addLeg(ring.q, std::move(body), entry->second);
+    }
+    return entry->second;
+  }
+
+  /// Brings a factor into a buffer, whose words are then read as integers.
+  RingExpr asIntegers(RingExpr factor) {
+    if (factor.kind != RingExpr::Argument) {
+      const unsigned buffer = addBuffer("factor", centred, 1);
+      evaluate({factor}, buffer);
+      return element(buffer, 0, factor.loc);
+    }
+    if (centres && types[factor.value].range.magnitude() > centred.magnitude())
+      factor.value = centredCopy(factor.value);
+    return factor;
+  }
+
+  Integer boundOf(const RingExpr &expr) const {
+    if (expr.kind == RingExpr::Argument)
+      return types[expr.value].range.magnitude();
+    const Integer a = boundOf(expr.operands[0]), b = boundOf(expr.operands[1]);
+    return expr.kind == RingExpr::Mul ? a * b * termsPerCoefficient(ring) : a + b;
+  }
+
+  static void count(const RingExpr &expr, std::set<std::pair<int64_t, unsigned>> &factors,
+                    unsigned &products) {
+    products += expr.kind == RingExpr::Mul;
+    if (expr.kind == RingExpr::Argument)
+      factors.emplace(expr.value, expr.element);
+    for (const RingExpr &operand : expr.operands)
+      count(operand, factors, products);
+  }
+
+  /// Adds the legs that write these polynomials to a buffer.
+  void evaluate(std::vector<RingExpr> body, unsigned buffer) {
+    std::vector<RingExpr> sums;
+    for (RingExpr &expr : body)
+      expr = rewriteProducts(
+          expr, [&](RingExpr factor) { return asIntegers(std::move(factor)); },
+          [&](RingExpr sum) {
+            sums.push_back(sum);
+            return sum;
+          });
+    const std::vector<RingExpr> integers = sums.empty() ? sums : findIntegers(sums);
+    if (failed)
+      return;
+    size_t next = 0;
+    for (RingExpr &expr : body)
+      expr = changeBasis(rewriteProducts(
+                             expr, [](RingExpr factor) { return factor; },
+                             [&](const RingExpr &) { return integers[next++]; }),
+                         types[buffer].basis, true);
+    addLeg(ring.q, std::move(body), buffer);
+  }
+
+  /// Adds a leg for each digit, and returns each sum of products as the sum of its digits.
+  std::vector<RingExpr> findIntegers(llvm::ArrayRef<RingExpr> sums) {
+    Integer bound = 0;
+    std::set<std::pair<int64_t, unsigned>> factors;
+    Workload workload{moduli.program.word, lanes, 0, 0};
+    for (const RingExpr &sum : sums) {
+      bound = std::max(bound, boundOf(sum));
+      count(sum, factors, workload.products);
+    }
+    workload.transforms = factors.size() + sums.size();
+    const std::vector<Digit> digits = chooseDigits(ring, bound, workload);
+    failed |= digits.empty();
+    route.guess += costOf(digits);
+
+    std::vector<RingExpr> known(sums.size());
+    for (const Digit &digit : digits) {
+      const int64_t p = digit.workspace.ring.q;
+      const unsigned buffer = addBuffer("digit", digit.range, sums.size());
+      std::vector<RingExpr> body;
+      for (auto [index, sum, sofar] : llvm::enumerate(sums, known)) {
+        RingExpr residue = multiplyIn(sum, digit.workspace, moduli[p], kernel.loc);
+        RingExpr added = element(buffer, index, sum.loc);
+        const bool first = digit.weight == 1;
+        body.push_back(first ? residue : combine(RingExpr::Sub, residue, sofar));
+        sofar = first ? added : combine(RingExpr::Add, sofar, times(digit.weight, added));
+      }
+      addLeg(p, std::move(body), buffer, invMod(digit.weight, p));
+      primes.insert(p);
+    }
+    return known;
+  }
+
+  /// Numbers the buffers that an expression reads as the leg's arguments.
+  void bind(RingExpr &expr, Route::Leg &leg) const {
+    for (RingExpr &operand : expr.operands)
+      bind(operand, leg);
+    if (expr.kind != RingExpr::Argument)
+      return;
+    if (!llvm::is_contained(leg.buffers, expr.value)) {
+      leg.buffers.push_back(expr.value);
+      leg.kernel.arguments.push_back({route.buffers[expr.value].name, types[expr.value]});
+    }
+    expr.value = llvm::find(leg.buffers, expr.value) - leg.buffers.begin() - 1;
+  }
+
+  void addLeg(int64_t modulus, std::vector<RingExpr> body, unsigned buffer, int64_t scale = 1) {
+    Route::Leg leg{modulus,
+                   {kernel.name,
+                    kernel.symbol + ".phase" + std::to_string(route.legs.size() + 1),
+                    kernel.loc,
+                    {},
+                    types[buffer],
+                    std::move(body)},
+                   {buffer}};
+    leg.kernel.result.scale *= scale;
+    for (RingExpr &expr : leg.kernel.body)
+      bind(expr, leg);
+    route.guess += passCost * types[buffer].words(ring) / lanes;
+    route.legs.push_back(std::move(leg));
+  }
+
+  const Kernel &kernel;
+  Moduli &moduli;
+  const Ring &ring;
+  unsigned lanes;
+  bool centres;
+  Interval centred;
+
+  Route route;
+  /// For each buffer, as its readers see it.
+  std::vector<Type> types;
+  std::map<unsigned, unsigned> copies;
+  std::set<int64_t> primes;
+  bool failed = false;
+};
+
+} // namespace
+
+std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes) {
+  std::optional<Route> best;
+  for (bool centres : {false, true})
+    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, centres).run();
+        route && (!best || route->guess < best->guess))
+      best = std::move(route);
+  return best;
+}
+
+} // namespace bfly

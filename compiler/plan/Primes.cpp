@@ -1,0 +1,136 @@
+#include "plan/Primes.h"
+
+#include "ir/Modular.h"
+#include "layout/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <bit>
+#include <cmath>
+#include <map>
+
+namespace bfly {
+namespace {
+
+/// Every set of up to `maxDigits` of the `shortlist` best primes is tried.
+constexpr size_t shortlist = 14;
+constexpr size_t maxDigits = 5;
+
+/// How much its reductions add to the cost of a butterfly.
+double crowding(int64_t q, WordType word) {
+  const double share = static_cast<double>(q) / static_cast<double>(word.signedRange().hi);
+  return share > 1 ? 2.8 : 1 + 0.6 * share + 0.8 * share * share;
+}
+
+/// The primes that have roots for a useful number of levels. Wide words have far more than are
+/// needed, so only some with room to spare are taken.
+std::vector<int64_t> friendlyPrimes(WordType word) {
+  const int64_t step = word.bits > 16 ? 3 << 17 : 64;
+  const int64_t limit = word.bits > 16 ? word.modulus() / 32 : word.modulus();
+  std::vector<int64_t> primes;
+  for (int64_t p = step + 1; p < limit; p += step)
+    if (leastFactor(p) == p)
+      primes.push_back(p);
+  return primes;
+}
+
+/// Any representative will do for a digit, so most get room that their last level needs anyway.
+/// The last has what the bound leaves: two integers that are congruent must differ by less than
+/// the product of the primes.
+std::optional<std::vector<Digit>> digitsFor(std::vector<Workspace> primes, Integer bound,
+                                            WordType word) {
+  llvm::sort(primes, [](const Workspace &a, const Workspace &b) { return a.ring.q < b.ring.q; });
+  std::vector<Digit> digits;
+  Integer weight = 1, used = bound;
+  for (const Workspace &workspace : primes) {
+    if (weight > INT64_MAX)
+      return std::nullopt;
+    const int64_t p = workspace.ring.q, most = word.signedRange().hi;
+    Integer room = std::min(std::max(p, most / 2), most);
+    if (digits.size() + 1 == primes.size())
+      room = std::min(room, (weight * p - 1 - used) / weight);
+    if (room < p / 2)
+      return std::nullopt;
+    digits.push_back({workspace,
+                      static_cast<int64_t>(weight),
+                      {-static_cast<int64_t>(room), static_cast<int64_t>(room)}});
+    used += room * weight;
+    weight *= p;
+  }
+  return digits;
+}
+
+} // namespace
+
+double guessCost(const Ring &ring, unsigned levels, unsigned n, const Workload &workload) {
+  const unsigned blocks = ring.blocks(levels), degree = ring.n / blocks;
+  // Lanes hold one leaf each, or neighbouring coefficients of a large leaf.
+  const unsigned across = degree > Step::maxStraightDegree ? degree : blocks;
+  const unsigned lanes =
+      std::min({workload.lanes, 1U << std::countr_zero(across), std::bit_floor(n)});
+  const double crowded = crowding(ring.q, workload.word);
+
+  double transform = ring.n == n ? 0 : 1;
+  const auto radices = ring.radices();
+  for (unsigned radix : llvm::ArrayRef(radices).take_front(levels))
+    transform += (radix == 3 ? 6.5 : 3) * crowded;
+  if (degree <= Step::maxStraightDegree && levels > 0)
+    transform += std::log2(lanes);
+  const double product = degree * (3 + 2 * crowded) + (degree > 1 ? 2 : 0);
+  return (workload.transforms * transform + workload.products * product + 4) * ring.n / lanes;
+}
+
+Workspace bestWorkspace(const Ring &ring, const Workload &workload, bool mayPad) {
+  std::vector<Ring> rings{ring};
+  for (unsigned odd : {1, 3, 9})
+    if (mayPad)
+      rings.push_back(
+          {RingKind::Cyclic, ring.q,
+           odd * std::bit_ceil(static_cast<unsigned>(llvm::divideCeil(2 * ring.n, odd)))});
+  Workspace best{{}, 0, INFINITY};
+  for (const Ring &candidate : rings)
+    for (unsigned levels = !candidate.isBinomial(); levels <= candidate.maxLevels(); ++levels)
+      if (double cost = guessCost(candidate, levels, ring.n, workload); cost < best.cost)
+        best = {candidate, levels, cost};
+  return best;
+}
+
+double costOf(llvm::ArrayRef<Digit> digits) {
+  double cost = digits.empty() ? INFINITY : 0;
+  for (const Digit &digit : digits)
+    cost += digit.workspace.cost;
+  return cost;
+}
+
+std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, const Workload &workload) {
+  std::multimap<double, Workspace> byValue;
+  for (int64_t p : friendlyPrimes(workload.word))
+    if (p != ring.q) {
+      const Workspace workspace = bestWorkspace({ring.kind, p, ring.n}, workload);
+      byValue.emplace(workspace.cost / std::log2(p), workspace);
+    }
+  auto candidates = llvm::to_vector(llvm::make_second_range(byValue));
+  candidates.truncate(std::min(candidates.size(), shortlist));
+
+  std::vector<Digit> best;
+  for (unsigned subset = 1; subset < 1U << candidates.size(); ++subset) {
+    if (static_cast<size_t>(std::popcount(subset)) > (best.empty() ? maxDigits : best.size() + 1))
+      continue;
+    std::vector<Workspace> primes;
+    for (auto [bit, workspace] : llvm::enumerate(candidates))
+      if (subset >> bit & 1)
+        primes.push_back(workspace);
+    if (auto digits = digitsFor(std::move(primes), bound, workload.word);
+        digits && digits->size() <= maxDigits && costOf(*digits) < costOf(best))
+      best = std::move(*digits);
+  }
+  return best;
+}
+
+unsigned termsPerCoefficient(const Ring &ring) {
+  if (ring.isBinomial())
+    return ring.n;
+  return ring.kind == RingKind::Trinomial ? 3 * ring.n / 2 : 2 * ring.n - 1;
+}
+
+} // namespace bfly

@@ -1,0 +1,29 @@
+// The ways to compute a kernel's products: as the program writes them, in a ring that q splits
+// better, or over the integers.
+
+#pragma once
+
+#include "plan/Moduli.h"
+
+namespace bfly {
+
+struct Route {
+  /// A phase, before it is laid out.
+  struct Leg {
+    int64_t modulus = 0;
+    Kernel kernel;
+    llvm::SmallVector<unsigned, 4> buffers;
+  };
+
+  std::string name;
+  /// The output, the arguments, and the temporaries between legs.
+  std::vector<Buffer> buffers;
+  std::vector<Leg> legs;
+  /// A rough cost, in vector operations.
+  double guess = 0;
+};
+
+/// From the best guess on, and never none. With one lane, the kernel stays as written if it can.
+llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &moduli, unsigned lanes);
+
+} // namespace bfly

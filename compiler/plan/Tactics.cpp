@@ -1,0 +1,127 @@
+#include "plan/Tactics.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace bfly {
+namespace {
+
+/// About 3,000 instructions, which still fit the smallest instruction cache.
+constexpr size_t unrolledOperations = 1200;
+
+struct Field {
+  llvm::StringLiteral name;
+  unsigned Tactic::*member;
+  unsigned most;
+};
+
+constexpr Field fields[] = {
+    {"block", &Tactic::block, 64},
+    {"batch", &Tactic::batch, 64},
+    {"unroll", &Tactic::unroll, 1},
+    {"twist-forward", &Tactic::twistForward, 1},
+    {"twist-inverse", &Tactic::twistInverse, 1},
+    {"karatsuba", &Tactic::karatsuba, Step::maxStraightDegree},
+};
+
+/// A program that chooses its methods has chosen its butterflies too.
+bool mayTwist(const RingExpr &expr, const Kernel &kernel, const Program &program) {
+  return expr.transform && !expr.transform->steps.empty() && !kernel.byHand &&
+         !program.choosesMethods && hasStandardLevels(*expr.transform, program);
+}
+
+void twist(RingExpr &expr, const Kernel &kernel, const Tactic &tactic, Modulus &modulus) {
+  for (RingExpr &operand : expr.operands)
+    twist(operand, kernel, tactic, modulus);
+  if (!mayTwist(expr, kernel, modulus.program))
+    return;
+  const Transform &old = *expr.transform;
+  if (old.forward ? tactic.twistForward : tactic.twistInverse)
+    expr.transform = modulus.transform(old.ring, old.forward ? old.to : old.from, old.forward, true,
+                                       old.name, old.steps[0].loc);
+}
+
+} // namespace
+
+LayoutOptions Tactic::layoutOptions() const {
+  auto orAny = [](unsigned value) { return value == 0 ? UINT_MAX : value; };
+  return {{orAny(block), std::max(batch, 1U), block == 0 ? SIZE_MAX : unroll * unrolledOperations},
+          orAny(karatsuba)};
+}
+
+Tactic firstTactic(const Target *target, bool forSize) {
+  if (!target)
+    return {};
+  // A block that fills the registers keeps the most work in flight, even if it spills a little.
+  return forSize ? Tactic{target->registers / 2, 1}
+                 : Tactic{target->registers, target->registers / 2, 1};
+}
+
+std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, const Target &target,
+                               bool forSize) {
+  bool forward = false, inverse = false;
+  unsigned length = program.ring.n, degree = 1;
+  kernel.forEachExpr([&](const RingExpr &expr) {
+    if (expr.transform)
+      length = std::max(length, expr.transform->ring.n);
+    // Outside a cyclic ring, twisting going in costs a multiply for every value.
+    if (mayTwist(expr, kernel, program))
+      (expr.transform->forward ? forward : inverse) |=
+          !expr.transform->forward || expr.transform->ring.kind == RingKind::Cyclic;
+  });
+  const Ring ring =
+      length == program.ring.n ? program.ring : Ring{RingKind::Cyclic, program.ring.q, length};
+  kernel.forEachExpr([&](const RingExpr &expr) {
+    if (expr.kind == RingExpr::Mul)
+      degree = std::max(degree, leafDegree(ring, expr.basis));
+  });
+
+  const unsigned registers = target.registers, vectors = length / target.lanes(program.word);
+  std::vector<Choice> choices;
+  if (inverse)
+    choices.push_back({&Tactic::twistInverse, {1}});
+  if (forward)
+    choices.push_back({&Tactic::twistForward, {1}});
+  if (degree % 4 == 0 && degree <= Step::maxStraightDegree)
+    choices.push_back({&Tactic::karatsuba, {4}});
+  if (forSize) {
+    choices.push_back({&Tactic::block, {registers / 4}});
+    return choices;
+  }
+  if (vectors > registers / 2 && kernel.contains(RingExpr::Apply))
+    choices.push_back({&Tactic::block, {registers / 2}});
+  if (vectors * kernel.body.size() > registers) {
+    choices.push_back({&Tactic::unroll, {0}});
+    choices.push_back({&Tactic::batch, {registers / 4}});
+  }
+  return choices;
+}
+
+Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus) {
+  for (RingExpr &expr : kernel.body)
+    twist(expr, kernel, tactic, modulus);
+  return kernel;
+}
+
+std::string toString(const Tactic &tactic) {
+  std::vector<std::string> parts;
+  for (const Field &field : fields)
+    if (tactic.*field.member != 0)
+      parts.push_back(field.name.str() + "=" + std::to_string(tactic.*field.member));
+  return llvm::join(parts, ",");
+}
+
+std::optional<Tactic> parseTactic(llvm::StringRef text) {
+  Tactic tactic;
+  for (llvm::StringRef part : llvm::split(text, ',')) {
+    auto [name, value] = part.split('=');
+    const Field *field =
+        llvm::find_if(fields, [key = name](const Field &f) { return f.name == key; });
+    if (field == std::end(fields) || value.getAsInteger(10, tactic.*field->member) ||
+        tactic.*field->member > field->most)
+      return std::nullopt;
+  }
+  return tactic.block == 0 ? std::nullopt : std::optional(tactic);
+}
+
+} // namespace bfly
