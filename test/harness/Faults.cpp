@@ -24,7 +24,9 @@ Kernel faultyKernel(const std::string &symbol) {
   return library.kernel(contract);
 }
 
-Case pipeline() {
+/// Vectors, companions, a cache, an inversion, an explicit order and a chosen symbol. Each kernel
+/// but the inversion is linear in its first input.
+static Case pipeline() {
   return {"pipeline", R"(
     module pipeline;
     ring R = Z(193)[x] / (x^64 + 1);

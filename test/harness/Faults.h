@@ -25,10 +25,6 @@ protected:
   static const Subject &subject();
 };
 
-/// Vectors, companions, a cache, an inversion, an explicit order and a chosen symbol. Each kernel
-/// but the inversion is linear in its first input.
-Case pipeline();
-
 /// A function of FaultyKernels.c, to show that a check can fail. Each works on 16 words.
 Kernel faultyKernel(const std::string &symbol);
 

@@ -1,21 +1,33 @@
 // The same contracts on the other targets, in C, and on processors that lack what this one has.
 
 #include "bfly/cpu.h"
-#include "harness/Faults.h"
 #include "harness/Leaks.h"
+#include "harness/Testing.h"
 
 #include <csignal>
 
 namespace harness {
 namespace {
 
+/// Small, since a C compiler takes seconds over a thousand vector operations.
 std::vector<Case> cases() {
   return {
-      Parameters{.name = "private_order", .ring = {3329, 128}, .input = AnyWord, .anyOrder = true},
-      Parameters{.name = "no_headroom", .ring = {64513, 24, Trinomial}},
-      Parameters{.name = "other_primes", .ring = {2048, 61, Prime}},
-      Parameters{.name = "wide_words", .ring = {8380417, 32}, .bits = 32},
-      pipeline(),
+      {"private_order", R"(
+        ring R = Z(3329)[x] / (x^64 + 1);
+        basis Hat = split(R, levels 5);
+        transform forward: R -> Hat { ct levels 0..4; }
+        kernel ntt(a: R in any) -> Hat in 0..q-1 order any = forward(a);
+        kernel divide(a: Hat in any order any, b: Hat in -q..q order any)
+          -> Hat in 1..q order any with companions = a * inverse(b);
+      )"},
+      {"no_headroom", R"(
+        ring R = Z(64513)[x] / (x^24 - x^12 + 1);
+        basis Hat = split(R, levels 3);
+        transform backward: Hat -> R { gs level 2; gs3 level 1; gs_trinomial level 0; }
+        kernel intt(a: Hat[2] in 0..q-1) -> R in 0..q-1 scale 7 = backward(a[0] - a[1]);
+      )"},
+      Parameters{.name = "other_primes", .ring = {2048, 29, Prime}, .secondInput = Range{-1, 1}},
+      Parameters{.name = "wide_words", .ring = {8380417, 16}, .bits = 32},
   };
 }
 
