@@ -84,6 +84,26 @@ TEST(Examples, HaveTheRingAndBasisOfEveryScheme) {
   }
 }
 
+TEST(Examples, HaveBothTransformsInTheRingOfEachPaper) {
+  const std::map<std::string, Ring> papers{{"seiler-7681", {7681, 256}},
+                                           {"seiler-12289", {12289, 1024}},
+                                           {"scott-12289", {12289, 1024}},
+                                           {"scott-8383489", {8383489, 512}},
+                                           {"scott-16760833", {16760833, 1024}},
+                                           {"scott-65537", {65537, 1024}},
+                                           {"longa-naehrig", {12289, 1024}},
+                                           {"shoup", {12289, 1024}},
+                                           {"harvey", {12289, 1024}},
+                                           {"plantard-7681", {7681, 256}},
+                                           {"plantard-12289", {12289, 1024}}};
+  for (const auto &[name, ring] : papers) {
+    Program program(readFile(Folder + ("/papers/" + name) + ".bfly"));
+    EXPECT_EQ(program.contract("ntt").ring, ring) << name;
+    EXPECT_EQ(program.contract("ntt").output.basis.leafDegree(), 1) << name;
+    EXPECT_EQ(program.contract("intt").inputs.at(0).basis.leafDegree(), 1) << name;
+  }
+}
+
 TEST(Examples, OwnReducerIsPlaced) {
   Program program(readFile(Folder + std::string("/own_reducer.bfly")));
   auto reductions = program.report({"--kernel", "intt"}).at("intt").reductions;
