@@ -76,11 +76,12 @@ private:
     Links &own = links[part];
     auto transforms = [&](unsigned operand) { return links[operand].transforms; };
     // Two transforms at once would need twice the registers, and more are better off in a loop.
-    size_t left = llvm::count_if(own.operands, transforms);
+    size_t left = widest == UINT_MAX ? 0 : llvm::count_if(own.operands, transforms);
     const bool many = left > 2;
     unsigned allowed = widest;
     for (unsigned operand : own.operands)
-      if (!(transforms(operand) && (--left > 0 || many)) && links[operand].users == 1) {
+      if (!(transforms(operand) && ((left > 0 && --left > 0) || many)) &&
+          links[operand].users == 1) {
         links[operand].fusedInto = part;
         allowed = std::max(allowed, links[operand].width);
       }

@@ -53,8 +53,7 @@ Tactic firstTactic(const Target *target, bool forSize) {
   if (!target)
     return {};
   // A block that fills the registers keeps the most work in flight, even if it spills a little.
-  return forSize ? Tactic{target->registers / 2, 1}
-                 : Tactic{target->registers, target->registers / 2, 1};
+  return forSize ? Tactic{target->registers / 2, 1} : Tactic{target->registers, target->registers};
 }
 
 std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, const Target &target,
@@ -88,12 +87,17 @@ std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, con
     choices.push_back({&Tactic::block, {registers / 4}});
     return choices;
   }
-  if (vectors > registers / 2 && kernel.contains(RingExpr::Apply))
+  const bool transforms = kernel.contains(RingExpr::Apply);
+  const size_t total = vectors * kernel.body.size();
+  if (total > registers)
+    choices.push_back({&Tactic::unroll, {1}});
+  if (transforms && vectors > registers)
     choices.push_back({&Tactic::block, {registers / 2}});
-  if (vectors * kernel.body.size() > registers) {
-    choices.push_back({&Tactic::unroll, {0}});
-    choices.push_back({&Tactic::batch, {registers / 4}});
-  }
+  if (transforms && total <= 3 * size_t{registers} &&
+      (total > registers || kernel.arguments.size() > 1))
+    choices.push_back({&Tactic::block, {0}});
+  if (total > registers / 2)
+    choices.push_back({&Tactic::batch, {registers / 2}});
   return choices;
 }
 
@@ -106,7 +110,7 @@ Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus) {
 std::string toString(const Tactic &tactic) {
   std::vector<std::string> parts;
   for (const Field &field : fields)
-    if (tactic.*field.member != 0)
+    if (tactic.*field.member != 0 || field.member == &Tactic::block)
       parts.push_back(field.name.str() + "=" + std::to_string(tactic.*field.member));
   return llvm::join(parts, ",");
 }
@@ -121,7 +125,7 @@ std::optional<Tactic> parseTactic(llvm::StringRef text) {
         tactic.*field->member > field->most)
       return std::nullopt;
   }
-  return tactic.block == 0 ? std::nullopt : std::optional(tactic);
+  return tactic;
 }
 
 } // namespace bfly

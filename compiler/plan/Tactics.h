@@ -8,7 +8,7 @@
 namespace bfly {
 
 struct Tactic {
-  /// In vectors, as `Blocking` has them.
+  /// In vectors, as `Blocking` has them. A block of 0 makes one straight pass of the whole kernel.
   unsigned block = 0;
   unsigned batch = 0;
   /// 1 to leave small waves straight, rather than roll them into loops.
