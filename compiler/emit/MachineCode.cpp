@@ -23,9 +23,9 @@ namespace {
 constexpr uint64_t frameOverhead = 8 + 64 + 128;
 
 #if LLVM_VERSION_MAJOR >= 21
-const llvm::Triple &asArgument(const llvm::Triple &triple) { return triple; }
+llvm::Triple asArgument(const llvm::Triple &triple) { return triple; }
 #else
-const std::string &asArgument(const llvm::Triple &triple) { return triple.str(); }
+std::string asArgument(const llvm::Triple &triple) { return triple.str(); }
 #endif
 
 bool setUpLLVM() {

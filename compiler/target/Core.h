@@ -57,8 +57,8 @@ struct Core {
 
   /// Instructions renamed in a cycle. One with an operand in memory counts once.
   unsigned width = 0;
-  /// How many vector instructions can wait for their operands, and how many of any kind can be
-  /// in flight.
+  /// How many vector instructions can wait for their operands, and how many can be in flight
+  /// before its physical registers run out.
   unsigned scheduler = 0;
   unsigned window = 0;
   /// How many more can queue for the scheduler, while their loads go ahead.

@@ -18,6 +18,11 @@ constexpr size_t mostTrials = 600;
 /// would have used it.
 constexpr double cyclesPerSlot = 0.05;
 
+/// How many instructions to simulate. Ports are bound chaotically, and a search that looked at few
+/// would find lucky runs and not good schedules.
+constexpr size_t roughly = 240;
+constexpr size_t closely = 1200;
+
 /// Between two passes the core drains a little, and the end of a long loop is mispredicted.
 constexpr double passCycles = 6;
 constexpr unsigned longestPredicted = 32;
@@ -25,6 +30,7 @@ constexpr double mispredictionCycles = 16;
 constexpr double bytesPerInstruction = 6.2;
 
 struct Recipe {
+  bool descending = false;
   Tiling tiling;
   /// For each layer.
   std::vector<Pace> paces;
@@ -42,31 +48,20 @@ struct Trial {
 
 class Search {
 public:
-  Search(const Loop &loop, const Code &code, const Cpu &cpu)
-      : graph(loop, code), tiler(graph), cpu(cpu) {
-    const unsigned half = graph.registers / 2;
-    std::vector<Tiling> tried;
-    for (unsigned width : {half, 2 * half})
-      for (bool fromLast : {false, true}) {
-        Tiling tiling = tiler.tilingFor(width, fromLast);
-        if (llvm::is_contained(tried, tiling))
-          continue;
-        tried.push_back(tiling);
-        const std::vector<Pace> paces(tiling.layers.size());
-        starts.push_back(evaluate({tiling, paces}));
-        for (Tiling::Layer &layer : tiling.layers) {
-          layer.abreast = 0;
-          layer.staggered = 3 * half / 2;
-        }
-        if (width == half)
-          starts.push_back(evaluate({tiling, paces}));
-      }
-    rank();
+  Search(const Loop &loop, const Code &code, const Cpu &cpu) : graph(loop, code), cpu(cpu) {
+    addStarts(false);
   }
 
   /// Improves every start a little, and then the better half further, until one is left.
   void improve(size_t trials, uint64_t seed) {
     random.seed(seed);
+    // It matters which words straight-line code finishes first, since what follows waits for them.
+    if (graph.loop.pass.iterations() == 1)
+      addStarts(true);
+    measured = closely;
+    for (Trial &trial : starts)
+      trial = evaluate(trial.recipe);
+    rank();
     const size_t rounds = llvm::Log2_64_Ceil(starts.size()) + 1;
     for (size_t round = 0; round < rounds && !best().sequence.empty(); ++round) {
       for (Trial &trial : starts)
@@ -83,6 +78,23 @@ public:
   const Graph graph;
 
 private:
+  void addStarts(bool descending) {
+    const Tiler &tiler = tilers.emplace_back(graph, descending);
+    const unsigned half = graph.registers / 2;
+    std::vector<Tiling> tried;
+    for (unsigned width : {half, 2 * half})
+      for (bool fromLast : {false, true}) {
+        Tiling tiling = tiler.tilingFor(width, fromLast);
+        for (Tiling::Layer &layer : tiling.layers)
+          layer = {layer.endsBand, half / 2, 7 * half / 4};
+        if (llvm::is_contained(tried, tiling))
+          continue;
+        tried.push_back(tiling);
+        starts.push_back(evaluate({descending, tiling, std::vector<Pace>(tiling.layers.size())}));
+      }
+    rank();
+  }
+
   void rank() {
     llvm::sort(starts, [](const Trial &a, const Trial &b) {
       return std::tie(a.cost, a.sequence) < std::tie(b.cost, b.sequence);
@@ -90,14 +102,16 @@ private:
   }
 
   Trial evaluate(Recipe recipe) const {
+    const Tiler &tiler = tilers[recipe.descending];
     Trial trial;
     trial.sequence = interleave(graph, tiler, tiler.order(recipe.tiling), recipe.paces);
     trial.allocation = allocate(graph, trial.sequence, recipe.reserved);
     trial.recipe = std::move(recipe);
     trial.cost = cyclesPerSlot * static_cast<double>(trial.allocation.moves.size());
     for (const Core *core : cpu.cores)
-      trial.cost += trial.cycles.emplace_back(simulate(graph, trial.allocation.moves, *core)) /
-                    static_cast<double>(cpu.cores.size());
+      trial.cost +=
+          trial.cycles.emplace_back(simulate(graph, trial.allocation.moves, *core, measured)) /
+          static_cast<double>(cpu.cores.size());
     return trial;
   }
 
@@ -162,7 +176,8 @@ private:
     return recipe;
   }
 
-  const Tiler tiler;
+  std::vector<Tiler> tilers;
+  size_t measured = roughly;
   const Cpu &cpu;
   /// The best first.
   std::vector<Trial> starts;

@@ -2,15 +2,17 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <bit>
-
 namespace bfly {
 namespace {
 
-/// Enough instructions to fill the core's queues, and enough to measure.
-constexpr size_t warmUp = 160;
-constexpr size_t leastMeasured = 240;
 constexpr unsigned portCount = 4;
+/// The cycles until the count of a port's waiting work shows that an instruction has left.
+constexpr unsigned countDelay = 2;
+
+/// Counts for all the ports, a byte each.
+using PortCounts = uint32_t;
+PortCounts spread(uint8_t ports) { return ports * 0x204081U & 0x01010101U; }
+unsigned countOf(PortCounts counts) { return counts * 0x01010101U >> 24; }
 
 class Simulator {
 public:
@@ -48,12 +50,12 @@ private:
     uint8_t busy = 0;
     uint8_t issued = 0;
     uint8_t loads = 0;
-    uint8_t stores = 0;
+    bool stores = false;
   };
 
   /// A stage that takes instructions in order, a few each cycle.
   struct Stage {
-    unsigned cycle = 0;
+    unsigned cycle = countDelay;
     unsigned taken = 0;
 
     void pass(unsigned earliest, unsigned width) {
@@ -113,28 +115,36 @@ private:
   void enter() {
     unsigned cycle = entering.cycle;
     entering.pass(renaming.cycle, core.width);
+    if (cycle == entering.cycle && waiting < core.scheduler)
+      return;
     while (cycle < entering.cycle || waiting >= core.scheduler) {
-      const Cycle &past = at(++cycle);
-      for (unsigned port = 0; port < portCount; ++port)
-        pending[port] -= past.issued >> port & 1;
-      waiting -= std::popcount(past.issued) + (past.stores & 1);
+      waiting -= countOf(spread(at(++cycle).issued));
+      pending -= spread(cycles[cycle - countDelay].issued);
     }
     if (cycle > entering.cycle)
       entering = {cycle, 1};
-    ++waiting;
+    known = pending;
+  }
+
+  /// The instructions of a cycle all see the same counts, so they take turns between the two
+  /// ports that look best.
+  unsigned bind(uint8_t ports) {
+    unsigned best = UINT_MAX, second = UINT_MAX;
+    for (unsigned port = 0; port < portCount; ++port) {
+      const unsigned rank = (known >> 8 * port & 0xff) << 4 | (port - turn) % portCount << 2 | port;
+      const unsigned offer = ports >> port & 1 ? rank : UINT_MAX;
+      second = std::min(second, std::max(best, offer));
+      best = std::min(best, offer);
+    }
+    ++turn;
+    return (entering.taken % 2 == 0 && second != UINT_MAX ? second : best) % portCount;
   }
 
   void issue(Value a, Value b, Core::Timing timing, Value &result) {
     enter();
-    unsigned port = 0, least = UINT_MAX;
-    for (unsigned step = 0; step < portCount; ++step) {
-      const unsigned other = (turn + step) % portCount;
-      const unsigned load = timing.ports >> other & 1 ? pending[other] : UINT_MAX;
-      port = load < least ? other : port;
-      least = std::min(least, load);
-    }
-    ++turn;
-    ++pending[port];
+    const unsigned port = bind(timing.ports);
+    pending += 1U << 8 * port;
+    ++waiting;
 
     const uint8_t bit = 1 << port;
     unsigned cycle = std::max(
@@ -164,15 +174,14 @@ private:
     value.distant = 0;
   }
 
-  /// Returns when a load could have the words. An odd count marks where a store leaves the
-  /// scheduler.
+  /// Returns when a load could have the words.
   unsigned store(unsigned ready, bool straddles) {
     enter();
     unsigned cycle = std::max(entering.cycle + 1, ready);
     for (unsigned part = occupancy + straddles; part > 0; --part) {
-      while (at(cycle).stores != 0)
+      while (at(cycle).stores)
         ++cycle;
-      cycles[cycle].stores = part == 1 ? 1 : 2;
+      cycles[cycle].stores = true;
     }
     retired = std::max(retired, cycle);
     return cycle + core.forwardLatency;
@@ -190,16 +199,19 @@ private:
   Stage renaming;
   Stage entering;
   unsigned waiting = 0;
-  std::array<unsigned, portCount> pending{};
+  PortCounts pending = 0;
+  /// As they were when the cycle began.
+  PortCounts known = 0;
   unsigned turn = 0;
 };
 
 } // namespace
 
-double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core) {
+double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core, size_t measured) {
   if (moves.empty())
     return 0;
-  const size_t rounds = llvm::divideCeil(leastMeasured, moves.size());
+  const size_t warmUp = std::max<size_t>(core.window, measured / 3);
+  const size_t rounds = llvm::divideCeil(measured, moves.size());
   Simulator simulator(graph, core, warmUp + (rounds + 1) * moves.size());
   for (size_t done = 0; done < warmUp; done += moves.size())
     simulator.run(moves.take_back(warmUp));

@@ -10,7 +10,8 @@
 
 namespace bfly {
 
-/// The cycles of one iteration among many, with all code and data in the nearest caches.
-double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core);
+/// The cycles of one iteration among many, with all code and data in the nearest caches. It
+/// is the mean over at least `measured` instructions.
+double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core, size_t measured);
 
 } // namespace bfly

@@ -36,10 +36,11 @@ void appendWithNeeds(VertexId root, const Graph &graph, std::vector<uint8_t> &pl
 
 } // namespace
 
-Tiler::Tiler(const Graph &graph) : graph(graph), layers(graph.size()), groupOf(graph.size(), none) {
+Tiler::Tiler(const Graph &graph, bool descending)
+    : graph(graph), layers(graph.size()), groupOf(graph.size(), none) {
   findLayers();
   findGroups();
-  sortGroups();
+  sortGroups(descending);
 
   producers.resize(groups.size());
   siblings.resize(groups.size());
@@ -98,7 +99,7 @@ void Tiler::findGroups() {
 
 /// A layer makes its values in the order in which the next reads them, so that each has the most
 /// time to arrive.
-void Tiler::sortGroups() {
+void Tiler::sortGroups(bool descending) {
   std::vector<unsigned> order(groups.size()), firstUse(groups.size(), none);
   std::iota(order.begin(), order.end(), 0);
   llvm::sort(order, [&](unsigned a, unsigned b) { return groups[a].layer < groups[b].layer; });
@@ -108,7 +109,8 @@ void Tiler::sortGroups() {
     end = std::find_if(begin, order.end(), [&](unsigned g) { return groups[g].layer != layer; });
     firstGroups.resize(layer + 1, begin - order.begin());
     std::sort(begin, end, [&](unsigned a, unsigned b) {
-      return std::pair(firstUse[a], a) < std::pair(firstUse[b], b);
+      return std::pair(firstUse[a], descending ? b : a) <
+             std::pair(firstUse[b], descending ? a : b);
     });
     for (unsigned group : llvm::make_range(begin, end))
       for (VertexId input : groups[group].inputs)

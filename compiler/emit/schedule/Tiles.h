@@ -34,7 +34,8 @@ struct Tiling {
 
 class Tiler {
 public:
-  explicit Tiler(const Graph &graph);
+  /// The last layer runs in the network's order, or against it.
+  Tiler(const Graph &graph, bool descending);
 
   /// Bands as deep as tiles of the given width allow, counted from the first layer or the last.
   Tiling tilingFor(unsigned width, bool fromLast) const;
@@ -58,7 +59,7 @@ private:
 
   void findLayers();
   void findGroups();
-  void sortGroups();
+  void sortGroups(bool descending);
   /// The tiles of the layers from `begin` to before `end`, in the order of their use.
   std::vector<Tile> tilesOf(unsigned begin, unsigned end) const;
   std::vector<int> timesOf(const Tiling &tiling) const;
