@@ -36,8 +36,9 @@ bool isHarmless(Attribute attribute) {
 }
 
 Error admitTarget(const Module &module) {
-  const Triple target(module.getTargetTriple());
-  const StringRef triple = target.str();
+  // LLVM gives a string up to version 20, and then a Triple.
+  const std::string name = Triple(module.getTargetTriple()).str();
+  const StringRef triple = name;
   if (!triple.empty() && !is_contained({"x86_64", "aarch64", "arm64"}, triple.split('-').first))
     return refuse("the target " + triple);
   const DataLayout &layout = module.getDataLayout();

@@ -51,6 +51,7 @@ Expected<int64_t> Lifter::lift(const Contract &phase, ArrayRef<Contents> inputs,
     return createStringError("works on something other than plain coefficients");
 
   std::vector<unsigned> function;
+  function.reserve(phase.function.size());
   for (const Formula &formula : phase.function)
     function.push_back(
         formula.kind == Formula::Input
