@@ -43,8 +43,11 @@ struct Group {
   /// The scale that most of its loads and stores have, and how many do.
   uint32_t favourite = 0;
   unsigned votes = 0;
-  /// How many products take one of its values.
+  /// How many products take one of its values, and how many are among its values.
+  unsigned uses = 0;
   unsigned products = 0;
+  /// Its products' share of the votes of their classes.
+  float influence = 0;
   /// The first element of a Scale node that is in it.
   size_t source = SIZE_MAX;
 };
@@ -129,8 +132,15 @@ private:
       } else if (node.kind == Node::Scale) {
         group.source = std::min(group.source, element);
       } else if (node.kind == Node::Mul) {
-        for (unsigned k : {0, 1})
-          ++groups[ties[operandOf(node, k, element)].group].products;
+        ++group.products;
+      }
+    });
+    forEachElement([&](const Node &node, size_t element) {
+      const Group &result = groups[ties[element].group];
+      for (unsigned k = 0; k < 2 && node.kind == Node::Mul; ++k) {
+        Group &operand = groups[ties[operandOf(node, k, element)].group];
+        ++operand.uses;
+        operand.influence += static_cast<float>(result.votes) / static_cast<float>(result.products);
       }
     });
   }
@@ -154,14 +164,22 @@ private:
     return units.times(ties[element].ratio, group.scale);
   }
 
+  /// An operand whose products lie in many classes moves only for a wide margin, since the other
+  /// operands of their sums will have to follow it.
+  static bool isCheaperToMove(const Group &operand, const Group &result) {
+    if (result.scale != 0)
+      return operand.votes < operand.uses;
+    return operand.votes < std::min(operand.uses, result.votes) ||
+           (result.votes > 0 && static_cast<float>(4 * operand.votes) < operand.influence);
+  }
+
   /// Lets an operand give way to the product's class, where that takes fewer multiplies.
   void chooseAround(const Node &product, size_t element) {
     const size_t operands[] = {operandOf(product, 0, element), operandOf(product, 1, element)};
     const Group &result = groups[ties[element].group];
     for (unsigned k : {1, 0}) {
       const Group &group = groups[ties[operands[k]].group];
-      const unsigned saved = std::min(group.products, result.scale != 0 ? UINT_MAX : result.votes);
-      if (group.scale != 0 || group.votes >= saved || &group == &result ||
+      if (group.scale != 0 || !isCheaperToMove(group, result) || &group == &result ||
           &group == &groups[ties[operands[1 - k]].group])
         continue;
       const uint32_t other = units.times(scaleOf(operands[1 - k]), productFactor);
