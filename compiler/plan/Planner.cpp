@@ -61,10 +61,10 @@ public:
       return llvm::Error::success();
     };
     BFLY_CHECK(attempt(firstTactic(options.target, forSize)));
-    for (const Choice &choice : choicesFor(leg.kernel, modulus.program, *options.target, forSize))
-      for (unsigned value : choice.values) {
+    for (const Knob &knob : knobsFor(leg.kernel, modulus.program, *options.target, forSize))
+      for (unsigned value : knob.values) {
         Tactic tactic = tried.begin()->second;
-        tactic.*choice.field = value;
+        tactic.*knob.field = value;
         // A tactic that the routines cannot place is only one candidate less.
         if (budget >= words)
           llvm::consumeError(attempt(tactic));

@@ -56,8 +56,8 @@ Tactic firstTactic(const Target *target, bool forSize) {
   return forSize ? Tactic{target->registers / 2, 1} : Tactic{target->registers, target->registers};
 }
 
-std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, const Target &target,
-                               bool forSize) {
+std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
+                           bool forSize) {
   bool forward = false, inverse = false;
   unsigned length = program.ring.n, degree = 1;
   kernel.forEachExpr([&](const RingExpr &expr) {
@@ -76,29 +76,29 @@ std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, con
   });
 
   const unsigned registers = target.registers, vectors = length / target.lanes(program.word);
-  std::vector<Choice> choices;
+  std::vector<Knob> knobs;
   if (inverse)
-    choices.push_back({&Tactic::twistInverse, {1}});
+    knobs.push_back({&Tactic::twistInverse, {1}});
   if (forward)
-    choices.push_back({&Tactic::twistForward, {1}});
+    knobs.push_back({&Tactic::twistForward, {1}});
   if (degree % 4 == 0 && degree <= Step::maxStraightDegree)
-    choices.push_back({&Tactic::karatsuba, {4}});
+    knobs.push_back({&Tactic::karatsuba, {4}});
   if (forSize) {
-    choices.push_back({&Tactic::block, {registers / 4}});
-    return choices;
+    knobs.push_back({&Tactic::block, {registers / 4}});
+    return knobs;
   }
   const bool transforms = kernel.contains(RingExpr::Apply);
   const size_t total = vectors * kernel.body.size();
   if (total > registers)
-    choices.push_back({&Tactic::unroll, {1}});
+    knobs.push_back({&Tactic::unroll, {1}});
   if (transforms && vectors > registers)
-    choices.push_back({&Tactic::block, {registers / 2}});
+    knobs.push_back({&Tactic::block, {registers / 2}});
   if (transforms && total <= 3 * size_t{registers} &&
       (total > registers || kernel.arguments.size() > 1))
-    choices.push_back({&Tactic::block, {0}});
+    knobs.push_back({&Tactic::block, {0}});
   if (total > registers / 2)
-    choices.push_back({&Tactic::batch, {registers / 2}});
-  return choices;
+    knobs.push_back({&Tactic::batch, {registers / 2}});
+  return knobs;
 }
 
 Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus) {

@@ -25,7 +25,7 @@ struct Tactic {
 };
 
 /// One of a tactic's fields, and the values that are worth trying for it.
-struct Choice {
+struct Knob {
   unsigned Tactic::*field;
   llvm::SmallVector<unsigned, 3> values;
 };
@@ -33,8 +33,8 @@ struct Choice {
 /// Where the search starts. Without a target, this makes one pass with no loop.
 Tactic firstTactic(const Target *target, bool forSize);
 /// The choices that can change a kernel's code, from the most promising on.
-std::vector<Choice> choicesFor(const Kernel &kernel, const Program &program, const Target &target,
-                               bool forSize);
+std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
+                           bool forSize);
 
 /// The kernel with the butterflies that the tactic asks for.
 Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus);
