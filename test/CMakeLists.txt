@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(oracle)
+add_subdirectory(docs)
+add_subdirectory(fuzz)
 add_subdirectory(harness)
 add_subdirectory(install)
 add_subdirectory(lit)

@@ -90,6 +90,13 @@ private:
     return 100.0 * static_cast<double>(value - axis.lo) / static_cast<double>(axis.size() - 1);
   }
 
+  /// The ends of a wide word have too many digits to stand side by side.
+  std::string labelOf(int64_t value) const {
+    if (word.bits == 16 || value == 0)
+      return std::to_string(value);
+    return formatv("{0}2<sup>{1}</sup>", value < 0 ? "-" : "", llvm::Log2_64_Ceil(std::abs(value)));
+  }
+
   void writeTick(double percent, const llvm::Twine &label) {
     os << formatv("<span style='left:{0:F2}%'>{1}</span>", percent, label);
   }
@@ -102,8 +109,8 @@ private:
       writeTick(0, "0");
     writeTick(100, llvm::Twine(width - 1));
     os << "</div></div><div><b>Range in a " << word.bits << "-bit word</b><div class=axis>";
-    for (int64_t value : std::set{axis.lo, int64_t{0}, axis.hi})
-      writeTick(percentAt(value), llvm::Twine(value));
+    for (int64_t value : std::set{axis.lo, int64_t{0}, word.signedRange().hi, axis.hi})
+      writeTick(percentAt(value), labelOf(value));
     os << "</div></div><div><b>Excess</b></div></div>\n";
   }
 
@@ -132,6 +139,8 @@ private:
     const double excess = excessOf(range, q);
     os << formatv("<div class=word title='{0}'><u style='left:{1:F2}%'></u>", toString(range),
                   percentAt(0));
+    if (axis != word.signedRange())
+      os << formatv("<u class=signed style='left:{0:F2}%'></u>", percentAt(word.signedRange().hi));
     os << formatv("<i style='left:{0:F2}%;width:{1:F2}%;background:{2}'></i></div>",
                   percentAt(range.lo), percentAt(range.hi) - percentAt(range.lo),
                   colourOf(scale.shadeOf(excess)));
