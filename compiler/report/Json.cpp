@@ -11,18 +11,10 @@ namespace {
 
 constexpr int schema = 1;
 
-Basis deepestBasis(const RingExpr &expr) {
-  Basis basis = expr.basis;
-  for (const RingExpr &operand : expr.operands)
-    basis = std::max(basis, deepestBasis(operand));
-  return basis;
-}
-
 /// The one with the most levels of all that a kernel passes through.
 Basis deepestBasis(const Kernel &kernel) {
   Basis basis;
-  for (const RingExpr &expr : kernel.body)
-    basis = std::max(basis, deepestBasis(expr));
+  kernel.forEachExpr([&](const RingExpr &expr) { basis = std::max(basis, expr.basis); });
   return basis;
 }
 

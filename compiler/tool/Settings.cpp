@@ -71,20 +71,20 @@ Error Settings::readTuning(Session &session, const Program &program) {
   return Error::success();
 }
 
-Choice Settings::choiceFor(const Program &program, const Kernel &kernel,
+Recipe Settings::recipeFor(const Program &program, const Kernel &kernel,
                            const Target *target) const {
-  Choice choice;
+  Recipe recipe;
   if (tuning && target && target->name == tuning->variant)
-    choice = tuning->kernels.at(kernel.name);
+    recipe = tuning->kernels.at(kernel.name);
   for (llvm::StringRef option : options.strategies) {
     auto [name, text] = option.split(':');
     if (name == kernel.name && !text.empty())
       return {text.str()};
     if (text.empty() ||
         llvm::none_of(program.kernels, [&](const Kernel &other) { return other.name == name; }))
-      choice = {option.str()};
+      recipe = {option.str()};
   }
-  return choice;
+  return recipe;
 }
 
 const Cpu &hostCpu() {

@@ -10,7 +10,7 @@
 namespace bfly {
 
 /// How to build one kernel. The defaults leave it to the cost model.
-struct Choice {
+struct Recipe {
   std::string strategy;
   uint64_t seed = 0;
 };
@@ -26,7 +26,7 @@ struct Tuning {
   std::string goal;
   /// Which of a dispatching build's targets was timed. Otherwise the same as `target`.
   std::string variant;
-  std::map<std::string, Choice> kernels;
+  std::map<std::string, Recipe> kernels;
 };
 
 /// A hash of what the program means, so comments and layout do not change it.

@@ -18,6 +18,7 @@ namespace {
 struct Entrant {
   std::string method;
   Counts counts;
+  bool isDirect;
   Jit jit;
 };
 
@@ -27,8 +28,8 @@ Expected<Entrant> enter(Pipeline &pipeline, const Kernel &kernel, const Target &
   BFLY_TRY(std::string ir, pipeline.emit(build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
   auto runs = [&](const Variant &variant) { return variant.target == &running; };
-  return Entrant{method.str(), llvm::find_if(build.variants, runs)->kernels[0].counts(),
-                 std::move(jit)};
+  const LoweredKernel &code = llvm::find_if(build.variants, runs)->kernels[0];
+  return Entrant{method.str(), code.counts(), code.plan->isDirect(), std::move(jit)};
 }
 
 /// The program once for each multiplier, with no other to choose from.
@@ -87,11 +88,16 @@ llvm::Error benchCommand(Session &session, const BenchOptions &options) {
     BFLY_TRY(Entrant chosen, enter(*pipeline, kernel, *running, "(chosen)"));
     entrants.push_back(std::move(chosen));
     for (auto &[name, rival] : methods) {
+      if (!entrants[0].isDirect) {
+        notes +=
+            kernel.name + " multiplies over other primes, where the methods of q play no part\n";
+        break;
+      }
       const Kernel &same = rival->program.kernels[&kernel - pipeline->program.kernels.data()];
       if (Expected<Entrant> entrant = enter(*rival, same, *running, name))
         entrants.push_back(std::move(*entrant));
       else
-        notes += "without a time: " + name + ", " + llvm::toString(entrant.takeError()) + "\n";
+        notes += "not with " + name + ": " + llvm::toString(entrant.takeError()) + "\n";
     }
     race(table, pipeline->program, kernel, *running, entrants);
   }

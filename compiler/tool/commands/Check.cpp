@@ -6,6 +6,25 @@
 #include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
+namespace {
+
+bool writesReductions(const Program &program, const TransformStep &step) {
+  return step.kind == TransformStep::Reduce ||
+         llvm::any_of(program.butterflies[step.butterfly].nodes,
+                      [](const ResidueNode &node) { return node.kind == ResidueNode::Reduce; });
+}
+
+bool isPlacedByHand(const Program &program, const Kernel &kernel) {
+  bool found = kernel.byHand || kernel.contains(RingExpr::Reduce);
+  kernel.forEachExpr([&](const RingExpr &expr) {
+    if (expr.transform)
+      for (const TransformStep &step : expr.transform->steps)
+        found |= writesReductions(program, step);
+  });
+  return found;
+}
+
+} // namespace
 
 llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
@@ -18,15 +37,14 @@ llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
     }
   llvm::Error errors = llvm::Error::success();
   for (const Kernel &kernel : pipeline->program.kernels) {
+    if (!isPlacedByHand(pipeline->program, kernel)) {
+      os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
+      continue;
+    }
     llvm::Expected<Plan> plan = pipeline->sketch(kernel, nullptr, "");
     if (!plan)
       return llvm::joinErrors(std::move(errors), plan.takeError());
     const PlacedKernel *placed = &plan->phases[0].placed;
-    if (!plan->isDirect() || placed->placement.quality != Placement::ByHand) {
-      os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
-      continue;
-    }
-
     std::vector<Finding> findings = audit(pipeline->arithmetic, *placed);
     auto count = [&](Finding::Kind kind) {
       return llvm::count_if(findings, [&](const Finding &f) { return f.kind == kind; });

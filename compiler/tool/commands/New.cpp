@@ -13,15 +13,14 @@ llvm::Error newCommand(Session &, const NewOptions &options) {
   BFLY_TRY(std::optional<Given> n, readNumber("--n", options.n));
   set.q = *q;
   set.n = *n;
-  const WordType word{options.word.value_or(q->value > WordType().modulus() ? 32 : 16)};
+  set.word.bits = options.word.value_or(q->value > WordType().modulus() ? 32 : 16);
   BFLY_TRY(set.levels, readNumber("--levels", options.levels));
   BFLY_TRY(set.root, readNumber("--root", options.root));
-  set.word = word;
-  BFLY_TRY(set.input, readRange("--input", options.input, word));
-  BFLY_TRY(set.secondInput, readRange("--second-input", options.secondInput, word));
-  BFLY_TRY(set.output, readRange("--output", options.output, word));
-  BFLY_TRY(set.nttInput, readRange("--ntt-input", options.nttInput, word));
-  BFLY_TRY(set.nttOutput, readRange("--ntt-output", options.nttOutput, word));
+  BFLY_TRY(set.input, readRange("--input", options.input, set.word));
+  BFLY_TRY(set.secondInput, readRange("--second-input", options.secondInput, set.word));
+  BFLY_TRY(set.output, readRange("--output", options.output, set.word));
+  BFLY_TRY(set.nttInput, readRange("--ntt-input", options.nttInput, set.word));
+  BFLY_TRY(set.nttOutput, readRange("--ntt-output", options.nttOutput, set.word));
   BFLY_TRY(std::string text, writeProgram(set));
   return writeFiles({{"-", text}}, {});
 }

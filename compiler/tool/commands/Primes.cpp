@@ -57,6 +57,7 @@ describePrime(Session &session, const ParameterSet &set,
 
   const Progress progress("pricing q = " + llvm::Twine(ring.q));
   PlanOptions planning = pipeline.planOptions(&avx2());
+  planning.quick = true;
   BFLY_TRY(Plan plan, pipeline.planner.plan(pipeline.program.kernels.back(), planning));
   const Counts counts = lower(plan, {}).counts();
   const std::vector<MethodUse> methods = methodsOf(plan.phases[0].placed);
@@ -97,6 +98,7 @@ llvm::Error primesCommand(Session &session, const PrimesOptions &options) {
   BFLY_TRY(auto chosen, chooseRange(options));
   const auto [word, range] = chosen;
   set.n = *n;
+  set.word = word;
   BFLY_TRY(Ring ring, makeRing(set.kind, {3}, set.n, word));
 
   // Within one level of the full split, or if no prime gets so far, as near as any does.

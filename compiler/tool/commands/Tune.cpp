@@ -38,12 +38,12 @@ public:
 
   /// Returns the fastest, once it is proved. The first of `candidates` is the cost model's choice.
   Expected<const Candidate *> run(const TuneOptions &options) {
-    BFLY_TRY(const Plan *first, pipeline.place(kernel, &target));
-    BFLY_CHECK(add(*first, 0));
     BFLY_TRY(std::vector<std::string> strategies, rank());
-    for (const std::string &strategy : strategies) {
-      if (candidates.size() == options.candidates || strategy == first->strategy)
-        continue;
+    BFLY_TRY(const Plan *first, pipeline.place(kernel, &target, strategies[0]));
+    BFLY_CHECK(add(*first, 0));
+    for (const std::string &strategy : llvm::drop_begin(strategies)) {
+      if (candidates.size() == options.candidates)
+        break;
       // A strategy may not suit the reductions that the program places by hand.
       if (auto plan = llvm::expectedToOptional(pipeline.place(kernel, &target, strategy)))
         BFLY_CHECK(add(**plan, 0));
