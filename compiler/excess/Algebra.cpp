@@ -142,12 +142,12 @@ private:
     if (!low.isManageable())
       return newSymbol(window);
     for (const auto &[key, number] : residues)
-      if (key == low && symbols[number] == window)
+      if (key == std::tie(low, window))
         return Polynomial::symbol(number);
     // Plantard's method rests on this: the low half of its last product is small enough to know.
     if (std::optional<Polynomial> moved = moveInto(low, window, 2))
       return std::move(*moved);
-    residues.emplace_back(low, symbols.size());
+    residues.emplace_back(std::tuple(low, window), symbols.size());
     Polynomial symbol = newSymbol(window);
     if (window.size() == word.modulus())
       lowForms.back() = low;
@@ -192,7 +192,27 @@ private:
       path.push_back(true);
     bool negative = path[depth++];
     facts.emplace_back(x, negative ? Interval{range.lo, -1} : Interval{0, range.hi});
+    narrowSymbol(x, negative);
     return negative;
+  }
+
+  /// The sign of c s + d limits the symbol s, and so bounds any other multiple of it too.
+  void narrowSymbol(const Polynomial &x, bool negative) {
+    llvm::ArrayRef<Polynomial::Term> terms = x.terms();
+    Integer d = 0;
+    if (!terms.empty() && terms.front().degree == 0) {
+      d = terms.front().numerator;
+      terms = terms.drop_front();
+    }
+    if (terms.size() != 1 || terms[0].degree != 1)
+      return;
+    // Either sign is now c s + d >= 0.
+    const Integer c = negative ? -terms[0].numerator : terms[0].numerator;
+    d = negative ? -d - 1 : d;
+    const Integer size = c < 0 ? -c : c;
+    const auto limit = static_cast<int64_t>(d / size - (d % size < 0));
+    Interval &range = symbols[terms[0].factors[0]];
+    range = intersect(range, c > 0 ? Interval{-limit, range.hi} : Interval{range.lo, limit});
   }
 
   Interval bound(const Polynomial &x) const {
@@ -213,7 +233,8 @@ private:
   llvm::SmallVector<Interval, 6> symbols;
   /// For each symbol, a polynomial that it equals mod 2^bits.
   std::vector<Polynomial> lowForms;
-  std::vector<std::pair<Polynomial, unsigned>> residues;
+  /// The symbol for each low form and window.
+  std::vector<std::pair<std::tuple<Polynomial, Interval>, unsigned>> residues;
   /// What the choices so far imply.
   std::vector<std::pair<Polynomial, Interval>> facts;
 };

@@ -13,7 +13,7 @@
 namespace bfly {
 
 struct AlgebraicCase {
-  /// The range of each symbol. The first two are the inputs.
+  /// The range of each symbol. The first two are the inputs, and the second is 0 if there is but one.
   llvm::SmallVector<Interval, 6> symbols;
   Polynomial result;
   /// The result's range over all inputs that take this case.

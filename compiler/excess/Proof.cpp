@@ -81,7 +81,8 @@ llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
                    toString(routine.kind) + " '" + routine.name +
                        "' is right on every input tried, but cannot be proved right",
                    "simplify it, or narrow the ranges of its inputs");
-  const AlgebraicCase all{{{}, {}, trials->results}, Polynomial::symbol(2), trials->results};
+  const Interval second = instance.domains.size() == 2 ? instance.domains[1] : Interval{};
+  const AlgebraicCase all{{instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results};
   return Proof{trials->least, trials->factor, {all}, false};
 }
 
@@ -89,8 +90,10 @@ Interval Proof::image(Interval a, Interval b) const {
   Interval result = Interval::none();
   for (const AlgebraicCase &c : cases) {
     llvm::SmallVector<Interval, 8> symbols(c.symbols.begin(), c.symbols.end());
-    symbols[0] = a;
-    symbols[1] = b;
+    symbols[0] = intersect(symbols[0], a);
+    symbols[1] = intersect(symbols[1], b);
+    if (symbols[0].empty() || symbols[1].empty())
+      continue;
     if (Interval part = intersect(c.range, c.result.bound(symbols)); !part.empty())
       result = hull(result, part);
   }
