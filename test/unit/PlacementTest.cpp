@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 namespace bfly::test {
 namespace {
@@ -25,7 +26,7 @@ class PerCoefficient : public testing::TestWithParam<PublishedCount> {};
 TEST_P(PerCoefficient, NeedsNoMoreThanThePlainGreedyRule) {
   const PublishedCount &row = GetParam();
   Opened opened(lazyContract(row.q, row.n, row.bound));
-  PlacedKernel placed = opened.place(row.kernel, Pipeline::Machine::Scalar);
+  PlacedKernel placed = opened.place(row.kernel, Machine::Scalar);
   EXPECT_EQ(placed.network.lanes, 1U);
   EXPECT_FALSE(placed.placement.methods.adder);
   EXPECT_GT(placed.placement.reductions.size(), 0U);
@@ -71,7 +72,7 @@ bool anySoundPlacement(Ranges &ranges, const Chains &chains, NodeId first, size_
 
 TEST(Placement, WhatIsCalledOptimalSurvivesBruteForce) {
   Opened opened(lazyContract(12289, 4, 12288));
-  PlacedKernel placed = opened.place("intt", Pipeline::Machine::Scalar);
+  PlacedKernel placed = opened.place("intt", Machine::Scalar);
   const size_t count = placed.placement.reductions.size();
   ASSERT_EQ(placed.placement.quality, Placement::Optimal);
   ASSERT_GT(count, 0U);
@@ -83,9 +84,41 @@ TEST(Placement, WhatIsCalledOptimalSurvivesBruteForce) {
   EXPECT_TRUE(anySoundPlacement(*bare, chains, 0, count));
 }
 
+std::set<std::string> routinesOf(const PlacedKernel &placed) {
+  std::set<std::string> names;
+  for (const std::optional<Method> &method : placed.placement.nodeMethods)
+    if (method)
+      names.insert(placed.program->routines[method->routine].name);
+  return names;
+}
+
+TEST(Methods, OnlySmallInputsGetASingleMultiply) {
+  const Opened small(lazyContract(3329, 256, 2)), large(lazyContract(3329, 256, 3328));
+  EXPECT_TRUE(routinesOf(small.place("ntt")).contains("small_times"));
+  EXPECT_FALSE(routinesOf(large.place("ntt")).contains("small_times"));
+}
+
+TEST(Methods, ADearerMultiplierMaySpareAReduction) {
+  const Opened opened(Source{"ring Rq = Z(3329)[x] / (x^64 + 1);"
+                             "kernel k(a: Rq in any) -> Rq in 0..q - 1 = 1000 * a;"});
+  const PlacedKernel placed = opened.place("k");
+  EXPECT_EQ(routinesOf(placed), std::set<std::string>{"plantard_exact"});
+  EXPECT_TRUE(placed.placement.reductions.empty());
+}
+
+TEST(Methods, SubtractionAddsTheLeastMultipleThatWillDo) {
+  const Opened opened(Source{"word 32; ring Rq = Z(12289)[x] / (x^8 + 1);"
+                             "kernel k(a: Rq in 0..q - 1, b: Rq in 0..3 * q) -> Rq in 0..5 * q"
+                             "  = a - b;"});
+  const PlacedKernel placed = opened.place("k");
+  ASSERT_EQ(routinesOf(placed), std::set<std::string>{"offset_sub"});
+  for (const std::optional<Method> &method : placed.placement.nodeMethods)
+    EXPECT_EQ(method.value_or(Method{0, 4}).constant, 4);
+}
+
 // The inverse has 1/n merged into some twiddles, whose bounds differ from the plain ones'.
 TEST(Ranges, EveryConstantHasItsOwnBoundMergedOnesToo) {
-  Opened opened(lazyContract(3329, 64, 3329));
+  Opened opened(Source{take(writeProgram(lazyContract(3329, 64, 3329))) + "use montgomery;"});
   PlacedKernel placed = opened.place("intt");
   auto ranges = analyse(opened->arithmetic, placed);
   size_t lanes = 0;

@@ -1,6 +1,8 @@
 #include "Support.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace bfly::test {
 
@@ -9,22 +11,36 @@ Opened::Opened(const std::string &path) {
   pipeline = take(Pipeline::open(session, options));
 }
 
-Opened::Opened(const ParameterSet &set) {
+Opened::Opened(const Source &source) {
   int descriptor = 0;
   llvm::SmallString<128> path;
   if (llvm::sys::fs::createTemporaryFile("unit", "bfly", descriptor, path))
     throw std::runtime_error("cannot make a temporary file");
   llvm::FileRemover remover(path);
-  llvm::raw_fd_ostream(descriptor, true) << take(writeProgram(set));
+  llvm::raw_fd_ostream(descriptor, true) << source.text;
   options.file = path.str();
   pipeline = take(Pipeline::open(session, options));
 }
 
-PlacedKernel Opened::place(llvm::StringRef kernel, Pipeline::Machine machine) const {
-  return take(pipeline->place(pipeline->program.kernels[take(pipeline->findKernel(kernel))],
-                              machine))
-      .phases[0]
-      .placed;
+PlacedKernel Opened::place(llvm::StringRef kernel, Machine machine) const {
+  for (const Kernel &candidate : pipeline->program.kernels)
+    if (candidate.name == kernel)
+      return take(pipeline->sketch(candidate, machine == Machine::Scalar ? nullptr : &avx2(), ""))
+          .phases[0]
+          .placed;
+  throw std::runtime_error("no kernel " + kernel.str());
+}
+
+RoutineId Opened::routine(llvm::StringRef name) const {
+  for (auto [id, routine] : llvm::enumerate(pipeline->program.routines))
+    if (routine.name == name)
+      return id;
+  throw std::runtime_error("no routine " + name.str());
+}
+
+Source preludeFor(unsigned bits, int64_t q) {
+  return {llvm::formatv("word {0}; ring Rq = Z({1})[x] / (x^4 + 1); {2}", bits, q,
+                        bits < 16 ? "" : "kernel k(a: Rq in 0..q - 1) -> Rq in 0..q - 1 = a;")};
 }
 
 ParameterSet lazyContract(int64_t q, unsigned n, int64_t bound) {

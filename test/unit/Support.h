@@ -16,23 +16,35 @@ template <typename T> T take(llvm::Expected<T> value) {
   return std::move(*value);
 }
 
+/// The text of a program.
+struct Source {
+  std::string text;
+};
+
+enum class Machine { Scalar, Vector };
+
 /// A pipeline, with all that it refers to.
 class Opened {
 public:
   explicit Opened(const std::string &path);
-  explicit Opened(const ParameterSet &set);
+  explicit Opened(const Source &source);
+  explicit Opened(const ParameterSet &set) : Opened(Source{take(writeProgram(set))}) {}
 
   Pipeline &operator*() const { return *pipeline; }
   Pipeline *operator->() const { return pipeline.get(); }
 
-  PlacedKernel place(llvm::StringRef kernel,
-                     Pipeline::Machine machine = Pipeline::Machine::Vector) const;
+  /// The first phase of a kernel, with any reductions that a hand placement lacks added.
+  PlacedKernel place(llvm::StringRef kernel, Machine machine = Machine::Vector) const;
+  RoutineId routine(llvm::StringRef name) const;
 
 private:
   Session session;
   ProgramOptions options;
   std::unique_ptr<Pipeline> pipeline;
 };
+
+/// A program with nothing to speak of but the prelude's routines.
+Source preludeFor(unsigned bits, int64_t q);
 
 /// Inputs within `bound` in magnitude, and any word out.
 ParameterSet lazyContract(int64_t q, unsigned n, int64_t bound);
