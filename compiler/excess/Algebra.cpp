@@ -19,7 +19,7 @@ public:
     lowForms = {Polynomial::symbol(0), Polynomial::symbol(1)};
   }
 
-  AlgebraicCase run(int64_t least) {
+  AlgebraicCase run(int64_t least, int64_t q) {
     std::vector<Polynomial> words;
     words.reserve(instance.words.size());
     for (auto [node, value] : llvm::zip(instance.routine->nodes, instance.words))
@@ -31,7 +31,11 @@ public:
         words.push_back(tamed(apply(node.op, words[node.a], words[node.b])));
     // A sum of any two words may wrap at either end, and still be right if q divides 2^bits.
     Polynomial result = read(words.back(), least, 3);
-    return {symbols, result, bound(result)};
+    // A power of two sees only low bits, which a wide enough remainder shares with its source.
+    for (const auto &[key, number] : residues)
+      if (std::get<Interval>(key).size() % q == 0)
+        lowForms[number] = std::get<Polynomial>(key);
+    return {symbols, result, bound(result), q % 2 == 0 ? withLowForms(result) : result};
   }
 
 private:
@@ -63,7 +67,7 @@ private:
     switch (op) {
     case MulHigh:
     case MulHighUnsigned:
-      return shiftDown(x * y, word.bits);
+      return highHalf(x, y);
     case MulHighRounded:
       return shiftDown(x * y + word.modulus() / 4, word.bits - 1);
     case ShiftRight:
@@ -108,6 +112,19 @@ private:
     if (isNegative(x + -range.lo))
       return Polynomial::constant(range.lo);
     return isNegative(Polynomial::constant(range.hi) - x) ? Polynomial::constant(range.hi) : x;
+  }
+
+  /// What the choices so far say of the factors also bounds their product.
+  Polynomial highHalf(const Polynomial &x, const Polynomial &y) {
+    Polynomial half = shiftDown(x * y, word.bits);
+    const Interval a = bound(x), b = bound(y);
+    const auto [least, most] = std::minmax({Integer{a.lo} * b.lo, Integer{a.lo} * b.hi,
+                                            Integer{a.hi} * b.lo, Integer{a.hi} * b.hi});
+    const Interval plain{static_cast<int64_t>(least >> word.bits),
+                         static_cast<int64_t>(most >> word.bits)};
+    if (!plain.contains(bound(half)))
+      facts.emplace_back(half, plain);
+    return half;
   }
 
   Polynomial shiftDown(const Polynomial &x, unsigned bits) {
@@ -241,11 +258,11 @@ private:
 
 } // namespace
 
-std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least) {
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least, int64_t q) {
   std::vector<AlgebraicCase> cases;
   std::vector<bool> path;
   for (size_t runs = 0; runs < maxRuns; ++runs) {
-    AlgebraicCase found = SymbolicRun(instance, path).run(least);
+    AlgebraicCase found = SymbolicRun(instance, path).run(least, q);
     if (!found.range.empty())
       cases.push_back(std::move(found));
     while (!path.empty() && !path.back())

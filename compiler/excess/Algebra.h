@@ -18,10 +18,12 @@ struct AlgebraicCase {
   Polynomial result;
   /// The result's range over all inputs that take this case.
   Interval range;
+  /// Congruent to the result mod q.
+  Polynomial residue;
 };
 
 /// Covers every input in the routine's domains, reading the result as a word that is at least
 /// `least`. Returns nothing if the routine is too intricate.
-std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least);
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least, int64_t q);
 
 } // namespace bfly

@@ -24,7 +24,7 @@ int64_t factorOfProduct(const Polynomial &x, int64_t q) {
 }
 
 std::optional<Proof> proveByAlgebra(const Instance &instance, int64_t least, int64_t q) {
-  auto cases = runOnSymbols(instance, least);
+  auto cases = runOnSymbols(instance, least, q);
   if (!cases || cases->empty())
     return std::nullopt;
   Proof proof{least, 1, std::move(*cases)};
@@ -39,7 +39,7 @@ std::optional<Proof> proveByAlgebra(const Instance &instance, int64_t least, int
     wanted = a - b;
     break;
   case RoutineKind::Product:
-    proof.factor = factorOfProduct(proof.cases[0].result, q);
+    proof.factor = factorOfProduct(proof.cases[0].residue, q);
     if (proof.factor == 0)
       return std::nullopt;
     wanted = a * b * Polynomial::constant(proof.factor);
@@ -49,7 +49,7 @@ std::optional<Proof> proveByAlgebra(const Instance &instance, int64_t least, int
     wanted = a * Polynomial::constant(proof.factor);
   }
   for (const AlgebraicCase &c : proof.cases)
-    if (!vanishes(c.result - wanted, q) || !instance.claim.value_or(c.range).contains(c.range))
+    if (!vanishes(c.residue - wanted, q) || !instance.claim.value_or(c.range).contains(c.range))
       return std::nullopt;
   return proof;
 }
@@ -82,7 +82,7 @@ llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
                        "' is right on every input tried, but cannot be proved right",
                    "simplify it, or narrow the ranges of its inputs");
   const Interval second = instance.domains.size() == 2 ? instance.domains[1] : Interval{};
-  const AlgebraicCase all{{instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results};
+  const AlgebraicCase all{{instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results, {}};
   return Proof{trials->least, trials->factor, {all}, false};
 }
 
