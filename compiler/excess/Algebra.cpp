@@ -118,8 +118,8 @@ private:
   Polynomial highHalf(const Polynomial &x, const Polynomial &y) {
     Polynomial half = shiftDown(x * y, word.bits);
     const Interval a = bound(x), b = bound(y);
-    const auto [least, most] = std::minmax({Integer{a.lo} * b.lo, Integer{a.lo} * b.hi,
-                                            Integer{a.hi} * b.lo, Integer{a.hi} * b.hi});
+    const auto [least, most] = std::minmax(
+        {Integer{a.lo} * b.lo, Integer{a.lo} * b.hi, Integer{a.hi} * b.lo, Integer{a.hi} * b.hi});
     const Interval plain{static_cast<int64_t>(least >> word.bits),
                          static_cast<int64_t>(most >> word.bits)};
     if (!plain.contains(bound(half)))
@@ -258,7 +258,8 @@ private:
 
 } // namespace
 
-std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least, int64_t q) {
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least,
+                                                       int64_t q) {
   std::vector<AlgebraicCase> cases;
   std::vector<bool> path;
   for (size_t runs = 0; runs < maxRuns; ++runs) {

@@ -13,7 +13,8 @@
 namespace bfly {
 
 struct AlgebraicCase {
-  /// The range of each symbol. The first two are the inputs, and the second is 0 if there is but one.
+  /// The range of each symbol. The first two are the inputs, and the second is 0 if there is but
+  /// one.
   llvm::SmallVector<Interval, 6> symbols;
   Polynomial result;
   /// The result's range over all inputs that take this case.
@@ -24,6 +25,7 @@ struct AlgebraicCase {
 
 /// Covers every input in the routine's domains, reading the result as a word that is at least
 /// `least`. Returns nothing if the routine is too intricate.
-std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least, int64_t q);
+std::optional<std::vector<AlgebraicCase>> runOnSymbols(const Instance &instance, int64_t least,
+                                                       int64_t q);
 
 } // namespace bfly

@@ -39,28 +39,44 @@ bool Chains::beats(RoutineId a, RoutineId b) const {
                       });
 }
 
-const std::vector<Chains::Option> &Chains::options(Interval range, bool aimed) {
-  auto [entry, isNew] = known.try_emplace({range, aimed});
+/// Most chains pass through the same few ranges, whatever they start from.
+llvm::ArrayRef<Chains::Step> Chains::stepsFrom(Interval range, bool aimed) {
+  auto [entry, isNew] = steps.try_emplace({range.lo, range.hi, aimed});
+  if (!isNew)
+    return entry->second;
+  for (RoutineId id : worthwhile) {
+    const UnaryFunction &reducer = *ranges.reducer(id);
+    if (reducer.domain().contains(range) &&
+        (aimed || ranges.program.routines[id].constantName.empty()))
+      if (const Interval result = reducer.image(range); !result.contains(range))
+        entry->second.push_back({id, result});
+  }
+  return entry->second;
+}
+
+llvm::ArrayRef<Chains::Option> Chains::options(Interval range, bool aimed) {
+  auto [entry, isNew] = known.try_emplace({range.lo, range.hi, aimed});
   std::vector<Option> &kept = entry->second;
   if (!isNew)
     return kept;
 
   // Cheapest first and narrowest first, so an option is beaten only by one that is already kept.
-  std::multimap<std::pair<int64_t, int64_t>, Option> queue = {{{0, 0}, {{}, 0, range}}};
+  auto isBeaten = [&](Interval result) {
+    return llvm::any_of(kept, [&](const Option &option) { return result.contains(option.result); });
+  };
+  auto precedes = [](const Option &a, const Option &b) {
+    return std::pair(a.cost, a.result.size()) < std::pair(b.cost, b.result.size());
+  };
+  llvm::SmallVector<Option, 32> queue{{{}, 0, range}};
   while (!queue.empty()) {
-    Option option = std::move(queue.extract(queue.begin()).mapped());
-    if (llvm::any_of(kept, [&](const Option &o) { return option.result.contains(o.result); }))
-      continue;
-    for (RoutineId id : worthwhile) {
-      const UnaryFunction &reducer = *ranges.reducer(id);
-      if (option.chain.size() == maxLinks || !reducer.domain().contains(option.result) ||
-          (!aimed && !ranges.program.routines[id].constantName.empty()))
-        continue;
-      Option longer{option.chain, option.cost + costs[id], reducer.image(option.result)};
-      longer.chain.push_back(id);
-      queue.emplace(std::pair(longer.cost, longer.result.size()), longer);
-    }
-    kept.push_back(std::move(option));
+    const Option &option = kept.emplace_back(*llvm::min_element(queue, precedes));
+    llvm::erase_if(queue,
+                   [&](const Option &other) { return other.result.contains(option.result); });
+    if (option.chain.size() < maxLinks)
+      for (auto [id, result] : stepsFrom(option.result, aimed))
+        if (!isBeaten(result))
+          queue.emplace_back(Option{option.chain, option.cost + costs[id], result})
+              .chain.push_back(id);
   }
   return kept;
 }

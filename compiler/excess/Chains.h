@@ -25,7 +25,7 @@ public:
 
   /// By rising cost, from the empty chain on. None is both dearer and wider than another.
   /// Reducers that aim at the output range take part only if `aimed`.
-  const std::vector<Option> &options(Interval range, bool aimed = false);
+  llvm::ArrayRef<Option> options(Interval range, bool aimed = false);
   /// The cheapest way to bring a range within a target, or null.
   const Option *fit(Interval range, Interval target);
 
@@ -40,14 +40,21 @@ public:
   int64_t total() const;
 
 private:
+  /// One reducer, and what it makes of a range.
+  using Step = std::pair<RoutineId, Interval>;
+  /// The ends of a range, and whether reducers may aim.
+  using Key = std::tuple<int64_t, int64_t, unsigned>;
+
   bool beats(RoutineId a, RoutineId b) const;
+  llvm::ArrayRef<Step> stepsFrom(Interval range, bool aimed);
 
   const Ranges &ranges;
   std::vector<RoutineId> usable;
   /// Those of them that no other beats.
   std::vector<RoutineId> worthwhile;
   std::vector<int64_t> costs;
-  std::map<std::pair<Interval, bool>, std::vector<Option>> known;
+  llvm::DenseMap<Key, std::vector<Step>> steps;
+  llvm::DenseMap<Key, std::vector<Option>> known;
 };
 
 } // namespace bfly

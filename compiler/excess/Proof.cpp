@@ -82,7 +82,8 @@ llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
                        "' is right on every input tried, but cannot be proved right",
                    "simplify it, or narrow the ranges of its inputs");
   const Interval second = instance.domains.size() == 2 ? instance.domains[1] : Interval{};
-  const AlgebraicCase all{{instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results, {}};
+  const AlgebraicCase all{
+      {instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results, {}};
   return Proof{trials->least, trials->factor, {all}, false};
 }
 

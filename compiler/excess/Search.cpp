@@ -69,10 +69,14 @@ private:
       return false;
     }
     ranges.commit();
-    llvm::append_range(reduced, repair.changed());
-    llvm::sort(reduced);
-    reduced.erase(llvm::unique(reduced), reduced.end());
-    llvm::erase_if(reduced, [&](NodeId id) { return ranges.chain(id).empty(); });
+    for (NodeId id : repair.changed()) {
+      const auto place = llvm::lower_bound(reduced, id);
+      const bool listed = place != reduced.end() && *place == id;
+      if (listed && ranges.chain(id).empty())
+        reduced.erase(place);
+      else if (!listed && !ranges.chain(id).empty())
+        reduced.insert(place, id);
+    }
     return repair.spent() < 0;
   }
 

@@ -123,11 +123,11 @@ TEST_P(Prelude, AlgebraBoundsEveryResultOfTwoWords) {
       }
 }
 
-constexpr Width widths[] = {
-    {6, 13},     {6, 31},     {16, 2},     {16, 3},     {16, 4},       {16, 359},
-    {16, 3329},  {16, 7681},  {16, 8192},  {16, 12289}, {16, 21841},   {16, 32749},
-    {16, 32768}, {16, 32771}, {16, 65521}, {32, 2},     {32, 3},       {32, 5},
-    {32, 17},    {32, 12289}, {32, 65537}, {32, 786433}, {32, 8380417}, {32, 1073741789}};
+constexpr Width widths[] = {{6, 13},     {6, 31},      {16, 2},       {16, 3},         {16, 4},
+                            {16, 359},   {16, 3329},   {16, 7681},    {16, 8192},      {16, 12289},
+                            {16, 21841}, {16, 32749},  {16, 32768},   {16, 32771},     {16, 65521},
+                            {32, 2},     {32, 3},      {32, 5},       {32, 17},        {32, 12289},
+                            {32, 65537}, {32, 786433}, {32, 8380417}, {32, 1073741789}};
 
 INSTANTIATE_TEST_SUITE_P(, Prelude, testing::ValuesIn(widths), [](const auto &info) {
   return "q" + std::to_string(info.param.q) + "in" + std::to_string(info.param.bits);
@@ -136,9 +136,9 @@ INSTANTIATE_TEST_SUITE_P(, Prelude, testing::ValuesIn(widths), [](const auto &in
 // In 16 bits the truth is known, so this holds the algebra that 32-bit words rely on to it.
 TEST(Algebra, ContainsWhatEnumerationFindsAndLittleMore) {
   const Opened opened(preludeFor(16, 3329));
-  for (const char *name : {"rough", "rough_unsigned", "barrett_floor", "add_q", "mask_sub_q", "kred",
-                           "montgomery", "montgomery_lazy", "shoup", "shoup_signed", "plantard",
-                           "plantard_modified", "plantard_signed", "plantard_exact"})
+  for (const char *name : {"rough", "rough_unsigned", "barrett_floor", "add_q", "mask_sub_q",
+                           "kred", "montgomery", "montgomery_lazy", "shoup", "shoup_signed",
+                           "plantard", "plantard_modified", "plantard_signed", "plantard_exact"})
     for (int64_t w : {17, 1729, 3000}) {
       SCOPED_TRACE(name + (" with " + std::to_string(w)));
       const UnaryFunction &function = *take(opened->arithmetic.unary(opened.routine(name), w));

@@ -44,8 +44,9 @@ public:
         ir(take(emitIR(build))) {}
 
   bool isProved() const {
-    return llvm::all_of(take(verify::verifyModule({ir, "test"})),
-                        [](const auto &result) { return result.verdict == verify::Verdict::Proved; });
+    return llvm::all_of(take(verify::verifyModule({ir, "test"})), [](const auto &result) {
+      return result.verdict == verify::Verdict::Proved;
+    });
   }
 
   std::vector<int64_t> run(const Inputs &inputs) {
@@ -121,8 +122,7 @@ TEST_P(Omission, IsRefusedAndItsWitnessBreaksTheObjectCode) {
               refused, omitted, broken, inTransforms);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Omission, testing::ValuesIn(exampleNames()),
-                         [](const auto &info) {
+INSTANTIATE_TEST_SUITE_P(, Omission, testing::ValuesIn(exampleNames()), [](const auto &info) {
   std::string name = info.param;
   std::ranges::replace(name, '-', '_');
   return name;
