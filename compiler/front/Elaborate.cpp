@@ -21,6 +21,17 @@ namespace bfly {
 namespace {
 
 constexpr unsigned maxDefinitions = 256;
+/// Constant terms evaluated for tables of indices and twiddles, which take about half a second.
+constexpr size_t maxTableTerms = size_t{1} << 24;
+/// What each twiddle costs to find and to check, in terms.
+constexpr size_t termsPerTwiddle = 32;
+
+size_t termsIn(const Expr &expr) {
+  size_t count = 1;
+  for (const Expr &operand : expr.operands)
+    count += termsIn(operand);
+  return count;
+}
 
 class Elaborator {
 public:
@@ -183,6 +194,17 @@ private:
 
   Error define(const syntax::Transform &definition) {
     BFLY_CHECK(count(definition.name));
+    size_t terms = termsPerTwiddle, longest = 0;
+    for (const auto &step : definition.steps)
+      if (const auto *reduce = std::get_if<syntax::ReduceStep>(&step)) {
+        terms += reduce->condition ? termsIn(*reduce->condition) : 0;
+      } else if (const Symbol *symbol =
+                     scope.find(std::get<syntax::LevelStep>(step).butterfly.text);
+                 symbol && symbol->kind == Symbol::Butterfly) {
+        const Butterfly &butterfly = program.butterflies[symbol->index()];
+        longest = std::max(longest, butterfly.formula.size() + butterfly.nodes.size());
+      }
+    BFLY_CHECK(countTable(definition.name, terms + longest));
     BFLY_TRY(Transform transform, buildTransform(definition, scope, program));
     program.transforms.push_back(std::make_shared<const Transform>(std::move(transform)));
     return scope.define(definition.name, {Symbol::Transform, program.transforms.size() - 1});
@@ -190,6 +212,7 @@ private:
 
   Error define(const syntax::Order &definition) {
     BFLY_CHECK(count(definition.name));
+    BFLY_CHECK(countTable(definition.name, termsIn(definition.indices[0])));
     Symbol symbol{Symbol::Order};
     BFLY_TRY(symbol.type.order, buildOrder(definition, scope, program.ring));
     return scope.define(definition.name, symbol);
@@ -224,6 +247,14 @@ private:
                                        maxDefinitions));
   }
 
+  /// Charges for a table before it is made, given the terms of one of its n entries.
+  Error countTable(syntax::Token name, size_t terms) {
+    if ((tableTerms += terms * program.ring.n) <= maxTableTerms)
+      return Error::success();
+    return errorAt(name.loc(), "the program's orders and transforms expand past the limit of 2^24 "
+                               "constant terms");
+  }
+
   /// Naming any routine of a kind rules out the others of that kind.
   void applyUses() {
     program.choosesMethods = !used.empty();
@@ -239,6 +270,7 @@ private:
   Scope kernelNames;
   std::vector<RoutineId> used;
   unsigned definitions = 0;
+  size_t tableTerms = 0;
   bool named = false;
   bool sized = false;
 };

@@ -19,7 +19,6 @@ namespace {
 constexpr unsigned maxPolynomials = 256;
 constexpr unsigned maxValues = 1U << 18;
 constexpr size_t maxExtents = 4;
-constexpr size_t maxOrderTerms = 256;
 
 /// Extents that are written go outside any that the type has: Row[2] is two rows.
 Error addShape(Type &type, llvm::ArrayRef<Expr> extents, const Scope &scope, const Ring &ring) {
@@ -99,9 +98,6 @@ Expected<Order> buildOrder(const syntax::Order &definition, const Scope &scope, 
     Scope withPosition(&scope);
     BFLY_CHECK(withPosition.define(*definition.position, {Symbol::Term, formula.unknown()}));
     BFLY_TRY(index, buildConstant(definition.indices[0], withPosition, formula));
-    if (formula.size() > maxOrderTerms)
-      return errorAt(definition.indices[0].start,
-                     formatv("this formula has more than the limit of {0} terms", maxOrderTerms));
   } else if (definition.indices.size() != ring.n) {
     return errorAt(definition.name.loc(), formatv("an order lists n = {0} indices, not {1}", ring.n,
                                                   definition.indices.size()));

@@ -74,8 +74,7 @@ private:
 
   NodeId reciprocal(NodeId norm) {
     unsigned &words = builder.flow.network.buffers[norms].words;
-    // The flag needs the norm fully reduced. The chain does not, so they part at a copy.
-    store(builder, builder.scale(norm, [](unsigned) { return 1; }, base), norms, words, base);
+    store(builder, norm, norms, words, base);
     words += builder.lanes;
     std::vector<NodeId> powers{norm};
     for (auto [a, b] : chain)

@@ -75,13 +75,15 @@ private:
   void fuse(unsigned part) {
     Links &own = links[part];
     auto transforms = [&](unsigned operand) { return links[operand].transforms; };
-    // Two transforms at once would need twice the registers, and more are better off in a loop.
-    size_t left = widest == UINT_MAX ? 0 : llvm::count_if(own.operands, transforms);
-    const bool many = left > 2;
+    // Two transforms at once would need twice the registers, so only the second is fused. Three
+    // or more are better off in a loop.
+    auto apart = llvm::to_vector(llvm::make_filter_range(own.operands, transforms));
+    if (apart.size() <= 2)
+      apart.truncate(apart.size() / 2);
     unsigned allowed = widest;
     for (unsigned operand : own.operands)
-      if (!(transforms(operand) && ((left > 0 && --left > 0) || many)) &&
-          links[operand].users == 1) {
+      if (links[operand].users == 1 &&
+          (widest == UINT_MAX || !llvm::is_contained(apart, operand))) {
         links[operand].fusedInto = part;
         allowed = std::max(allowed, links[operand].width);
       }
