@@ -50,7 +50,7 @@ private:
     const int levels = set.levels.value_or(oracle::maxLevels(ring));
     const int root = random.pick(oracle::roots(ring, levels));
     leafDegree = Basis(ring, levels, root).leafDegree();
-    text << "basis Hat = split(R, levels " << levels << ", root " << root << ");\n";
+    text << "basis Hat = split(R, levels " << levels << (levels ? ", root " + to_string(root) : "") << ");\n";
 
     for (bool forward : {true, false}) {
       text << "transform " << (forward ? "forward: R -> Hat {" : "backward: Hat -> R {");
@@ -58,9 +58,8 @@ private:
       const bool mixed = random.oneIn(3);
       for (int step = 0; step < levels; ++step) {
         int level = forward ? step : levels - 1 - step;
-        text << ((mixed ? random.oneIn(2) : forward) ? " ct" : " gs");
-        if (level == 0 && ring.kind == Trinomial)
-          text << "_trinomial";
+        bool halves = level == 0 && ring.kind == Trinomial;
+        text << ((mixed && !halves ? random.oneIn(2) : forward) ? " ct" : " gs") << (halves ? "_trinomial" : "");
         text << (oracle::radices(ring)[level] == 3 ? "3" : "") << " level " << level << ";";
       }
       text << " }\n";
@@ -93,7 +92,7 @@ private:
     string body;
     for (int extent : shape)
       body += "each(" + bind(extent) + ", ";
-    body += expression(inLeaves, random.between(1, 3)) + string(shape.size(), ')');
+    body += expression(inLeaves, random.between(1, 4)) + string(shape.size(), ')');
 
     string result = type(inLeaves, shape, drawOutputRange(random, ring.q, set.bits));
     result += canCache(inLeaves) && random.oneIn(8) ? " cache" : companions();
@@ -185,6 +184,7 @@ private:
       break;
     case 4: {
       int64_t factor = random.oneIn(2) ? random.between(-3, 3) : random.between(0, 2L * ring.q);
+      factor += factor % ring.q == 0;
       return "(" + to_string(factor) + " * " + expression(inLeaves, depth - 1) + ")";
     }
     case 5: {
