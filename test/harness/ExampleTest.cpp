@@ -111,14 +111,10 @@ TEST(Examples, MeetTheContractsOfMlkemNativesHooks) {
     const char *kernel;
     Range input, output;
     int scale;
-  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1},
-               {"intt", AnyWord, {-26631, 26631}, 2285},
-               {"reduce", AnyWord, {0, 3328}, 1},
-               {"tomont", AnyWord, {-3328, 3328}, 2285},
-               {"mulcache", AnyWord, {-3328, 3328}, 1},
-               {"dot2", {0, 4095}, AnyWord, 169},
-               {"dot3", {0, 4095}, AnyWord, 169},
-               {"dot4", {0, 4095}, AnyWord, 169}};
+  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1}, {"intt", AnyWord, {-26631, 26631}, 2285},
+               {"reduce", AnyWord, {0, 3328}, 1},          {"tomont", AnyWord, {-3328, 3328}, 2285},
+               {"mulcache", AnyWord, {-3328, 3328}, 1},    {"dot2", {0, 4095}, AnyWord, 169},
+               {"dot3", {0, 4095}, AnyWord, 169},          {"dot4", {0, 4095}, AnyWord, 169}};
   Program program(readFile(Folder + std::string("/mlkem-native/bfly_mlkem.bfly")));
   for (const auto &hook : hooks) {
     SCOPED_TRACE(hook.kernel);

@@ -14,7 +14,7 @@ constexpr int Leaks = 99;
 
 /// Calls each symbol of each shared object. The status is `Leaks` if a branch or an address depends
 /// on an input.
-Outcome runOnSecrets(const Command &libraries, const Command &symbols);
+Outcome runOnSecrets(Command libraries, const Command &symbols);
 
 /// Either fault, in those kernels of any of the shared objects; empty if there is none.
 std::string findLeak(const Command &libraries, const std::vector<Contract> &contracts);

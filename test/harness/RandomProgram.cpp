@@ -50,7 +50,8 @@ private:
     const int levels = set.levels.value_or(oracle::maxLevels(ring));
     const int root = random.pick(oracle::roots(ring, levels));
     leafDegree = Basis(ring, levels, root).leafDegree();
-    text << "basis Hat = split(R, levels " << levels << (levels ? ", root " + to_string(root) : "") << ");\n";
+    text << "basis Hat = split(R, levels " << levels << (levels ? ", root " + to_string(root) : "")
+         << ");\n";
 
     for (bool forward : {true, false}) {
       text << "transform " << (forward ? "forward: R -> Hat {" : "backward: Hat -> R {");
@@ -59,7 +60,8 @@ private:
       for (int step = 0; step < levels; ++step) {
         int level = forward ? step : levels - 1 - step;
         bool halves = level == 0 && ring.kind == Trinomial;
-        text << ((mixed && !halves ? random.oneIn(2) : forward) ? " ct" : " gs") << (halves ? "_trinomial" : "");
+        text << ((mixed && !halves ? random.oneIn(2) : forward) ? " ct" : " gs")
+             << (halves ? "_trinomial" : "");
         text << (oracle::radices(ring)[level] == 3 ? "3" : "") << " level " << level << ";";
       }
       text << " }\n";
