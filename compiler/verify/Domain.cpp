@@ -32,16 +32,24 @@ void finish(Vector &vector) {
     vector.kinds |= 1 << fact.kind;
 }
 
-/// A product of two variables starts a family of its own, or a long chain of powers would be one.
+uint32_t scatter(uint32_t family) {
+  const uint64_t spread = family * 0x9e3779b97f4a7c15;
+  return (spread ^ spread >> 31) * 0x9e3779b97f4a7c15 >> 32;
+}
+
+/// The products of two families make a new one. That keeps the halves of a product together, and
+/// the links of a chain of powers apart.
 void inheritFamilies(Vector &result) {
-  const Vector &x = *result.x;
-  const Vector &y = *result.y;
-  for (unsigned lane = 0; lane < result.size(); ++lane)
-    if (isFixed(x.facts[lane]))
-      result.families[lane] = y.families[lane];
-    else if (isFixed(y.facts[lane]) ||
-             (x.families[lane] == y.families[lane] && !isMultiply(result.op)))
-      result.families[lane] = x.families[lane];
+  for (unsigned lane = 0; lane < result.size(); ++lane) {
+    const uint32_t x = result.x->families[lane];
+    const uint32_t y = result.y->families[lane];
+    if (isFixed(result.x->facts[lane]))
+      result.families[lane] = y;
+    else if (isFixed(result.y->facts[lane]) || (x == y && !isMultiply(result.op)))
+      result.families[lane] = x;
+    else if (isMultiply(result.op))
+      result.families[lane] = scatter(x) + scatter(y);
+  }
 }
 
 /// 0 unless each operand is the same in all lanes.
