@@ -35,6 +35,18 @@ bool isHarmless(Attribute attribute) {
                       attribute.getKindAsEnum());
 }
 
+/// No pointer that a kernel can pass is null.
+bool isPlain(const CallBase &call) {
+  const Function *callee = call.getCalledFunction();
+  const bool isDefined = callee && !callee->isDeclaration();
+  for (const AttributeSet &attributes : call.getAttributes())
+    for (const Attribute attribute : attributes)
+      if (!isDefined || !attribute.hasAttribute(Attribute::NonNull))
+        return false;
+  return !call.hasOperandBundles() &&
+         call.getCallingConv() == (isDefined ? callee->getCallingConv() : CallingConv::C);
+}
+
 Error admitTarget(const Module &module) {
   // LLVM gives a string up to version 20, and then a Triple.
   const std::string name = Triple(module.getTargetTriple()).str();
@@ -57,7 +69,9 @@ Error admitFunction(const Function &function) {
   if (!(function.hasExternalLinkage() || function.hasLocalLinkage()) || function.hasComdat() ||
       function.hasSection())
     return refuse("a function that is not a plain internal or external definition");
-  if (function.getCallingConv() != CallingConv::C || function.getAddressSpace() != 0)
+  // Only calls in this module reach an internal function, and each must name the same convention.
+  const bool isFast = function.hasLocalLinkage() && function.getCallingConv() == CallingConv::Fast;
+  if ((function.getCallingConv() != CallingConv::C && !isFast) || function.getAddressSpace() != 0)
     return refuse("a calling convention other than C's");
   if (function.hasPrefixData() || function.hasPrologueData() || function.hasPersonalityFn() ||
       function.hasGC())
@@ -156,10 +170,8 @@ Error admitInstruction(const Instruction &instruction) {
       return refuse("metadata on an instruction");
   if (isa<FPMathOperator>(instruction) && instruction.getFastMathFlags().any())
     return refuse("a fast-math flag");
-  if (const auto *call = dyn_cast<CallBase>(&instruction))
-    if (!call->getAttributes().isEmpty() || call->hasOperandBundles() ||
-        call->getCallingConv() != CallingConv::C)
-      return refuse("a call with attributes, bundles or a calling convention");
+  if (const auto *call = dyn_cast<CallBase>(&instruction); call && !isPlain(*call))
+    return refuse("a call with attributes, bundles or a calling convention");
   return Error::success();
 }
 

@@ -42,13 +42,24 @@ bool hasCorrection(const Cut &cut) {
 
 uint64_t birth(Place place) { return origin(place).vector->serial; }
 
-/// The later of two related members.
-std::optional<size_t> findRelative(const Cut &cut) {
+/// The high half of a product that is too short to vary it.
+bool isIdleHalf(Place place) {
+  const Op op = wordAt(place).vector->op;
+  return place.fact().width == 0 && (op == Op::MulHighS || op == Op::MulHighU);
+}
+
+/// Of the first two related members, those that must move back: the later, since it may follow from
+/// the earlier, or both if they are the halves of a product. The last comes first.
+llvm::SmallVector<size_t, 2> findRelatives(const Cut &cut) {
   for (size_t i = 1; i < cut.size(); ++i)
-    for (size_t j = 0; j < i; ++j)
-      if (related(cut[i], cut[j]))
-        return birth(cut[i]) > birth(cut[j]) ? i : j;
-  return std::nullopt;
+    for (size_t j = 0; j < i; ++j) {
+      if (!related(cut[i], cut[j]))
+        continue;
+      if (isIdleHalf(cut[i]) || isIdleHalf(cut[j]))
+        return {i, j};
+      return {birth(cut[i]) > birth(cut[j]) ? i : j};
+    }
+  return {};
 }
 
 class Search {
@@ -126,14 +137,15 @@ bool Search::retreat(Cut &cut, size_t member) {
 /// Tries the cut with related words moved back to the word they share, since their ranges taken
 /// apart would lose that tie.
 bool Search::attemptMerged(const Cut &cut) {
-  std::optional<size_t> later = findRelative(cut);
-  if (!later)
+  auto relatives = findRelatives(cut);
+  if (relatives.empty())
     return false;
   Cut merged = cut;
-  while (later && merged.size() <= maxCutSize && retreat(merged, *later))
-    later = findRelative(merged);
+  auto moveBack = [&](size_t member) { return retreat(merged, member); };
+  while (!relatives.empty() && merged.size() <= maxCutSize && llvm::all_of(relatives, moveBack))
+    relatives = findRelatives(merged);
   visitsLeft = maxVisits;
-  if (later || !attempt(merged))
+  if (!relatives.empty() || !attempt(merged))
     return false;
   // Algebra may bound a long cone less well than its last routine alone.
   if (!routine.summary->isExact && !hasCorrection(cut))

@@ -226,14 +226,17 @@ TEST(Contracts, InOtherRingsAndWordsAreProved) {
         "--q 4591 --n 23 --ring prime", "--q 2048 --n 19 --ring cyclic --second-input=-1..1",
         "--q 8380417 --n 32", "--q 1073479681 --n 16 --input=-2..2"})
     for (const char *target : {"avx2", "avx512", "portable"})
-      EXPECT_TRUE(isProved(emit(parameters, formatv("--target {0}", target)))) << parameters << " " << target;
+      EXPECT_TRUE(isProved(emit(parameters, formatv("--target {0}", target))))
+          << parameters << " " << target;
 }
 
 TEST(WideWords, EachWrongOperationIsRejected) {
   const Lines lines(emit("--q 8380417 --n 16"));
-  for (const std::string &mutant : lines.mutants("^(.*) = sub (<8 x i32> .*)$", into("{1} = add {2}")))
+  for (const std::string &mutant :
+       lines.mutants("^(.*) = sub (<8 x i32> .*)$", into("{1} = add {2}")))
     EXPECT_TRUE(isRejected(mutant));
-  for (const std::string &mutant : lines.mutants("^(.*) = mul (<4 x i64> .*)$", into("{1} = add {2}")))
+  for (const std::string &mutant :
+       lines.mutants("^(.*) = mul (<4 x i64> .*)$", into("{1} = add {2}")))
     EXPECT_TRUE(isRejected(mutant));
 }
 
@@ -245,11 +248,13 @@ std::string emitInverse(int q, int n, int levels, const std::string &range) {
 }
 
 TEST(Inverses, OfEachDegreeAreProvedAndTheirMutantsRefuted) {
-  for (const auto &[q, n, levels] : {std::tuple{769, 32, 5}, {769, 32, 4}, {257, 48, 4}, {257, 64, 4}}) {
+  for (const auto &[q, n, levels] :
+       {std::tuple{769, 32, 5}, {769, 32, 4}, {257, 48, 4}, {257, 64, 4}}) {
     const std::string text = emitInverse(q, n, levels, "0..256");
     EXPECT_TRUE(isProved(text)) << n << " with " << levels;
     const Lines lines(text);
-    for (const std::string &mutant : lines.mutants("^(.*) = sub (<16 x i16> .*)$", into("{1} = add {2}")))
+    for (const std::string &mutant :
+         lines.mutants("^(.*) = sub (<.* x i16> .*)$", into("{1} = add {2}")))
       EXPECT_TRUE(is(Verdict::Refuted, mutant, "should be"));
   }
 }
@@ -258,16 +263,18 @@ TEST(Inverses, OnShortRangesAreProved) {
   // Here even half of a product has a value mod q.
   for (const char *range : {"0..1", "0..2", "1..2", "-1..1", "-2..-1", "300..301", "0..200"})
     EXPECT_TRUE(isProved(emitInverse(769, 16, 4, range))) << range;
+  EXPECT_TRUE(isProved(emitInverse(193, 64, 5, "0..255")));
 }
 
 TEST(Primes, MustCoverTheDeclaredRanges) {
-  const std::string text = runBfly(
-      "compile - --no-verify --strategy mod7681x10753/block=16",
-      "ring R = Z(4591)[x] / (x^37 - x - 1);\n"
-      "kernel k(a: R in -2295..2295, b: R in -100..100) -> R in 0..4590 = a * b;\n");
+  const std::string text =
+      runBfly("compile - --no-verify --strategy mod7681x10753/block=16",
+              "ring R = Z(4591)[x] / (x^37 - x - 1);\n"
+              "kernel k(a: R in -2295..2295, b: R in -100..100) -> R in 0..4590 = a * b;\n");
   ASSERT_TRUE(is(Verdict::Proved, text, "phases"));
   // The phases are still right for a wider b, but the integer product no longer fits.
-  const std::string wider = Lines(text).editAll("^(.*)i64 -100, i64 100(.*)$", into("{1}i64 -300, i64 300{2}"));
+  const std::string wider =
+      Lines(text).editAll("^(.*)i64 -100, i64 100(.*)$", into("{1}i64 -300, i64 300{2}"));
   EXPECT_TRUE(isRejected(wider, "brings the product of the moduli to 82593793"));
 }
 

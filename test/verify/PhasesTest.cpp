@@ -163,6 +163,9 @@ TEST(Phases, TheKernelHoldsNothingElse) {
   EXPECT_TRUE(isRejected(edited("call void @last", "store i16 0, ptr %t1\n call void @last"),
                          "only buffers and calls"));
   EXPECT_TRUE(isRejected(edited("call void @last", "tail call void @last"), "tail call"));
+  EXPECT_TRUE(isProved(edited("@first(ptr %t1,", "@first(ptr nonnull %t1,")));
+  EXPECT_TRUE(isRejected(edited("@first(ptr %t1,", "@first(ptr noalias %t1,"), "attributes"));
+  EXPECT_TRUE(isRejected(edited("call void @last", "call fastcc void @last"), "convention"));
   EXPECT_TRUE(isRejected(edited("@first(ptr %t1,", "@first(ptr null,"), "whole buffer"));
   EXPECT_TRUE(failsWith(Scheme{}.text() + "@entry = constant ptr @first", "other than by a call"));
 }
