@@ -1,4 +1,4 @@
-// The portable instructions as C99, one statement for each.
+// The portable instructions as C99, with one statement for each.
 
 #pragma once
 

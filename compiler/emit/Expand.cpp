@@ -89,6 +89,10 @@ private:
   unsigned load(const Node &node) {
     const auto kind = node.kind == Node::Load ? Instruction::Load : Instruction::Broadcast;
     const unsigned value = access(kind, {}, node.access, 0);
+    if (network.buffers[node.access.buffer].kind == Buffer::Argument) {
+      const Argument &argument = placed.kernel->arguments[node.access.buffer - 1];
+      check(value, argument.type.range, "input " + argument.name);
+    }
     if (unsigned distance = network.buffers[node.access.buffer].companionDistance)
       companions[value] = access(kind, {}, node.access, distance);
     return value;

@@ -34,10 +34,11 @@ LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
   return lowered;
 }
 
-double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu) {
+double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu,
+                      unsigned phases) {
   LowerOptions options;
   options.target = &target;
-  return estimateCycles(selectInstructions(placed, options), cpu);
+  return estimateCycles(selectInstructions(placed, options), cpu, phases);
 }
 
 } // namespace bfly

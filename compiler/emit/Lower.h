@@ -22,6 +22,8 @@ Code lower(const PlacedKernel &placed, const LowerOptions &options);
 LoweredKernel lower(const Plan &plan, const LowerOptions &options);
 
 /// What one call would take on a processor. It is quick, and meant for comparing layouts.
-double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu);
+/// `phases` is the number in its plan, which all share the caches for instructions.
+double estimateCycles(const PlacedKernel &placed, const Target &target, const Cpu &cpu,
+                      unsigned phases = 1);
 
 } // namespace bfly

@@ -12,7 +12,7 @@ using llvm::formatv;
 namespace bfly {
 namespace {
 
-/// The text of SelfTestDriver.c.in, which reads the tables that this file writes.
+/// The text of c/SelfTestDriver.c.in, which reads the tables that this file writes.
 constexpr const char *driver =
 #include "SelfTestDriver.inc"
     ;

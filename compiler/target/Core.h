@@ -66,7 +66,7 @@ struct Core {
   unsigned loadLatency = 0;
   /// From the operand of a store to the result of a load of the same words.
   unsigned forwardLatency = 0;
-  /// How many decoded instructions it keeps.
+  /// How many decoded vector instructions it keeps. They are long, and leave its lines part empty.
   unsigned opCache = 0;
   /// Vector instructions decoded in a cycle, when they come from the first cache and the second.
   double nearRate = 0;

@@ -12,8 +12,8 @@ namespace bfly {
 namespace {
 
 /// The instructions that the search of one kernel may schedule, over all its trials.
-constexpr double budget = 600'000;
-constexpr size_t mostTrials = 600;
+constexpr double budget = 300'000;
+constexpr size_t mostTrials = 320;
 /// The model sees no cost in an instruction that finds a free slot, but the core's other thread
 /// would have used it.
 constexpr double cyclesPerSlot = 0.05;
@@ -21,20 +21,41 @@ constexpr double cyclesPerSlot = 0.05;
 /// How many instructions to simulate. Ports are bound chaotically, and a search that looked at few
 /// would find lucky runs and not good schedules.
 constexpr size_t roughly = 240;
-constexpr size_t closely = 1200;
+constexpr size_t closely = 800;
 
 /// Between two passes the core drains a little, and the end of a long loop is mispredicted.
 constexpr double passCycles = 6;
 constexpr unsigned longestPredicted = 32;
 constexpr double mispredictionCycles = 16;
-constexpr double bytesPerInstruction = 6.2;
+constexpr double bytesPerInstruction = 6;
+/// A loop that has left the cache of decoded instructions takes this many rounds to get back in.
+constexpr double coldIterations = 2;
 
 struct Recipe {
   bool descending = false;
   Tiling tiling;
   /// For each layer.
   std::vector<Pace> paces;
-  unsigned reserved = 1;
+  unsigned reserved = 0;
+};
+
+/// A recipe for any body. Its widths are for 16 registers.
+struct Start {
+  unsigned width;
+  bool fromLast;
+  unsigned abreast;
+  unsigned staggered;
+  bool breadthFirst;
+  Pace pace;
+};
+
+/// The first three together came within 2% of the best of 576, on transforms and products. The
+/// last is for bodies that hold many polynomials.
+constexpr Start plainStarts[] = {
+    {4, false, 8, 20, true, {4, 24, 0}},
+    {4, false, 0, 14, true, {4, 24, 3}},
+    {8, true, 0, 20, true, {4, 24, 0}},
+    {8, false, 4, 14, false, {2, 16, 2}},
 };
 
 struct Trial {
@@ -80,18 +101,15 @@ public:
 private:
   void addStarts(bool descending) {
     const Tiler &tiler = tilers.emplace_back(graph, descending);
-    const unsigned half = graph.registers / 2;
-    std::vector<Tiling> tried;
-    for (unsigned width : {half, 2 * half})
-      for (bool fromLast : {false, true}) {
-        Tiling tiling = tiler.tilingFor(width, fromLast);
-        for (Tiling::Layer &layer : tiling.layers)
-          layer = {layer.endsBand, half / 2, 7 * half / 4};
-        if (llvm::is_contained(tried, tiling))
-          continue;
-        tried.push_back(tiling);
-        starts.push_back(evaluate({descending, tiling, std::vector<Pace>(tiling.layers.size())}));
-      }
+    for (const Start &start : plainStarts) {
+      auto scaled = [&](unsigned sixteenths) { return sixteenths * graph.registers / 16; };
+      Tiling tiling = tiler.tilingFor(scaled(start.width), start.fromLast);
+      tiling.breadthFirst = start.breadthFirst;
+      for (Tiling::Layer &layer : tiling.layers)
+        layer = {layer.endsBand, scaled(start.abreast), scaled(start.staggered)};
+      std::vector<Pace> paces(tiling.layers.size(), start.pace);
+      starts.push_back(evaluate({descending, std::move(tiling), std::move(paces)}));
+    }
     rank();
   }
 
@@ -135,7 +153,9 @@ private:
       for (size_t row = begin; row < end; ++row)
         rows[row].*field = value;
     };
-    auto width = [&] { return oneOf({0U, 2U, 3U, 4U, 5U, 6U, 7U, 8U}) * graph.registers / 8; };
+    auto width = [&] {
+      return oneOf({0U, 4U, 5U, 6U, 7U, 8U, 10U, 12U, 16U}) * graph.registers / 8;
+    };
 
     switch (below(12)) {
     case 0:
@@ -147,10 +167,10 @@ private:
       layers[layer].endsBand = true;
       break;
     case 2:
-      set(layers, &Tiling::Layer::abreast, width());
+      set(layers, &Tiling::Layer::abreast, width() / 2);
       break;
     case 3:
-      set(layers, &Tiling::Layer::abreast, width() / 2);
+      set(layers, &Tiling::Layer::abreast, width() / 4);
       [[fallthrough]];
     case 4:
       set(layers, &Tiling::Layer::staggered, width());
@@ -184,10 +204,10 @@ private:
   std::mt19937_64 random;
 };
 
-/// What the first run through some instructions takes at least, in a kernel of `total`.
+/// What some instructions take at least, if `total` run before they run again.
 double decodingCycles(double instructions, double total, const Core &core) {
-  // Sets fill unevenly, so misses begin before the cache is full.
-  const double missing = std::clamp((total / core.opCache - 0.75) * 2, 0.0, 1.0);
+  // Code that runs in a cycle loses nearly all of a cache that is a little too small.
+  const double missing = std::clamp((total / core.opCache - 1) * 5, 0.0, 1.0);
   const bool near = total * bytesPerInstruction <= instructionCacheBytes;
   return instructions * missing / (near ? core.nearRate : core.farRate);
 }
@@ -219,7 +239,7 @@ void schedule(Code &code, const Cpu &cpu, uint64_t seed) {
     code.buffers.push_back(slots);
 }
 
-double estimateCycles(const Code &code, const Cpu &cpu) {
+double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases) {
   std::vector<Trial> trials;
   double total = 0;
   for (const Loop &loop : code.loops)
@@ -231,8 +251,9 @@ double estimateCycles(const Code &code, const Cpu &cpu) {
     for (auto [core, running] : llvm::zip(cpu.cores, trial.cycles)) {
       const auto iterations = static_cast<double>(loop.pass.iterations());
       const auto size = static_cast<double>(trial.allocation.moves.size());
-      sum += passCycles + std::max(running, decodingCycles(size, total, *core)) +
-             (iterations - 1) * std::max(running, decodingCycles(size, size, *core));
+      const double cold = std::min(iterations, coldIterations);
+      sum += passCycles + cold * std::max(running, decodingCycles(size, total * phases, *core)) +
+             (iterations - cold) * std::max(running, decodingCycles(size, size, *core));
       if (!loop.pass.trips.empty() && loop.pass.trips.back() > longestPredicted)
         sum += mispredictionCycles * iterations / loop.pass.trips.back();
     }

@@ -13,6 +13,6 @@ namespace bfly {
 void schedule(Code &code, const Cpu &cpu, uint64_t seed);
 
 /// The cycles of one call, judged from the plain recipes alone.
-double estimateCycles(const Code &code, const Cpu &cpu);
+double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases);
 
 } // namespace bfly

@@ -1,4 +1,4 @@
-#include "emit/CVectors.h"
+#include "emit/c/Vectors.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,11 +11,19 @@ namespace {
 constexpr llvm::StringLiteral types = R"(typedef uint@B_t $word;
 typedef uint@W_t $wide;
 typedef int@W_t $signed;
-typedef union {
-  $word u[@L];
-  int@B_t s[@L];
+typedef struct {
+  $word lane[@L];
 } $t;
 
+)";
+
+constexpr llvm::StringLiteral reading = R"(static inline $signed $read($word x) {
+  const union {
+    $word bits;
+    int@B_t value;
+  } both = {x};
+  return both.value;
+}
 )";
 
 constexpr llvm::StringLiteral zero =
@@ -41,53 +49,53 @@ constexpr llvm::StringLiteral clamp =
 }
 )";
 
-/// Lane i of the result, before it is cut to a word.
-llvm::StringRef laneOf(WordOp op) {
+/// The result, before it is cut to a word.
+llvm::StringRef expressionOf(WordOp op) {
   switch (op) {
   case WordOp::Add:
-    return "($wide)a.u[i] + b.u[i]";
+    return "($wide)a + b";
   case WordOp::Sub:
-    return "($wide)a.u[i] - b.u[i]";
+    return "($wide)a - b";
   case WordOp::AddSaturated:
-    return "$clamp(($signed)a.s[i] + b.s[i], INT@B_MIN, INT@B_MAX, zero)";
+    return "$clamp($read(a) + $read(b), INT@B_MIN, INT@B_MAX, zero)";
   case WordOp::SubSaturated:
-    return "$clamp(($signed)a.s[i] - b.s[i], INT@B_MIN, INT@B_MAX, zero)";
+    return "$clamp($read(a) - $read(b), INT@B_MIN, INT@B_MAX, zero)";
   case WordOp::AddUnsignedSaturated:
-    return "$clamp(($signed)a.u[i] + b.u[i], 0, UINT@B_MAX, zero)";
+    return "$clamp(($signed)a + b, 0, UINT@B_MAX, zero)";
   case WordOp::SubUnsignedSaturated:
-    return "$clamp(($signed)a.u[i] - b.u[i], 0, UINT@B_MAX, zero)";
+    return "$clamp(($signed)a - b, 0, UINT@B_MAX, zero)";
   case WordOp::MulLow:
-    return "($wide)a.u[i] * b.u[i]";
+    return "($wide)a * b";
   case WordOp::MulHigh:
-    return "($wide)(($signed)a.s[i] * b.s[i]) >> @B";
+    return "($wide)($read(a) * $read(b)) >> @B";
   case WordOp::MulHighUnsigned:
-    return "($wide)a.u[i] * b.u[i] >> @B";
+    return "($wide)a * b >> @B";
   case WordOp::MulHighRounded:
-    return "((($wide)(($signed)a.s[i] * b.s[i]) >> (@B - 2)) + 1) >> 1";
+    return "((($wide)($read(a) * $read(b)) >> (@B - 2)) + 1) >> 1";
   case WordOp::ShiftLeft:
-    return "($wide)a.u[i] << distance";
+    return "($wide)a << distance";
   case WordOp::ShiftRight:
-    return "(a.u[i] >> distance) ^ zero";
+    return "(a >> distance) ^ zero";
   case WordOp::ShiftRightSigned:
-    return "(($wide)a.s[i] >> distance) ^ zero";
+    return "(($wide)$read(a) >> distance) ^ zero";
   case WordOp::And:
-    return "a.u[i] & b.u[i]";
+    return "a & b";
   case WordOp::Or:
-    return "a.u[i] | b.u[i]";
+    return "a | b";
   case WordOp::Xor:
-    return "a.u[i] ^ b.u[i]";
+    return "a ^ b";
   case WordOp::Min:
-    return "$pick($below(a.s[i], b.s[i], zero), a.u[i], b.u[i])";
+    return "$pick($below($read(a), $read(b), zero), a, b)";
   case WordOp::Max:
-    return "$pick($below(a.s[i], b.s[i], zero), b.u[i], a.u[i])";
+    return "$pick($below($read(a), $read(b), zero), b, a)";
   case WordOp::MinUnsigned:
-    return "$pick($below(a.u[i], b.u[i], zero), a.u[i], b.u[i])";
+    return "$pick($below(a, b, zero), a, b)";
   case WordOp::MaxUnsigned:
-    return "$pick($below(a.u[i], b.u[i], zero), b.u[i], a.u[i])";
+    return "$pick($below(a, b, zero), b, a)";
   case WordOp::Greater:
-    return "$below(b.s[i], a.s[i], zero)";
+    return "$below($read(b), $read(a), zero)";
   case WordOp::Equal:
-    return "$below(a.u[i] ^ b.u[i], 1, zero)";
+    return "$below(a ^ b, 1, zero)";
   }
   llvm_unreachable("every operation has a case");
 }
@@ -114,35 +122,38 @@ std::string CVectors::define(const std::string &name, const std::string &text) {
   return prefix + name;
 }
 
+bool CVectors::takesZero(WordOp op) { return expressionOf(op).contains("zero"); }
+
+std::string CVectors::hiddenZero() { return define("zero", zero.str()); }
+
 std::string CVectors::operation(WordOp op) {
-  const llvm::StringRef lane = laneOf(op);
-  const bool hides = lane.contains("zero"), clamps = lane.contains("$clamp");
-  if (hides)
-    define("zero", zero.str());
-  if (clamps || lane.contains("$below"))
+  const llvm::StringRef expression = expressionOf(op);
+  const bool clamps = expression.contains("$clamp");
+  if (expression.contains("$read"))
+    define("read", reading.str());
+  if (clamps || expression.contains("$below"))
     define("below", below.str());
-  if (clamps || lane.contains("$pick"))
+  if (clamps || expression.contains("$pick"))
     define("pick", pick.str());
   if (clamps)
     define("clamp", clamp.str());
   const std::string name = info(op).name.str();
-  return define(name, "static inline $t $" + name + "($t a, " +
-                          (info(op).family == WordOpInfo::Shift ? "int distance" : "$t b") +
-                          ") {\n" + (hides ? "  const $word zero = $zero;\n" : "") +
-                          "  for (int i = 0; i < @L; ++i)\n    a.u[i] = ($word)(" + lane.str() +
-                          ");\n  return a;\n}\n");
+  return define(name, "static inline $word $" + name + "($word a, " +
+                          (info(op).family == WordOpInfo::Shift ? "int distance" : "$word b") +
+                          (takesZero(op) ? ", $word zero" : "") + ") {\n  return ($word)(" +
+                          expression.str() + ");\n}\n");
 }
 
 std::string CVectors::shuffle(llvm::ArrayRef<int> mask, unsigned used) {
   llvm::SmallVector<std::string, 8> picks;
   for (unsigned picked : mask)
-    picks.push_back((picked < used ? "a.u[" : "b.u[") + std::to_string(picked % used) + "]");
+    picks.push_back((picked < used ? "a.lane[" : "b.lane[") + std::to_string(picked % used) + "]");
   const std::string list = llvm::join(picks, ", ");
   const size_t number = shuffles.try_emplace(list, shuffles.size()).first->second;
   const std::string name = "shuffle" + std::to_string(number);
   std::string text = "static inline $t $" + name + "($t a, $t b) {\n";
   for (const char *input : {"a", "b"})
-    if (!llvm::StringRef(list).contains(input))
+    if (!llvm::StringRef(list).contains(std::string(input) + "."))
       text += std::string("  (void)") + input + ";\n";
   return define(name, text + "  return ($t){{" + list + "}};\n}\n");
 }
@@ -152,7 +163,7 @@ std::string CVectors::functionFor(const Instruction &instruction, unsigned used)
   const std::string each = "  for (int i = 0; i < " + count + "; ++i)\n    ";
   auto reader = [&](const std::string &name, const char *index) {
     return define(name, "static inline $t $" + name + "(const $word *from) {\n  $t a = {{0}};\n" +
-                            each + "a.u[i] = from[" + index + "];\n  return a;\n}\n");
+                            each + "a.lane[i] = from[" + index + "];\n  return a;\n}\n");
   };
   switch (instruction.kind) {
   case Instruction::Load:
@@ -162,7 +173,7 @@ std::string CVectors::functionFor(const Instruction &instruction, unsigned used)
     return reader("broadcast" + part, "0");
   case Instruction::Store:
     return define("store" + part, "static inline void $store" + part + "($word *to, $t a) {\n" +
-                                      each + "to[i] = a.u[i];\n}\n");
+                                      each + "to[i] = a.lane[i];\n}\n");
   case Instruction::Shuffle:
     return shuffle(instruction.mask, used);
   case Instruction::Check:
@@ -170,7 +181,7 @@ std::string CVectors::functionFor(const Instruction &instruction, unsigned used)
     return define("check" + part,
                   "static void $check" + part +
                       "($t a, $word least, $word span, const char *message) {\n" + each +
-                      "if (($word)(a.u[i] - least) > span) {\n      fputs(message, stderr);\n"
+                      "if (($word)(a.lane[i] - least) > span) {\n      fputs(message, stderr);\n"
                       "      abort();\n    }\n}\n");
   default:
     return operation(instruction.op);
@@ -178,7 +189,7 @@ std::string CVectors::functionFor(const Instruction &instruction, unsigned used)
 }
 
 std::string CVectors::zeroTest() {
-  define("zero", zero.str());
+  hiddenZero();
   define("below", below.str());
   return define("has_zero", R"(static int $has_zero(const $word *words, long count) {
   const $word zero = $zero;

@@ -1,4 +1,4 @@
-// The vector type of generated C, and a small function for each operation that the kernels use.
+// The types of generated C, and a small function for each operation that the kernels use.
 //
 // Nothing in them is undefined or left to the implementation: products are taken in a type twice
 // as wide, only unsigned values are shifted or narrowed, and a union gives the signed reading.
@@ -20,8 +20,12 @@ public:
   std::string wordType() const { return prefix + "word"; }
   std::string vectorType() const { return prefix + "t"; }
 
-  /// The function that carries out an instruction on the first `used` lanes.
+  /// The function that carries out an instruction: arithmetic on one word, and anything else on
+  /// the first `used` lanes of a vector.
   std::string functionFor(const Instruction &instruction, unsigned used);
+  /// A 0 that no compiler can see through. Operations that make masks take it last.
+  std::string hiddenZero();
+  static bool takesZero(WordOp op);
   /// The function that returns whether some word of an array is 0.
   std::string zeroTest();
 
