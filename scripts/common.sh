@@ -1,5 +1,5 @@
 # Shared by the scripts in this folder: installing packages and building.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 set -euo pipefail
 

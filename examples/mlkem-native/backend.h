@@ -20,8 +20,12 @@
 #define BFLY_MLKEM_USABLE __builtin_cpu_supports("avx2")
 #endif
 
-/* A hook gives 0 once it has run, or -1, with its data untouched, to have the library use its C. */
-#define BFLY_MLKEM_TRY(call) (BFLY_MLKEM_USABLE ? ((call), 0) : -1)
+/* The library expects these from its back end. A fallback must leave the data untouched. */
+#define MLK_NATIVE_FUNC_SUCCESS (0)
+#define MLK_NATIVE_FUNC_FALLBACK (-1)
+
+#define BFLY_MLKEM_TRY(call)                                                                       \
+  (BFLY_MLKEM_USABLE ? ((call), MLK_NATIVE_FUNC_SUCCESS) : MLK_NATIVE_FUNC_FALLBACK)
 
 static inline int mlk_ntt_native(int16_t p[256]) { return BFLY_MLKEM_TRY(bfly_mlkem_ntt(p, p)); }
 

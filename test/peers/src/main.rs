@@ -19,6 +19,7 @@ const USAGE: &str = "usage:
   bfly-peers list                    names the races
   bfly-peers options RACE            gives the options of `bfly new` for a race
   bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so
+  bfly-peers kyber FILE ROUNDS       times the kernels of the ML-KEM drop-in
   bfly-peers fndsa FILE LOGN         compares kernels with the fn-dsa crate's
   bfly-peers exchange KEM KEM COUNT [KERNEL]...
                                      exchanges keys both ways; the first must call each KERNEL
@@ -88,6 +89,11 @@ fn run(arguments: &[&str]) -> Result<(), String> {
         ["list"] => RACES.iter().for_each(|race| println!("{}", race.name)),
         ["options", name] => println!("{}", find_race(name)?.contract.options()),
         ["fndsa", file, logn] => fndsa::compare(&Kernels::load(Path::new(file))?, number(logn)?)?,
+        ["kyber", file, rounds] => {
+            let heats =
+                races::kyber_drop_in(&Kernels::load(Path::new(file))?, begin_timing(rounds)?)?;
+            heats.iter().for_each(|heat| print_heat("kyber", heat));
+        }
         ["exchange", ours, peer, count, kernels @ ..] => {
             kem::exchange(&Kem::load(ours)?, &Kem::load(peer)?, number(count)?, kernels)?
         }

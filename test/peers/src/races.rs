@@ -223,6 +223,29 @@ unsafe fn kyber(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
     }
 }
 
+/// The kernels of examples/pqclean-mlkem768, which keep the peer's order, factors and ranges too.
+pub fn kyber_drop_in(ours: &Kernels, rounds: usize) -> Heats {
+    let (ntt, intt) = (ours.unary("dropin_mlkem_ntt")?, ours.unary("dropin_mlkem_invntt")?);
+    let basemul = ours.binary("dropin_mlkem_basemul")?;
+    let mut page = Page([0; 2048]);
+    let (a, tables) = (page.0.as_mut_ptr(), &raw const KYBER_TABLES);
+    // SAFETY: as in `Race::run`.
+    unsafe {
+        let (b, out) = (a.add(256), a.add(512));
+        Ok(vec![
+            heat("ntt", None, rounds, || ntt(a, a), || kyber_ntt(a, tables)),
+            heat("intt", None, rounds, || intt(a, a), || kyber_intt(a, tables)),
+            heat(
+                "basemul",
+                None,
+                rounds,
+                || basemul(out, a, b),
+                || kyber_basemul(out, a, b, tables),
+            ),
+        ])
+    }
+}
+
 unsafe fn fndsa(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
     let (ntt, intt) = (ours.unary("ring_ntt")?, ours.unary("ring_intt")?);
     unsafe {
