@@ -49,7 +49,9 @@ Polynomial Run::read(const Polynomial &word, int64_t base) {
   const bool isSum = llvm::all_of(word.terms, [](const Monomial &term) {
     return term.isLinear() && abs(term.coefficient) == 1;
   });
-  if (mostWraps - wraps > (isSum ? 2 : 0))
+  // A high half may have named this word already, and needs that name to cancel.
+  if (mostWraps - wraps > (isSum ? 2 : 0) ||
+      (mostWraps != wraps && path.findRemainder(word, modulus, base)))
     return path.remainder(word, modulus, base);
   Polynomial value = word - wraps * modulus;
   for (Integer done = wraps; done < mostWraps && path.atLeast(value, base + width.count());

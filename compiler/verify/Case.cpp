@@ -121,7 +121,8 @@ bool Case::atLeast(const Polynomial &x, const Polynomial &y) {
   return holds;
 }
 
-Polynomial Case::remainder(const Polynomial &value, Integer modulus, int64_t base) {
+/// The one form that congruent values share.
+Polynomial Case::sourceOf(const Polynomial &value, Integer modulus) const {
   Polynomial source(value.constant);
   for (const Monomial &term : value.terms) {
     const Symbol &symbol = symbols[term.x];
@@ -130,12 +131,23 @@ Polynomial Case::remainder(const Polynomial &value, Integer modulus, int64_t bas
     else
       source.add(term);
   }
-  source = source.centred(modulus);
+  return source.centred(modulus);
+}
 
+std::optional<Polynomial> Case::findRemainder(const Polynomial &value, Integer modulus,
+                                              int64_t base) const {
+  const Polynomial source = sourceOf(value, modulus);
   for (const auto &[index, symbol] : llvm::enumerate(symbols))
     if (symbol.kind == Symbol::Remainder && symbol.modulus == modulus && symbol.bounds.lo == base &&
         symbol.source == source)
       return Polynomial::symbol(index);
+  return std::nullopt;
+}
+
+Polynomial Case::remainder(const Polynomial &value, Integer modulus, int64_t base) {
+  if (std::optional<Polynomial> known = findRemainder(value, modulus, base))
+    return std::move(*known);
+  const Polynomial source = sourceOf(value, modulus);
   const Bounds bounds = bound(source);
   const Integer wraps = floorDiv(bounds.lo - base, modulus);
   if (wraps == floorDiv(bounds.hi - base, modulus))

@@ -39,6 +39,9 @@ public:
   Polynomial leaf(Range range) { return define({Symbol::Leaf, {range.lo, range.hi}}); }
   /// The integer from `base` to base + modulus - 1 that is congruent to the value.
   Polynomial remainder(const Polynomial &value, Integer modulus, int64_t base);
+  /// The same, if it is already a symbol.
+  std::optional<Polynomial> findRemainder(const Polynomial &value, Integer modulus,
+                                          int64_t base) const;
   /// floor(value / modulus).
   Polynomial quotient(const Polynomial &value, Integer modulus);
 
@@ -66,6 +69,7 @@ private:
   };
 
   Polynomial define(Symbol symbol);
+  Polynomial sourceOf(const Polynomial &value, Integer modulus) const;
   Polynomial exactQuotient(const Polynomial &multiple, Integer modulus);
   Bounds boundByTerms(Polynomial value) const;
   std::optional<Integer> expandQuotient(Polynomial &value) const;

@@ -10,6 +10,8 @@ namespace {
 /// Keeps the memo under about 100 MB.
 constexpr unsigned maxKnown = 1 << 17;
 
+constexpr int64_t fewValues = 16;
+
 bool isPlainSum(const Cone &cone) {
   const Gate &last = cone.gates.back();
   return cone.gates.size() == 3 && (last.op == Op::Add || last.op == Op::Sub) &&
@@ -64,14 +66,16 @@ const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
   if (!isNew)
     return summary;
 
-  // Enumeration decides whether a function of one word is affine. On a range of two values a square
-  // is too, but that is not the identity that its contract states, so there algebra goes first. It
-  // does for 32-bit words too, whose bounds should not depend on whether a range is short.
-  const bool isEnumerable = cone.leaves == 1 && cone.gates[0].range.width() < maxEnumerated;
   const bool multipliesVariables = llvm::any_of(cone.gates, [&](const Gate &gate) {
-    return gate.kind == Gate::Operation && gate.op == Op::Mul &&
+    return gate.kind == Gate::Operation && isMultiply(gate.op) &&
            cone.gates[gate.x].kind != Gate::Constant && cone.gates[gate.y].kind != Gate::Constant;
   });
+  // Enumeration decides whether a function of one word is affine. On a few values a square may be
+  // too, but that is not the identity that its contract states.
+  const int64_t span = cone.gates[0].range.width();
+  const bool isEnumerable =
+      cone.leaves == 1 && span < maxEnumerated && (span >= fewValues || !multipliesVariables);
+  // The bounds of 32-bit words should not depend on whether a range is short enough to run.
   if (!isEnumerable || multipliesVariables || width.bits > 16)
     summary = summariseByAlgebra(cone, field, width);
   if (isEnumerable && !summary)

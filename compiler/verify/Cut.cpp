@@ -29,8 +29,7 @@ Place origin(Place place) {
 
 Lane wordAt(Place place) { return place.vector->originOf(place.lane); }
 
-/// Whether both follow from one word and constants.
-bool related(Place x, Place y) { return x.vector->families[x.lane] == y.vector->families[y.lane]; }
+uint32_t familyOf(Place place) { return place.vector->families[place.lane]; }
 
 /// Whether a word is added to a correction, such as 0 or q by a comparison. The correction depends
 /// on the word, so their ranges taken apart are true but of little use.
@@ -42,24 +41,29 @@ bool hasCorrection(const Cut &cut) {
 
 uint64_t birth(Place place) { return origin(place).vector->serial; }
 
-/// The high half of a product that is too short to vary it.
-bool isIdleHalf(Place place) {
-  const Op op = wordAt(place).vector->op;
-  return place.fact().width == 0 && (op == Op::MulHighS || op == Op::MulHighU);
+/// The family of a product of two variables that is too short to vary its high half, if the cut
+/// has that half. The other parts of such a product may be congruent too, each in itself.
+std::optional<uint32_t> findShortProduct(const Cut &cut) {
+  for (const Place member : cut) {
+    const auto [vector, lane] = wordAt(member);
+    if (member.fact().width == 0 && (vector->op == Op::MulHighS || vector->op == Op::MulHighU) &&
+        vector->x && vector->x->facts[lane].kind != Fact::Constant &&
+        vector->y->facts[lane].kind != Fact::Constant)
+      return familyOf(member);
+  }
+  return std::nullopt;
 }
 
-/// Of the first two related members, those that must move back: the later, since it may follow from
-/// the earlier, or both if they are the halves of a product. The last comes first.
-llvm::SmallVector<size_t, 2> findRelatives(const Cut &cut) {
+/// A part of that product, or else the later of two members that follow from one word.
+std::optional<size_t> findRelative(const Cut &cut, std::optional<uint32_t> product) {
+  for (size_t i = 0; i < cut.size(); ++i)
+    if (familyOf(cut[i]) == product)
+      return i;
   for (size_t i = 1; i < cut.size(); ++i)
-    for (size_t j = 0; j < i; ++j) {
-      if (!related(cut[i], cut[j]))
-        continue;
-      if (isIdleHalf(cut[i]) || isIdleHalf(cut[j]))
-        return {i, j};
-      return {birth(cut[i]) > birth(cut[j]) ? i : j};
-    }
-  return {};
+    for (size_t j = 0; j < i; ++j)
+      if (familyOf(cut[i]) == familyOf(cut[j]))
+        return birth(cut[i]) > birth(cut[j]) ? i : j;
+  return std::nullopt;
 }
 
 class Search {
@@ -137,18 +141,18 @@ bool Search::retreat(Cut &cut, size_t member) {
 /// Tries the cut with related words moved back to the word they share, since their ranges taken
 /// apart would lose that tie.
 bool Search::attemptMerged(const Cut &cut) {
-  auto relatives = findRelatives(cut);
-  if (relatives.empty())
+  const std::optional<uint32_t> product = findShortProduct(cut);
+  std::optional<size_t> later = findRelative(cut, product);
+  if (!later)
     return false;
   Cut merged = cut;
-  auto moveBack = [&](size_t member) { return retreat(merged, member); };
-  while (!relatives.empty() && merged.size() <= maxCutSize && llvm::all_of(relatives, moveBack))
-    relatives = findRelatives(merged);
+  while (later && merged.size() <= maxCutSize && retreat(merged, *later))
+    later = findRelative(merged, product);
   visitsLeft = maxVisits;
-  if (!relatives.empty() || !attempt(merged))
+  if (later || !attempt(merged))
     return false;
   // Algebra may bound a long cone less well than its last routine alone.
-  if (!routine.summary->isExact && !hasCorrection(cut))
+  if (!routine.summary->isExact && !hasCorrection(cut) && !product)
     attempt(cut);
   return true;
 }

@@ -261,21 +261,22 @@ TEST(Inverses, OfEachDegreeAreProvedAndTheirMutantsRefuted) {
 
 TEST(Inverses, OnShortRangesAreProved) {
   // Here even half of a product has a value mod q.
-  for (const char *range : {"0..1", "0..2", "1..2", "-1..1", "-2..-1", "300..301", "0..200"})
+  for (const char *range :
+       {"0..1", "0..2", "1..2", "-1..1", "-2..-1", "255..256", "300..301", "0..200"})
     EXPECT_TRUE(isProved(emitInverse(769, 16, 4, range))) << range;
   EXPECT_TRUE(isProved(emitInverse(193, 64, 5, "0..255")));
 }
 
 TEST(Primes, MustCoverTheDeclaredRanges) {
   const std::string text =
-      runBfly("compile - --no-verify --strategy mod7681x10753/block=16",
+      runBfly("compile - --no-verify --strategy mod4289x7937/block=16",
               "ring R = Z(4591)[x] / (x^37 - x - 1);\n"
               "kernel k(a: R in -2295..2295, b: R in -100..100) -> R in 0..4590 = a * b;\n");
   ASSERT_TRUE(is(Verdict::Proved, text, "phases"));
   // The phases are still right for a wider b, but the integer product no longer fits.
   const std::string wider =
       Lines(text).editAll("^(.*)i64 -100, i64 100(.*)$", into("{1}i64 -300, i64 300{2}"));
-  EXPECT_TRUE(isRejected(wider, "brings the product of the moduli to 82593793"));
+  EXPECT_TRUE(isRejected(wider, "brings the product of the moduli to 34041793"));
 }
 
 } // namespace

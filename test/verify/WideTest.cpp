@@ -159,6 +159,21 @@ TEST(Wide, KRedLeavesItsFactor) {
   EXPECT_TRUE(is(Verdict::Refuted, wide(12289, 3, once, anySigned, "0 12288").text(), "should be"));
 }
 
+TEST(Wide, KRedTakesEveryKindOfConstant) {
+  for (const int s : {0, 1, -1, 2, 2048, 4096, 4097, 8192, 12288})
+    for (const char *a : {"-70000 70000", "-500000 500000", "0 500000", "-3 3"}) {
+      const std::string body =
+          formatv("%l = mul V %x, #{0}\n %c0 = and V %l, #4095\n %k = mul V %c0, #3\n"
+                  "%h = mulhi %x, #{0}\n %u = shl V %h, #20\n %v = lshr V %l, #12\n"
+                  "%c1 = add V %u, %v\n %r = sub V %k, %c1",
+                  s);
+      Kernel kernel = wide(12289, 1, body, a);
+      kernel.function = formatv(R"(!{{!"times", i64 {0}, !"a"})", 3 * s);
+      kernel.out = "-1600000 1600000";
+      EXPECT_TRUE(isProved(kernel.text())) << s << " on " << a;
+    }
+}
+
 TEST(Wide, AFermatPrimeReducesByHalves) {
   expectExactRange(wide(65537, 1, "%l = and V %x, #65535\n %h = lshr V %x, #16\n %r = sub V %l, %h",
                         anyUnsigned),
