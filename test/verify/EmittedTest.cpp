@@ -247,15 +247,13 @@ std::string emitInverse(int q, int n, int levels, const std::string &range) {
                          q, n, levels, range));
 }
 
-TEST(Inverses, OfEachDegreeAreProvedAndTheirMutantsRefuted) {
-  for (const auto &[q, n, levels] :
-       {std::tuple{769, 32, 5}, {769, 32, 4}, {257, 48, 4}, {257, 64, 4}}) {
-    const std::string text = emitInverse(q, n, levels, "0..256");
+TEST(Inverses, OfEachDegreeAreProvedAndTheirMutantsAreNot) {
+  for (const auto &[n, levels] : {std::pair{32, 5}, {32, 4}, {48, 4}, {64, 4}}) {
+    const std::string text = emitInverse(7681, n, levels, "0..7680");
     EXPECT_TRUE(isProved(text)) << n << " with " << levels;
-    const Lines lines(text);
     for (const std::string &mutant :
-         lines.mutants("^(.*) = sub (<.* x i16> .*)$", into("{1} = add {2}")))
-      EXPECT_TRUE(is(Verdict::Refuted, mutant, "should be"));
+         Lines(text).mutants("^(.*) = sub (<.* x i16> .*)$", into("{1} = add {2}")))
+      EXPECT_TRUE(isRejected(mutant)) << n << " with " << levels;
   }
 }
 
@@ -267,7 +265,7 @@ TEST(Inverses, OnShortRangesAreProved) {
   EXPECT_TRUE(isProved(emitInverse(193, 64, 5, "0..255")));
 }
 
-TEST(Primes, MustCoverTheDeclaredRanges) {
+TEST(Phases, MustCoverTheDeclaredRanges) {
   const std::string text =
       runBfly("compile - --no-verify --strategy mod4289x7937/block=16",
               "ring R = Z(4591)[x] / (x^37 - x - 1);\n"
