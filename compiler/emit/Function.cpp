@@ -131,12 +131,11 @@ private:
   }
 
   void buildBody(const Loop &loop, const Cursors &cursors) {
-    std::vector<bool> shuffledAgain(loop.body.size());
-    for (const Instruction &instruction : loop.body)
-      for (unsigned operand : instruction.operands)
-        if (instruction.kind == Instruction::Shuffle &&
-            loop.body[operand].kind == Instruction::Shuffle)
-          shuffledAgain[operand] = code.allocated;
+    std::vector<bool> fenced(loop.body.size());
+    for (const Instruction &user : loop.body)
+      for (unsigned operand : user.operands)
+        if (loop.body[operand].kind == Instruction::Shuffle && mayAbsorbShuffle(user))
+          fenced[operand] = code.allocated;
 
     for (auto [position, value, instruction] : llvm::enumerate(values, loop.body)) {
       if (instruction.kind == Instruction::Carry && !value)
@@ -147,12 +146,20 @@ private:
                                           : buildComputation(instruction);
       if (!value->getType()->isVoidTy() && llvm::isa<llvm::Instruction>(value))
         value->setName(instruction.name);
-      if (shuffledAgain[position])
+      if (fenced[position])
         value = fence(value);
     }
   }
 
-  /// Costs no instruction, and stops LLVM from merging two shuffles into one that takes three.
+  /// LLVM merges two shuffles into one that may take three, and a sum of 32-bit shuffles into a
+  /// horizontal one, which is slower still.
+  bool mayAbsorbShuffle(const Instruction &user) const {
+    return user.kind == Instruction::Shuffle ||
+           (user.kind == Instruction::Operation && code.word.bits == 32 &&
+            (user.op == WordOp::Add || user.op == WordOp::Sub));
+  }
+
+  /// Hides where a value comes from, and costs no instruction.
   Value *fence(Value *vector) {
     // It is only for floats, and code that mentions one would need a symbol of Microsoft's library.
     if (llvm::Triple(module.getTargetTriple()).isWindowsMSVCEnvironment())

@@ -17,8 +17,8 @@ bool isHighProduct(const Instruction &instruction) {
 
 class Splitter {
 public:
-  Splitter(std::vector<Instruction> old, Loop &loop, unsigned lanes)
-      : old(std::move(old)), body(loop.body), lanes(lanes), forms(this->old.size()) {}
+  Splitter(std::vector<Instruction> old, Loop &loop, unsigned lanes, const Target &target)
+      : old(std::move(old)), body(loop.body), lanes(lanes), gathersAtOnce(target.permutes == Target::Pairs), forms(this->old.size()) {}
 
   void run() {
     // Whether every user of a value reads it as a factor of even products.
@@ -94,10 +94,10 @@ private:
   unsigned whole(unsigned position) {
     Forms &value = forms[position];
     if (!value.whole) {
-      const unsigned even = oddLanes((*value.high)[0]);
+      const unsigned even = gathersAtOnce ? (*value.high)[0] : oddLanes((*value.high)[0]);
       value.whole = add(Instruction::Shuffle, {even, (*value.high)[1]}, ".high");
       for (unsigned lane = 0; lane < lanes; ++lane)
-        body.back().mask.push_back(static_cast<int>(lane % 2 * lanes + lane));
+        body.back().mask.push_back(static_cast<int>(lane % 2 * lanes + (lane | gathersAtOnce)));
     }
     return *value.whole;
   }
@@ -141,6 +141,8 @@ private:
   const std::vector<Instruction> old;
   std::vector<Instruction> &body;
   unsigned lanes;
+  /// Otherwise it takes a shuffle and a blend to gather high halves.
+  bool gathersAtOnce;
   /// For each old instruction.
   std::vector<Forms> forms;
   std::map<std::vector<uint32_t>, unsigned> constants;
@@ -149,8 +151,8 @@ private:
 
 } // namespace
 
-void splitHighProducts(Loop &loop, unsigned lanes) {
-  Splitter(std::exchange(loop.body, {}), loop, lanes).run();
+void splitHighProducts(Loop &loop, unsigned lanes, const Target &target) {
+  Splitter(std::exchange(loop.body, {}), loop, lanes, target).run();
   loop.prune();
 }
 

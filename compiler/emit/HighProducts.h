@@ -11,6 +11,6 @@
 namespace bfly {
 
 /// Requires an even number of lanes.
-void splitHighProducts(Loop &loop, unsigned lanes);
+void splitHighProducts(Loop &loop, unsigned lanes, const Target &target);
 
 } // namespace bfly

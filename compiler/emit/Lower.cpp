@@ -12,7 +12,7 @@ Code selectInstructions(const PlacedKernel &placed, const LowerOptions &options)
   Code code = expand(placed, options);
   if (code.word.bits == 32 && code.target->native && code.lanes > 1)
     for (Loop &loop : code.loops)
-      splitHighProducts(loop, code.lanes);
+      splitHighProducts(loop, code.lanes, *code.target);
   return code;
 }
 

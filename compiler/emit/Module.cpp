@@ -12,6 +12,10 @@
 namespace bfly {
 namespace {
 
+/// Without these, LLVM may use two shuffles where one with a mask in memory does.
+constexpr llvm::StringLiteral shuffleTuning =
+    ",+fast-variable-perlane-shuffle,+fast-variable-crosslane-shuffle";
+
 void makeInternal(llvm::Function &function) {
   function.setLinkage(llvm::Function::InternalLinkage);
   // The function must stay, for its contract to be about anything.
@@ -59,8 +63,8 @@ void assignTarget(llvm::Module &module, const Target &target, const Cpu &cpu) {
     // Otherwise an optimiser may turn a loop that copies into a call of memcpy.
     function.addFnAttr("no-builtins");
     function.addFnAttr("target-cpu", target.baseCpu);
-    if (!target.features.empty())
-      function.addFnAttr("target-features", target.features);
+    if (target.native)
+      function.addFnAttr("target-features", (target.features + shuffleTuning).str());
     function.addFnAttr("tune-cpu", cpu.name);
     // Tuned for an Intel server, LLVM would split each vector in two.
     if (target.vectorBits > 256)
