@@ -18,7 +18,8 @@ bool isHighProduct(const Instruction &instruction) {
 class Splitter {
 public:
   Splitter(std::vector<Instruction> old, Loop &loop, unsigned lanes, const Target &target)
-      : old(std::move(old)), body(loop.body), lanes(lanes), gathersAtOnce(target.permutes == Target::Pairs), forms(this->old.size()) {}
+      : old(std::move(old)), body(loop.body), lanes(lanes),
+        gathersAtOnce(target.permutes == Target::Pairs), forms(this->old.size()) {}
 
   void run() {
     // Whether every user of a value reads it as a factor of even products.
