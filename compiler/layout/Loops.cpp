@@ -102,7 +102,7 @@ private:
   void roll(std::vector<Block> blocks) {
     size_t size = 0;
     for (const Block &block : blocks)
-      size += llvm::count_if(block, [&](NodeId id) { return nodes[id].kind != Node::Copy; });
+      size += llvm::count_if(block, [&](NodeId id) { return !doesNothing(nodes[id]); });
     std::vector<Block> straight;
     llvm::MapVector<std::vector<int64_t>, std::vector<Block>,
                     std::map<std::vector<int64_t>, unsigned>>

@@ -191,10 +191,11 @@ private:
       choose(element, natural);
   }
 
-  /// Multiplies a vector from the scales that it has to those wanted, unless they are the same.
+  /// Multiplies a vector from the scales that it has to those wanted. At a load or a store there
+  /// is a node even if they are the same, so that blocks keep one shape and can share a loop.
   NodeId rescale(NodeId value, const Node &beside, llvm::ArrayRef<uint32_t> actual,
                  llvm::ArrayRef<uint32_t> wanted) {
-    if (actual == wanted)
+    if (actual == wanted && !isAnchored(beside))
       return value;
     Node node;
     node.kind = Node::Scale;

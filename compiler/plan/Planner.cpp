@@ -15,7 +15,7 @@ namespace {
 
 /// A route is laid out only if its guess is within this factor of the best.
 constexpr double guessMargin = 1.2;
-/// The search of one kernel stops trying once it has analysed this many words.
+/// The search of one leg stops trying once it has analysed this many words.
 constexpr int64_t searchBudget = 700'000;
 
 /// Lays out and places one leg of a route, under any tactic.
@@ -44,14 +44,16 @@ public:
 
   /// Changes one choice at a time, and keeps each change that helps. Returns all that it tried,
   /// by their scores.
-  Expected<std::multimap<double, Tactic>> search(int64_t budget) {
+  Expected<std::multimap<double, Tactic>> search(unsigned phases) {
+    int64_t budget = searchBudget;
     const bool forSize = options.goal == PlanOptions::Size;
     std::multimap<double, Tactic> tried;
     int64_t words = 0;
     auto attempt = [&](const Tactic &tactic) -> llvm::Error {
       BFLY_TRY(PlacedKernel placed, place(tactic, Effort::Estimate));
-      tried.emplace(
-          forSize ? sizeOf(placed) : estimateCycles(placed, *options.target, *options.cpu), tactic);
+      tried.emplace(forSize ? sizeOf(placed)
+                            : estimateCycles(placed, *options.target, *options.cpu, phases),
+                    tactic);
       words = 0;
       for (NodeId id = 0; id < placed.network.nodes.size(); ++id)
         words += placed.network.passes[placed.network.nodes[id].pass].uniform
@@ -124,7 +126,7 @@ public:
       Strategy best{route, {}};
       double total = 0;
       for (size_t leg = 0; leg < legs; ++leg) {
-        BFLY_TRY(tried.emplace_back(), placer(route, leg).search(searchBudget));
+        BFLY_TRY(tried.emplace_back(), placer(route, leg).search(legs));
         total += tried.back().begin()->first;
         best.tactics.push_back(tried.back().begin()->second);
       }

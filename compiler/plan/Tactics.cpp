@@ -6,8 +6,8 @@
 namespace bfly {
 namespace {
 
-/// About 3,000 instructions, which still fit the smallest instruction cache.
-constexpr size_t unrolledOperations = 1200;
+/// About as many instructions as a cache of decoded ones holds.
+constexpr size_t unrolledOperations = 800;
 
 struct Field {
   llvm::StringLiteral name;
@@ -89,14 +89,15 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
   }
   const bool transforms = kernel.contains(RingExpr::Apply);
   const size_t total = vectors * kernel.body.size();
-  if (total > registers)
+  // More than a few blocks of straight code would have to be decoded again on every call.
+  const bool few = total <= 3 * size_t{registers};
+  if (total > registers && few)
     knobs.push_back({&Tactic::unroll, {1}});
   if (transforms && vectors > registers)
     knobs.push_back({&Tactic::block, {registers / 2}});
-  if (transforms && total <= 3 * size_t{registers} &&
-      (total > registers || kernel.arguments.size() > 1))
+  if (transforms && few && (total > registers || kernel.arguments.size() > 1))
     knobs.push_back({&Tactic::block, {0}});
-  if (total > registers / 2)
+  if (total > registers / 2 && kernel.contains(RingExpr::Mul))
     knobs.push_back({&Tactic::batch, {registers / 2}});
   return knobs;
 }
