@@ -73,7 +73,8 @@ std::string expand(std::string body, int bits, bool widens) {
                                                             {"addus", "uadd.sat" + type}};
   for (const auto &[name, callee] : intrinsics)
     if (body.find("= " + name) != std::string::npos)
-      body = substitute(body, "= " + name + operands, "= call V @llvm." + callee + "(V $1, V $2)");
+      body = substitute(body, formatv("= {0}{1}", name, operands),
+                        formatv("= call V @llvm.{0}(V $1, V $2)", callee));
   return substitute(substitute(body, "#(-?[0-9]+)", formatv("splat (i{0} $1)", bits)), "\\bV\\b",
                     formatv("<8 x i{0}>", bits));
 }

@@ -16,7 +16,8 @@ const std::string anySigned = span(INT32_MIN, INT32_MAX);
 const std::string anyUnsigned = span(0, UINT32_MAX);
 
 /// A kernel that claims out = scale * a, or scale * a * b.
-Kernel wide(int q, int64_t scale, std::string body, std::string a, std::string b = "") {
+Kernel wide(int q, int64_t scale, const std::string &body, const std::string &a,
+            const std::string &b = "") {
   return {
       q,    a, b, anySigned, int(Field{uint32_t(q)}.reduce(scale)), b.empty() ? R"(!"a")" : product,
       body, 32};
