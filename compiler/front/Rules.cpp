@@ -13,7 +13,6 @@ namespace bfly {
 namespace {
 
 constexpr unsigned maxLength = 16384;
-constexpr unsigned maxModulusBits = 30;
 
 constexpr llvm::StringLiteral reservedWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
@@ -28,13 +27,12 @@ constexpr llvm::StringLiteral reservedWords =
     "unsigned using virtual void volatile wchar_t while xor xor_eq _Bool _Complex _Imaginary";
 
 Error checkModulus(Given q, WordType word) {
-  const unsigned bits = std::min(word.bits, maxModulusBits);
-  if (q.value < 2 || q.value >= Integer{1} << bits)
+  if (q.value < 2 || q.value >= modulusLimit(word))
     return errorAt(
         q.loc,
         formatv("q = {0} is outside its limits: it must be a prime from 2 to below 2^{1}",
-                toString(q.value), bits),
-        q.value >= 2 && q.value < Integer{1} << maxModulusBits
+                toString(q.value), llvm::Log2_64(modulusLimit(word))),
+        q.value >= 2 && q.value < modulusLimit({32})
             ? "a larger prime needs 32-bit words: declare 'word 32;' above the ring"
             : "");
   auto value = static_cast<int64_t>(q.value);

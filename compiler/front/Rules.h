@@ -12,6 +12,9 @@ struct Given {
   llvm::SMLoc loc = {};
 };
 
+/// Every modulus is below this.
+constexpr int64_t modulusLimit(WordType word) { return std::min(word.modulus(), int64_t{1} << 30); }
+
 llvm::Expected<Ring> makeRing(RingKind kind, Given q, Given n, WordType word);
 
 /// Without `levels`, splits as far as it can. Without `root`, takes the least.

@@ -19,9 +19,10 @@ constexpr double levelCost = 4;
 class Lifter {
 public:
   /// If `centres`, a factor whose range is wider than it need be is centred first.
-  Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, bool centres)
-      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), centres(centres),
-        centred{-(ring.q / 2), (ring.q - 1) / 2} {
+  Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, llvm::ArrayRef<int64_t> primes,
+         bool centres)
+      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), primes(primes),
+        centres(centres), centred{-(ring.q / 2), (ring.q - 1) / 2} {
     route.buffers = buffersOf(kernel, ring);
     types.push_back(kernel.result);
     for (const Argument &argument : kernel.arguments)
@@ -37,8 +38,7 @@ public:
     if (failed)
       return std::nullopt;
     route.name =
-        "mod" +
-        llvm::join(llvm::map_range(primes, [](int64_t p) { return std::to_string(p); }), "x");
+        "mod" + llvm::join(llvm::map_range(used, [](int64_t p) { return std::to_string(p); }), "x");
     return std::move(route);
   }
 
@@ -154,7 +154,7 @@ private:
       count(sum, factors, workload.products);
     }
     workload.transforms = factors.size() + sums.size();
-    const std::vector<Digit> digits = chooseDigits(ring, bound, workload);
+    const std::vector<Digit> digits = chooseDigits(ring, bound, primes, workload);
     failed |= digits.empty();
     route.guess += costOf(digits);
 
@@ -171,7 +171,7 @@ private:
         sofar = first ? added : combine(RingExpr::Add, sofar, times(digit.weight, added));
       }
       addLeg(p, std::move(body), buffer, invMod(digit.weight, p));
-      primes.insert(p);
+      used.insert(p);
     }
     return known;
   }
@@ -209,6 +209,7 @@ private:
   Moduli &moduli;
   const Ring &ring;
   unsigned lanes;
+  llvm::ArrayRef<int64_t> primes;
   bool centres;
   Interval centred;
 
@@ -216,16 +217,17 @@ private:
   /// For each buffer, as its readers see it.
   std::vector<Type> types;
   std::map<unsigned, unsigned> copies;
-  std::set<int64_t> primes;
+  std::set<int64_t> used;
   bool failed = false;
 };
 
 } // namespace
 
-std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes) {
+std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+                                    llvm::ArrayRef<int64_t> primes) {
   std::optional<Route> best;
   for (bool centres : {false, true})
-    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, centres).run();
+    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, primes, centres).run();
         route && (!best || route->guess < best->guess))
       best = std::move(route);
   return best;

@@ -11,8 +11,9 @@
 
 namespace bfly {
 
-/// The kernel must have no inverse, and no reduction of its own. Returns nothing if no few primes
-/// are enough.
-std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes);
+/// The kernel must have no inverse, and no reduction of its own. Returns nothing if no few of the
+/// primes are enough.
+std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+                                    llvm::ArrayRef<int64_t> primes);
 
 } // namespace bfly

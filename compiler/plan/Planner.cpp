@@ -102,12 +102,6 @@ public:
                 std::deque<Kernel> &kept)
       : kernel(kernel), moduli(moduli), options(options), kept(kept) {}
 
-  llvm::Error findAllRoutes() {
-    BFLY_TRY(routes, findRoutes(kernel, moduli,
-                                options.target ? options.target->lanes(moduli.program.word) : 1));
-    return llvm::Error::success();
-  }
-
   Strategy first(size_t route) const {
     return {route,
             {routes[route].legs.size(),
@@ -116,6 +110,7 @@ public:
 
   /// For each route, its best tactics, and then each other tactic that was tried for one leg.
   Expected<std::vector<Strategy>> rank() {
+    BFLY_TRY(routes, findRoutes(kernel, moduli, lanes()));
     if (!options.target || options.quick)
       return std::vector{first(0)};
     std::multimap<double, Strategy> ranked;
@@ -164,27 +159,35 @@ public:
   }
 
   /// One tactic stands for all the legs that follow it.
-  Expected<Strategy> parse(llvm::StringRef text) const {
+  Expected<Strategy> parse(llvm::StringRef text) {
     const auto parts = llvm::to_vector(llvm::split(text, '/'));
-    std::vector<std::string> examples;
-    for (size_t route = 0; route < routes.size(); ++route) {
-      Strategy strategy = first(route);
-      examples.push_back(spell({route, {strategy.tactics[0]}}));
-      bool fits = routes[route].name == parts[0] && parts.size() <= strategy.tactics.size() + 1;
-      for (size_t leg = 0; fits && leg + 1 < parts.size(); ++leg) {
-        const std::optional<Tactic> tactic = parseTactic(parts[leg + 1]);
-        fits = tactic.has_value();
-        std::fill(strategy.tactics.begin() + leg, strategy.tactics.end(),
-                  tactic.value_or(Tactic()));
-      }
-      if (fits)
-        return strategy;
+    std::optional<Route> route = findRoute(kernel, moduli, lanes(), parts[0]);
+    if (!route)
+      return refuse(text);
+    routes = {std::move(*route)};
+    Strategy strategy = first(0);
+    for (auto [leg, part] : llvm::enumerate(llvm::drop_begin(parts))) {
+      const std::optional<Tactic> tactic = parseTactic(part);
+      if (!tactic || leg == strategy.tactics.size())
+        return refuse(text);
+      std::fill(strategy.tactics.begin() + leg, strategy.tactics.end(), *tactic);
     }
+    return strategy;
+  }
+
+private:
+  llvm::Error refuse(llvm::StringRef text) {
+    BFLY_TRY(routes, findRoutes(kernel, moduli, lanes()));
+    std::vector<std::string> examples;
+    examples.reserve(routes.size());
+    for (size_t route = 0; route < routes.size(); ++route)
+      examples.push_back(spell({route, {first(route).tactics[0]}}));
     return errorAt(kernel.loc, "'" + text + "' is not a strategy for '" + kernel.name + "'",
                    "start from " + llvm::join(examples, " or "));
   }
 
-private:
+  unsigned lanes() const { return options.target ? options.target->lanes(moduli.program.word) : 1; }
+
   LegPlacer &placer(size_t route, size_t leg) {
     return placers.try_emplace({route, leg}, routes[route].legs[leg], moduli, options, kept)
         .first->second;
@@ -213,7 +216,6 @@ Planner::~Planner() = default;
 Expected<Plan> Planner::plan(const Kernel &kernel, const PlanOptions &options,
                              llvm::StringRef strategy) {
   KernelPlanner planner(kernel, store->moduli, options, store->kernels);
-  BFLY_CHECK(planner.findAllRoutes());
   if (!strategy.empty() && options.target) {
     BFLY_TRY(Strategy given, planner.parse(strategy));
     return planner.follow(given);
@@ -224,7 +226,6 @@ Expected<Plan> Planner::plan(const Kernel &kernel, const PlanOptions &options,
 
 Expected<std::vector<std::string>> Planner::rank(const Kernel &kernel, const PlanOptions &options) {
   KernelPlanner planner(kernel, store->moduli, options, store->kernels);
-  BFLY_CHECK(planner.findAllRoutes());
   BFLY_TRY(std::vector<Strategy> ranked, planner.rank());
   std::vector<std::string> names;
   names.reserve(ranked.size());

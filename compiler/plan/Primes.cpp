@@ -22,18 +22,6 @@ double crowding(int64_t q, WordType word) {
   return share > 1 ? 2.8 : 1 + 0.6 * share + 0.8 * share * share;
 }
 
-/// The primes that have roots for a useful number of levels. Wide words have far more than are
-/// needed, so only some with room to spare are taken.
-std::vector<int64_t> friendlyPrimes(WordType word) {
-  const int64_t step = word.bits > 16 ? 3 << 17 : 64;
-  const int64_t limit = word.bits > 16 ? word.modulus() / 32 : word.modulus();
-  std::vector<int64_t> primes;
-  for (int64_t p = step + 1; p < limit; p += step)
-    if (leastFactor(p) == p)
-      primes.push_back(p);
-  return primes;
-}
-
 /// Any representative will do for a digit, so most get room that their last level needs anyway.
 /// The last has what the bound leaves: two integers that are congruent must differ by less than
 /// the product of the primes.
@@ -80,19 +68,33 @@ double guessCost(const Ring &ring, unsigned levels, unsigned n, const Workload &
   return (workload.transforms * transform + workload.products * product + 4) * ring.n / lanes;
 }
 
-Workspace bestWorkspace(const Ring &ring, const Workload &workload, bool mayPad) {
-  std::vector<Ring> rings{ring};
+std::vector<unsigned> usualLengths(unsigned n) {
+  std::vector<unsigned> lengths{n};
   for (unsigned odd : {1, 3, 9})
-    if (mayPad)
-      rings.push_back(
-          {RingKind::Cyclic, ring.q,
-           odd * std::bit_ceil(static_cast<unsigned>(llvm::divideCeil(2 * ring.n, odd)))});
-  Workspace best{{}, 0, INFINITY};
-  for (const Ring &candidate : rings)
+    lengths.push_back(odd * std::bit_ceil(static_cast<unsigned>(llvm::divideCeil(2 * n, odd))));
+  return lengths;
+}
+
+std::optional<Workspace> bestWorkspace(const Ring &ring, llvm::ArrayRef<unsigned> lengths,
+                                       const Workload &workload) {
+  std::optional<Workspace> best;
+  for (unsigned length : lengths) {
+    const Ring candidate = length == ring.n ? ring : Ring{RingKind::Cyclic, ring.q, length};
     for (unsigned levels = !candidate.isBinomial(); levels <= candidate.maxLevels(); ++levels)
-      if (double cost = guessCost(candidate, levels, ring.n, workload); cost < best.cost)
+      if (double cost = guessCost(candidate, levels, ring.n, workload); !best || cost < best->cost)
         best = {candidate, levels, cost};
+  }
   return best;
+}
+
+std::vector<int64_t> friendlyPrimes(WordType word) {
+  const int64_t step = word.bits > 16 ? 3 << 17 : 64;
+  const int64_t limit = word.bits > 16 ? word.modulus() / 32 : word.modulus();
+  std::vector<int64_t> primes;
+  for (int64_t p = step + 1; p < limit; p += step)
+    if (leastFactor(p) == p)
+      primes.push_back(p);
+  return primes;
 }
 
 double costOf(llvm::ArrayRef<Digit> digits) {
@@ -102,11 +104,13 @@ double costOf(llvm::ArrayRef<Digit> digits) {
   return cost;
 }
 
-std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, const Workload &workload) {
+std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, llvm::ArrayRef<int64_t> primes,
+                                const Workload &workload) {
   std::multimap<double, Workspace> byValue;
-  for (int64_t p : friendlyPrimes(workload.word))
+  for (int64_t p : primes)
     if (p != ring.q) {
-      const Workspace workspace = bestWorkspace({ring.kind, p, ring.n}, workload);
+      const Workspace workspace =
+          *bestWorkspace({ring.kind, p, ring.n}, usualLengths(ring.n), workload);
       byValue.emplace(workspace.cost / std::log2(p), workspace);
     }
   auto candidates = llvm::to_vector(llvm::make_second_range(byValue));
@@ -114,14 +118,14 @@ std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, const Workload 
 
   std::vector<Digit> best;
   for (unsigned subset = 1; subset < 1U << candidates.size(); ++subset) {
-    if (static_cast<size_t>(std::popcount(subset)) > (best.empty() ? maxDigits : best.size() + 1))
+    if (static_cast<size_t>(std::popcount(subset)) > maxDigits)
       continue;
-    std::vector<Workspace> primes;
+    std::vector<Workspace> chosen;
     for (auto [bit, workspace] : llvm::enumerate(candidates))
       if (subset >> bit & 1)
-        primes.push_back(workspace);
-    if (auto digits = digitsFor(std::move(primes), bound, workload.word);
-        digits && digits->size() <= maxDigits && costOf(*digits) < costOf(best))
+        chosen.push_back(workspace);
+    if (auto digits = digitsFor(std::move(chosen), bound, workload.word);
+        digits && costOf(*digits) < costOf(best))
       best = std::move(*digits);
   }
   return best;

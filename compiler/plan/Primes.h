@@ -26,8 +26,16 @@ struct Workspace {
 /// `n` is the length before any padding.
 double guessCost(const Ring &ring, unsigned levels, unsigned n, const Workload &workload);
 
-/// Needs a prime modulus. Unless `mayPad`, the ring must be a binomial or have a level.
-Workspace bestWorkspace(const Ring &ring, const Workload &workload, bool mayPad = true);
+/// n itself, and the shortest lengths with a few factors of 3 that hold a whole product.
+std::vector<unsigned> usualLengths(unsigned n);
+
+/// Needs a prime modulus. The ring's own length suits only a binomial, or a ring that splits.
+std::optional<Workspace> bestWorkspace(const Ring &ring, llvm::ArrayRef<unsigned> lengths,
+                                       const Workload &workload);
+
+/// The primes that have roots for a useful number of levels. Wide words have far more than are
+/// needed, so only some with room to spare are taken.
+std::vector<int64_t> friendlyPrimes(WordType word);
 
 /// The integer is the sum of each digit times the product of the primes before it.
 struct Digit {
@@ -36,8 +44,10 @@ struct Digit {
   Interval range;
 };
 
-/// The cheapest primes that determine every integer of magnitude up to `bound`. Empty if none do.
-std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, const Workload &workload);
+/// The cheapest of the primes that determine every integer of magnitude up to `bound`. Empty if
+/// none do.
+std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, llvm::ArrayRef<int64_t> primes,
+                                const Workload &workload);
 double costOf(llvm::ArrayRef<Digit> digits);
 
 /// The most terms that a product in Z[x] modulo the ring's polynomial has in one coefficient.

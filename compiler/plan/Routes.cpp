@@ -1,9 +1,14 @@
 #include "plan/Routes.h"
 
+#include "front/Rules.h"
+#include "ir/Modular.h"
 #include "plan/Lifting.h"
 #include "plan/Products.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
 
 namespace bfly {
 namespace {
@@ -48,54 +53,88 @@ struct Survey {
   bool pinned = false;
 };
 
-Route directRoute(const Kernel &kernel, const Ring &ring, std::string name, double guess) {
-  Route route{std::move(name), buffersOf(kernel, ring), {{ring.q, kernel, {}}}, guess};
-  for (unsigned buffer = 0; buffer < route.buffers.size(); ++buffer)
-    route.legs[0].buffers.push_back(buffer);
-  return route;
-}
+class RouteFinder {
+public:
+  RouteFinder(const Kernel &kernel, Moduli &moduli, unsigned lanes)
+      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes),
+        survey(kernel, moduli.program, lanes), levels(survey.fewestLevels) {}
 
-/// Moves the products of coefficients, or if it may, all the products, into the best ring mod q.
-Route splitRoute(const Kernel &kernel, Modulus &modulus, const Survey &survey) {
-  const Ring &ring = modulus.program.ring;
-  const bool free = survey.onlyCoefficients && !survey.pinned;
-  // One kernel has its levels in one ring, so it pads only if it has none of its own.
-  const Workspace workspace = bestWorkspace(ring, survey.workload, free || !survey.splits);
-  Route route =
-      directRoute(kernel, ring, "split" + std::to_string(workspace.ring.n), workspace.cost);
-  for (RingExpr &expr : route.legs[0].kernel.body)
-    expr = multiplyIn(free ? withoutBases(expr) : expr, workspace, modulus, kernel.loc);
-  return route;
-}
+  std::optional<Route> written() const {
+    if (survey.workload.products == 0)
+      return direct("written", 0);
+    if (!ring.hasPrimeModulus() || (levels == 0 && !ring.isBinomial()))
+      return std::nullopt;
+    Workload workload = survey.workload;
+    workload.transforms *= survey.onlyCoefficients;
+    return direct("written", guessCost(ring, levels, ring.n, workload));
+  }
+
+  /// Whether the kernel as it is written cannot be bettered.
+  bool isSettled() const {
+    return survey.workload.products == 0 || lanes == 1 ||
+           (ring.blocks(levels) % lanes == 0 && leafDegree(ring, {levels}) <= smallDegree);
+  }
+
+  /// Moves the products of coefficients, or if it may, all the products, into a ring mod q of the
+  /// given length, or for 0, of the best.
+  std::optional<Route> split(unsigned length) const {
+    const bool free = survey.onlyCoefficients && !survey.pinned;
+    if (!ring.hasPrimeModulus() || (levels > 0 && !free))
+      return std::nullopt;
+    std::vector<unsigned> lengths = length == 0 ? usualLengths(ring.n) : std::vector{length};
+    // One kernel has its levels in one ring, so it pads only if it has none of its own.
+    llvm::erase_if(lengths, [&](unsigned n) {
+      return n != ring.n && ((survey.splits && !free) || n < 2 * ring.n || n > 8 * ring.n + 2);
+    });
+    const std::optional<Workspace> workspace = bestWorkspace(ring, lengths, survey.workload);
+    if (!workspace)
+      return std::nullopt;
+    Route route = direct("split" + std::to_string(workspace->ring.n), workspace->cost);
+    for (RingExpr &expr : route.legs[0].kernel.body)
+      expr = multiplyIn(free ? withoutBases(expr) : expr, *workspace, moduli.own(), kernel.loc);
+    return route;
+  }
+
+  std::optional<Route> lift(llvm::ArrayRef<int64_t> primes) const {
+    const bool placesOwn = kernel.byHand || kernel.contains(RingExpr::Reduce);
+    if (survey.workload.products == 0 || (ring.hasPrimeModulus() ? survey.pinned : placesOwn))
+      return std::nullopt;
+    return liftToIntegers(kernel, moduli, lanes, primes);
+  }
+
+private:
+  Route direct(std::string name, double guess) const {
+    Route route{std::move(name), buffersOf(kernel, ring), {{ring.q, kernel, {}}}, guess};
+    for (unsigned buffer = 0; buffer < route.buffers.size(); ++buffer)
+      route.legs[0].buffers.push_back(buffer);
+    return route;
+  }
+
+  const Kernel &kernel;
+  Moduli &moduli;
+  const Ring &ring;
+  unsigned lanes;
+  Survey survey;
+  unsigned levels;
+};
 
 } // namespace
 
 llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &moduli,
                                               unsigned lanes) {
-  const Ring &ring = moduli.program.ring;
-  const Survey survey(kernel, moduli.program, lanes);
-  if (survey.workload.products == 0)
-    return std::vector{directRoute(kernel, ring, "written", 0)};
-
+  const RouteFinder finder(kernel, moduli, lanes);
   std::vector<Route> routes;
-  const unsigned levels = survey.fewestLevels;
-  if (ring.hasPrimeModulus() && (levels > 0 || ring.isBinomial())) {
-    Workload workload = survey.workload;
-    workload.transforms *= survey.onlyCoefficients;
-    routes.push_back(
-        directRoute(kernel, ring, "written", guessCost(ring, levels, ring.n, workload)));
-    if (lanes == 1 || (survey.pinned && levels > 0) ||
-        (ring.blocks(levels) % lanes == 0 && leafDegree(ring, {levels}) <= smallDegree))
-      return routes;
-  }
-  if (ring.hasPrimeModulus() && (levels == 0 || survey.onlyCoefficients))
-    if (Route route = splitRoute(kernel, moduli.own(), survey);
-        routes.empty() || route.guess < routes[0].guess)
-      routes.push_back(std::move(route));
-  if (!survey.pinned ||
-      (!ring.hasPrimeModulus() && !kernel.byHand && !kernel.contains(RingExpr::Reduce)))
-    if (std::optional<Route> route = liftToIntegers(kernel, moduli, lanes))
+  auto add = [&](std::optional<Route> route) {
+    if (route)
       routes.push_back(std::move(*route));
+  };
+  add(finder.written());
+  if (!routes.empty() && finder.isSettled())
+    return routes;
+  add(finder.split(0));
+  if (routes.size() == 2 && routes[1].guess >= routes[0].guess)
+    routes.pop_back();
+  add(finder.lift(friendlyPrimes(moduli.program.word)));
   if (routes.empty())
     return errorAt(kernel.loc,
                    "cannot compile '" + kernel.name +
@@ -105,6 +144,26 @@ llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &modu
     return std::tie(a.guess, a.name) < std::tie(b.guess, b.name);
   });
   return routes;
+}
+
+std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+                               llvm::StringRef name) {
+  const RouteFinder finder(kernel, moduli, lanes);
+  if (name == "written")
+    return finder.written();
+  if (unsigned length = 0; name.consume_front("split"))
+    return name.getAsInteger(10, length) ? std::nullopt : finder.split(length);
+  if (!name.consume_front("mod"))
+    return std::nullopt;
+  std::set<int64_t> primes;
+  for (llvm::StringRef digits : llvm::split(name, 'x')) {
+    int64_t p = 0;
+    if (digits.getAsInteger(10, p) || p < 3 || p >= modulusLimit(moduli.program.word) ||
+        leastFactor(p) != p)
+      return std::nullopt;
+    primes.insert(p);
+  }
+  return finder.lift(std::vector(primes.begin(), primes.end()));
 }
 
 } // namespace bfly

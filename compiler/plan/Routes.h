@@ -26,4 +26,9 @@ struct Route {
 /// From the best guess on, and never none. With one lane, the kernel stays as written if it can.
 llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &moduli, unsigned lanes);
 
+/// The route of that name, if it suits the kernel. Tuning files hold names, so a name must be
+/// followed even where `findRoutes` would not offer it.
+std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+                               llvm::StringRef name);
+
 } // namespace bfly
