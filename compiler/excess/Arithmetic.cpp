@@ -87,8 +87,13 @@ llvm::Expected<const UnaryFunction *> Arithmetic::unary(RoutineId id, int64_t co
   BFLY_TRY(bool accepted, accepts(routine, constant));
   if (accepted) {
     BFLY_TRY(Instance instance, instantiate(routine, constant, program.word));
-    BFLY_TRY(UnaryFunction derived, UnaryFunction::derive(std::move(instance), program.ring.q));
-    function = std::make_unique<UnaryFunction>(std::move(derived));
+    auto derived = UnaryFunction::derive(std::move(instance), program.ring.q);
+    if (derived)
+      function = std::make_unique<UnaryFunction>(std::move(*derived));
+    else if (routine.fromPrelude && routine.kind == RoutineKind::Multiplier)
+      llvm::consumeError(derived.takeError());
+    else
+      return derived.takeError();
   }
   return (unaries[{id, constant}] = std::move(function)).get();
 }

@@ -21,6 +21,7 @@ public:
   llvm::Expected<std::string> describe(RoutineId id);
 
   /// A reducer that aims at `constant`, or a multiplier by it. Null if its `where` clause refuses.
+  /// A multiplier of the prelude that cannot be proved for a constant is passed over likewise.
   llvm::Expected<const UnaryFunction *> unary(RoutineId id, int64_t constant);
   /// The forms of a routine of two words. A subtractor that takes a constant has one for each of
   /// 1, 2, 4 and so on that it accepts, and any other routine has just one.

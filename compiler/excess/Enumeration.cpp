@@ -72,14 +72,26 @@ BFLY_VECTORISED size_t findExcursion(const Lane *results, size_t start, size_t c
 
 void Enumeration::Records::extend(const Lane *results, size_t count, size_t distance) {
   if (distance == 0)
-    lows = highs = {{0, results[0]}};
-  Lane lo = lows.back().value, hi = highs.back().value;
+    list = {{0, results[0], results[0]}};
+  starts.push_back(list.size() - 1);
+  Lane lo = list.back().lo, hi = list.back().hi;
   for (size_t i = 0; (i = findExcursion(results, i, count, lo, hi)) < count;)
-    for (const size_t end = i + stretch; i < end; ++i)
-      if (results[i] < lo && i < count)
-        lows.push_back({static_cast<Lane>(distance + i), lo = results[i]});
-      else if (results[i] > hi && i < count)
-        highs.push_back({static_cast<Lane>(distance + i), hi = results[i]});
+    for (const size_t end = std::min(i + stretch, count); i < end; ++i)
+      if (results[i] < lo || results[i] > hi) {
+        lo = std::min(lo, results[i]);
+        hi = std::max(hi, results[i]);
+        list.push_back({static_cast<Lane>(distance + i), lo, hi});
+      }
+}
+
+const Enumeration::Record *Enumeration::Records::lastWithin(int64_t distance) const {
+  const size_t row = distance / width;
+  const Record *record = &list[starts[row]];
+  const size_t end = row + 1 < starts.size() ? starts[row + 1] + 1 : list.size();
+  // Bisects without a branch to mispredict.
+  for (size_t size = end - starts[row]; size > 1; size -= size / 2)
+    record += record[size / 2].distance <= distance ? size / 2 : 0;
+  return record;
 }
 
 std::optional<Enumeration> Enumeration::run(const Instance &instance, int64_t least, int64_t factor,
@@ -108,16 +120,15 @@ Interval Enumeration::image(const Instance &instance, Interval inputs) const {
   Interval result = Interval::none();
   bool exact = true;
   auto look = [&](const Records &records, int64_t nearest, int64_t farthest) {
-    auto last = [&](llvm::ArrayRef<Record> list) {
-      // Bisects without a branch to mispredict.
-      const Record *record = list.data();
-      for (size_t size = list.size(); size > 1; size -= size / 2)
-        record += record[size / 2].distance <= farthest ? size / 2 : 0;
-      exact &= record->distance >= nearest;
-      return base + record->value;
-    };
-    if (farthest >= 0)
-      result = hull(result, {last(records.lows), last(records.highs)});
+    if (farthest < 0)
+      return;
+    const Record &last = *records.lastWithin(farthest);
+    result = hull(result, {base + last.lo, base + last.hi});
+    // Inputs nearer the origin do no harm, as long as both extremes moved after them.
+    if (nearest > 0) {
+      const Record &before = *records.lastWithin(nearest - 1);
+      exact &= last.lo < before.lo && last.hi > before.hi;
+    }
   };
   look(upward, inputs.lo - origin, inputs.hi - origin);
   look(downward, origin - inputs.hi, origin - inputs.lo);

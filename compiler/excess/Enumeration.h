@@ -22,16 +22,21 @@ public:
   Interval image(const Instance &instance, Interval inputs) const;
 
 private:
-  /// A result more extreme than any for an input nearer to the origin.
+  /// The extremes of the results from the origin out to a distance, where either one has just
+  /// moved.
   struct Record {
     Lane distance;
-    Lane value;
+    Lane lo;
+    Lane hi;
   };
   struct Records {
-    std::vector<Record> lows;
-    std::vector<Record> highs;
+    std::vector<Record> list;
+    /// For each row of inputs, the last record before it.
+    std::vector<Lane> starts;
 
     void extend(const Lane *results, size_t count, size_t distance);
+    /// Requires a distance within the domain.
+    const Record *lastWithin(int64_t distance) const;
   };
 
   int64_t base = 0;

@@ -30,6 +30,7 @@ bool Repair::run(int64_t allowance) {
 bool Repair::mend(const Fault &fault, unsigned attempt) {
   const Node &node = ranges.network.nodes[fault.node];
   const Interval reduced{0, ranges.program.ring.q - 1};
+  asked.clear();
   if (node.kind == Node::Accumulate)
     return mendAccumulator(fault.node);
   if (fault.kind == Fault::Link && !node.written) {
@@ -50,7 +51,7 @@ bool Repair::mend(const Fault &fault, unsigned attempt) {
 
 /// Returns whether it changed anything.
 bool Repair::require(NodeId id, Interval target) {
-  if (target.contains(ranges.hullOf(id)))
+  if (target.contains(ranges.hullOf(id)) || !asked.insert({id, target.lo, target.hi}).second)
     return false;
   const Node &node = ranges.network.nodes[id];
   if (node.kind == Node::Accumulate)

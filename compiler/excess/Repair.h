@@ -5,6 +5,7 @@
 #include "excess/Chains.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace bfly {
 
@@ -37,6 +38,8 @@ private:
   int64_t extraCost = 0;
   std::vector<NodeId> changedNodes;
   llvm::DenseMap<NodeId, unsigned> attempts;
+  /// What mending one fault has required so far. A chain of squarings has 2^k paths to each node.
+  llvm::SmallDenseSet<std::tuple<NodeId, int64_t, int64_t>, 8> asked;
 };
 
 } // namespace bfly

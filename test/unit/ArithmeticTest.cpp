@@ -55,6 +55,15 @@ protected:
     }
   }
 
+  /// Only its `where` clause may keep a routine from a constant.
+  const UnaryFunction *derive(RoutineId id, int64_t constant) {
+    const Routine &routine = opened->program.routines[id];
+    const UnaryFunction *function = take(opened->arithmetic.unary(id, constant));
+    EXPECT_EQ(function != nullptr, take(accepts(routine, constant)))
+        << routine.name << " with " << constant;
+    return function;
+  }
+
   /// Returns how many routines accepted the constant.
   int checkAll(RoutineKind kind, int64_t constant, bool constantMatters = true) {
     int checked = 0;
@@ -62,7 +71,7 @@ protected:
       if (routine.kind != kind || routine.constantName.empty() == constantMatters)
         continue;
       SCOPED_TRACE(routine.name + " with " + std::to_string(constant));
-      const UnaryFunction *function = take(opened->arithmetic.unary(id, constant));
+      const UnaryFunction *function = derive(id, constant);
       if (!function)
         continue;
       const int64_t factor = kind == RoutineKind::Multiplier ? constant : routine.factor;
@@ -99,7 +108,7 @@ TEST_P(Prelude, ConstantsThatBarelyWrapAreProvedToo) {
   for (int64_t unit : {int64_t{1}, invMod(word, q), invMod(word * word, q), k, k * k % q})
     for (int64_t m : {1, -1, 2, -2, 3, 4, 256, 4096, 65536})
       for (RoutineId id : opened->arithmetic.eligible(RoutineKind::Multiplier))
-        EXPECT_EQ(llvm::toString(opened->arithmetic.unary(id, mulMod(unit, m, q)).takeError()), "");
+        derive(id, mulMod(unit, m, q));
 }
 
 TEST_P(Prelude, AlgebraBoundsEveryResultOfTwoWords) {

@@ -41,7 +41,7 @@ INSTANTIATE_TEST_SUITE_P(, PerCoefficient,
                                          PublishedCount{"intt", 12289, 1024, 12288, 1631}));
 
 TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
-  Opened opened(lazyContract(7681, 256, 7680));
+  Opened opened(Source{take(writeProgram(lazyContract(7681, 256, 7680))) + "use montgomery;"});
   PlacedKernel placed = opened.place("ntt");
   auto searched = analyse(opened->arithmetic, placed);
   auto greedy =
