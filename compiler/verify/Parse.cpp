@@ -16,6 +16,7 @@ namespace {
 constexpr int maxNesting = 200;
 constexpr unsigned maxDefinitions = 8192;
 constexpr size_t maxLengthDigits = 4;
+constexpr size_t maxNameDigits = 9;
 
 /// LLVM recurses on brackets and along chains of metadata or types, and writes out every element of
 /// a constant vector.
@@ -47,6 +48,14 @@ Error screen(StringRef text) {
     if (previous == '<' && rest.take_while(isAlnum).size() > maxLengthDigits &&
         (isDigit(c) || rest.starts_with("u0x") || rest.starts_with("vscale")))
       return createStringError("the module has a vector that is scalable or too long");
+    // LLVM's maps of numbered values keep the greatest 32-bit numbers for their own use.
+    if (isDigit(c) && (at == 0 || !isDigit(text[at - 1]))) {
+      const StringRef digits = rest.take_while(isDigit);
+      const bool isName =
+          StringRef("%@!#^").contains(previous) || rest.substr(digits.size(), 1) == ":";
+      if (isName && digits.size() > maxNameDigits)
+        return createStringError("the module numbers a value or a label with too many digits");
+    }
     previous = c;
   }
   return Error::success();

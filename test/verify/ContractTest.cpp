@@ -34,6 +34,7 @@ TEST(Module, CannotExhaustTheStackOrTheMemory) {
   EXPECT_TRUE(failsWith(chain(100000), "over 8192 metadata nodes"));
   EXPECT_TRUE(failsWith(copy + "@g = constant <2000000000 x i16> splat (i16 1)", "too long"));
   EXPECT_TRUE(failsWith(copy + "declare void @f(<vscale x 2 x i16>)", "scalable"));
+  EXPECT_TRUE(failsWith(Kernel{.body = "%r = add V %x, %4294967295"}.text(), "too many digits"));
   EXPECT_TRUE(isProved(copy + "; " + std::string(1000, '(')));
 }
 
