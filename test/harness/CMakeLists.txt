@@ -26,9 +26,9 @@ foreach(target bfly-faulty-kernels bfly-secret-caller)
 endforeach()
 
 add_executable(bfly-harness-tests
-  ArithmeticFaultTest.cpp BoundsFaultTest.cpp ExampleTest.cpp Faults.cpp KnownAnswerTest.cpp
-  Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp RandomProgram.cpp ReductionTest.cpp
-  ReferenceTest.cpp SampleTest.cpp TargetTest.cpp)
+  ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp ExampleTest.cpp Faults.cpp
+  KnownAnswerTest.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp RandomProgram.cpp
+  ReductionTest.cpp ReferenceTest.cpp SampleTest.cpp TargetTest.cpp)
 target_link_libraries(bfly-harness-tests PRIVATE bfly-harness bfly-runtime GTest::gtest_main)
 target_compile_definitions(bfly-harness-tests PRIVATE
   BFLY_CLANG="${BFLY_CLANG}"

@@ -181,7 +181,7 @@ private:
         return (inLeaves ? "forward(" : "backward(") + expression(!inLeaves, depth - 1) + ")";
       break;
     case 3:
-      if (inLeaves && leafDegree <= 4)
+      if (inLeaves && leafDegree <= 4 && (ring.kind != Trinomial || leafDegree < ring.n))
         return "inverse(" + expression(true, depth - 1) + ")";
       break;
     case 4: {
