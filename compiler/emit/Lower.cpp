@@ -16,21 +16,25 @@ Code selectInstructions(const PlacedKernel &placed, const LowerOptions &options)
   return code;
 }
 
-} // namespace
-
-Code lower(const PlacedKernel &placed, const LowerOptions &options) {
+Code lowerPhase(const PlacedKernel &placed, const LowerOptions &options, unsigned phases) {
   Code code = selectInstructions(placed, options);
   // Checks stay in program order, so that the first to fail is the cause and not an effect.
   if (options.cpu && !options.checkBounds)
-    schedule(code, *options.cpu, options.seed);
+    schedule(code, *options.cpu, phases, options.seed);
   buildTable(code);
   return code;
+}
+
+} // namespace
+
+Code lower(const PlacedKernel &placed, const LowerOptions &options) {
+  return lowerPhase(placed, options, 1);
 }
 
 LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
   LoweredKernel lowered{&plan, {}};
   for (const Phase &phase : plan.phases)
-    lowered.phases.push_back(lower(phase.placed, options));
+    lowered.phases.push_back(lowerPhase(phase.placed, options, plan.phases.size()));
   return lowered;
 }
 

@@ -13,24 +13,24 @@ constexpr uint8_t f2 = 4, f01 = 3, f03 = 9, f12 = 6, f0123 = 15;
 
 // clang-format off
 //                     width scheduler window queue load forward opCache near far
-constexpr Core haswell{4,    48,       136,   0,    8,   8,      1200,   2.4, 1.8, Core::Fused, 0,
+constexpr Core haswell{4,    48,       136,   0,    8,   8,      1200,   2.7, 2.0, Core::Fused, 0,
   // Simple    Compare     Saturate  Shift     Multiply  WideMultiply
   {{{p15, 1},  {p15, 1},   {p15, 1}, {p0, 1},  {p0, 5},  {p0, 10, 2},
   // Shuffle   Cross       Permute      PermuteWords
     {p5, 1},   {p5, 3},    {p5, 3},     {p5, 7, 3}}}};
-constexpr Core skylake{4,    58,       144,   0,    8,   8,      1300,   2.4, 1.8, Core::Fused, 0,
+constexpr Core skylake{4,    58,       144,   0,    8,   8,      1300,   2.7, 2.0, Core::Fused, 0,
   {{{p015, 1}, {p01, 1},   {p01, 1}, {p01, 1}, {p01, 5}, {p01, 10, 2},
     {p5, 1},   {p5, 3},    {p5, 3},     {p5, 7, 2}}}};
-constexpr Core icelake{5,    80,       192,   0,    8,   8,      1950,   2.4, 2.0, Core::Fused, 0,
+constexpr Core icelake{5,    80,       192,   0,    8,   8,      1950,   2.7, 2.2, Core::Fused, 0,
   {{{p015, 1}, {p01, 1},   {p01, 1}, {p01, 1}, {p01, 5}, {p01, 10, 2},
     {p15, 1},  {p5, 3},    {p5, 3},     {p5, 7, 2}}}};
-constexpr Core zen3   {6,    64,       128,   32,   10,  12,     1650,   2.8, 2.2, Core::Halved, f01,
+constexpr Core zen3   {6,    64,       128,   32,   10,  12,     1650,   3.2, 2.4, Core::Halved, f01,
   {{{f0123, 1}, {f0123, 1}, {f01, 1}, {f12, 1}, {f03, 3}, {f03, 3},
     {f12, 1},  {f2, 3},    {f12, 7, 2}, {f12, 7, 2}}}};
-constexpr Core zen4   {6,    64,       160,   32,   10,  12,     2700,   2.8, 2.2, Core::Halved, f01,
+constexpr Core zen4   {6,    64,       160,   32,   10,  12,     2700,   3.2, 2.4, Core::Halved, f01,
   {{{f0123, 1}, {f0123, 1}, {f01, 1}, {f12, 1}, {f03, 3}, {f03, 3},
     {f12, 1},  {f2, 3},    {f12, 4},    {f12, 5}}}};
-constexpr Core zen5   {6,    96,       320,   64,   10,  12,     2500,   2.8, 2.2, Core::Full, 0,
+constexpr Core zen5   {6,    96,       320,   64,   10,  12,     2500,   3.2, 2.4, Core::Full, 0,
   {{{f0123, 2}, {f0123, 2}, {f0123, 2}, {f12, 2}, {f03, 3}, {f03, 3},
     {f12, 2},  {f12, 3},   {f12, 5},    {f12, 5}}}};
 // clang-format on

@@ -1,5 +1,6 @@
 #include "emit/schedule/Schedule.h"
 
+#include "emit/schedule/FrontEnd.h"
 #include "emit/schedule/Interleave.h"
 #include "emit/schedule/Rewrite.h"
 #include "emit/schedule/Simulate.h"
@@ -12,7 +13,7 @@ namespace bfly {
 namespace {
 
 /// The instructions that the search of one kernel may schedule, over all its trials.
-constexpr double budget = 300'000;
+constexpr size_t budget = 300'000;
 constexpr size_t mostTrials = 320;
 /// The model sees no cost in an instruction that finds a free slot, but the core's other thread
 /// would have used it.
@@ -22,14 +23,6 @@ constexpr double cyclesPerSlot = 0.05;
 /// would find lucky runs and not good schedules.
 constexpr size_t roughly = 240;
 constexpr size_t closely = 800;
-
-/// Between two passes the core drains a little, and the end of a long loop is mispredicted.
-constexpr double passCycles = 6;
-constexpr unsigned longestPredicted = 32;
-constexpr double mispredictionCycles = 16;
-constexpr double bytesPerInstruction = 6;
-/// A loop that has left the cache of decoded instructions takes this many rounds to get back in.
-constexpr double coldIterations = 2;
 
 struct Recipe {
   bool descending = false;
@@ -62,14 +55,15 @@ struct Trial {
   Recipe recipe;
   Sequence sequence;
   Allocation allocation;
-  /// For each core.
-  llvm::SmallVector<double, 2> cycles;
+  /// For the whole loop, as the mean over the cores.
+  double cycles = 0;
   double cost = HUGE_VAL;
 };
 
 class Search {
 public:
-  Search(const Loop &loop, const Code &code, const Cpu &cpu) : graph(loop, code), cpu(cpu) {
+  Search(const Loop &loop, const Code &code, const Cpu &cpu, size_t footprint)
+      : graph(loop, code), cpu(cpu), footprint(footprint) {
     addStarts(false);
   }
 
@@ -125,11 +119,14 @@ private:
     trial.sequence = interleave(graph, tiler, tiler.order(recipe.tiling), recipe.paces);
     trial.allocation = allocate(graph, trial.sequence, recipe.reserved);
     trial.recipe = std::move(recipe);
-    trial.cost = cyclesPerSlot * static_cast<double>(trial.allocation.moves.size());
+    const Pass &pass = graph.loop.pass;
+    const llvm::ArrayRef<Move> moves = trial.allocation.moves;
     for (const Core *core : cpu.cores)
-      trial.cost +=
-          trial.cycles.emplace_back(simulate(graph, trial.allocation.moves, *core, measured)) /
-          static_cast<double>(cpu.cores.size());
+      trial.cycles +=
+          passCycles(pass, simulate(graph, moves, *core, measured), moves.size(), footprint, *core);
+    trial.cycles /= static_cast<double>(cpu.cores.size());
+    trial.cost =
+        trial.cycles + cyclesPerSlot * static_cast<double>(moves.size() * pass.iterations());
     return trial;
   }
 
@@ -199,39 +196,40 @@ private:
   std::vector<Tiler> tilers;
   size_t measured = roughly;
   const Cpu &cpu;
+  const size_t footprint;
   /// The best first.
   std::vector<Trial> starts;
   std::mt19937_64 random;
 };
 
-/// What some instructions take at least, if `total` run before they run again.
-double decodingCycles(double instructions, double total, const Core &core) {
-  // Code that runs in a cycle loses nearly all of a cache that is a little too small.
-  const double missing = std::clamp((total / core.opCache - 1) * 5, 0.0, 1.0);
-  const bool near = total * bytesPerInstruction <= instructionCacheBytes;
-  return instructions * missing / (near ? core.nearRate : core.farRate);
+/// The instructions that run before any runs again. Loads of constants stand in for the spills.
+size_t footprintOf(const Code &code, unsigned phases) {
+  size_t size = 0;
+  for (const Loop &loop : code.loops)
+    size += loop.body.size();
+  return size * phases;
 }
 
 } // namespace
 
-void schedule(Code &code, const Cpu &cpu, uint64_t seed) {
+void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
   // On other targets and in part of a register, one operation may be any number of instructions.
   code.allocated = code.target->native && code.lanes == code.width();
-  double work = 0;
+  const size_t footprint = footprintOf(code, phases);
+  int64_t work = 0;
   for (const Loop &loop : code.loops)
-    work += static_cast<double>(loop.body.size() * loop.pass.iterations());
+    work += std::ssize(loop.body) * loop.pass.iterations();
 
   Buffer slots{Buffer::Temporary, "spills"};
   for (Loop &loop : code.loops) {
-    Search search(loop, code, cpu);
+    Search search(loop, code, cpu, footprint);
     if (!code.allocated) {
       loop.select(withLoads(search.graph, search.best().sequence));
       continue;
     }
     // Each loop has a share of the budget as large as its share of the time.
-    const auto share =
-        static_cast<size_t>(budget * static_cast<double>(loop.pass.iterations()) / work);
-    search.improve(std::min({share, mostTrials, loop.body.size() * mostTrials / 400}), seed);
+    const size_t share = budget * loop.pass.iterations() / std::max<int64_t>(work, 1);
+    search.improve(std::min({share, mostTrials, loop.body.size()}), seed);
     loop.body =
         rewrite(search.graph, search.best().allocation, code.lanes, code.buffers.size(), slots);
   }
@@ -240,24 +238,10 @@ void schedule(Code &code, const Cpu &cpu, uint64_t seed) {
 }
 
 double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases) {
-  std::vector<Trial> trials;
-  double total = 0;
+  double cycles = 0;
   for (const Loop &loop : code.loops)
-    total += static_cast<double>(
-        trials.emplace_back(Search(loop, code, cpu).best()).allocation.moves.size());
-
-  double sum = 0;
-  for (auto [loop, trial] : llvm::zip(code.loops, trials))
-    for (auto [core, running] : llvm::zip(cpu.cores, trial.cycles)) {
-      const auto iterations = static_cast<double>(loop.pass.iterations());
-      const auto size = static_cast<double>(trial.allocation.moves.size());
-      const double cold = std::min(iterations, coldIterations);
-      sum += passCycles + cold * std::max(running, decodingCycles(size, total * phases, *core)) +
-             (iterations - cold) * std::max(running, decodingCycles(size, size, *core));
-      if (!loop.pass.trips.empty() && loop.pass.trips.back() > longestPredicted)
-        sum += mispredictionCycles * iterations / loop.pass.trips.back();
-    }
-  return sum / static_cast<double>(cpu.cores.size());
+    cycles += Search(loop, code, cpu, footprintOf(code, phases)).best().cycles;
+  return cycles;
 }
 
 } // namespace bfly

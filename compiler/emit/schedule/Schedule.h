@@ -10,7 +10,8 @@
 
 namespace bfly {
 
-void schedule(Code &code, const Cpu &cpu, uint64_t seed);
+/// The code is one of so many phases, which share the caches for instructions.
+void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed);
 
 /// The cycles of one call, judged from the plain recipes alone.
 double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases);
