@@ -66,12 +66,46 @@ llvm::Expected<Tuning> readFile(llvm::StringRef path, llvm::StringRef text) {
   return tuning ? std::move(tuning) : damaged(llvm::toString(tuning.takeError()));
 }
 
+// What is hashed is part of the format, so it is spelled here, and not by the IR's printers.
+
+void spell(llvm::raw_ostream &os, const Type &type) {
+  os << formatv("{0} {1} {2} {3} {4} {5}", type.basis.levels, type.basis.root, type.range.lo,
+                type.range.hi, type.scale, type.polynomials());
+  os << (type.form == Type::Cache ? " cache" : type.form == Type::Plain ? "" : " companions");
+  os << (type.anyOrder ? " any" : "");
+  if (!isStandard(type.order))
+    for (unsigned index : type.order)
+      os << " " << index;
+  os << ";";
+}
+
+void spell(llvm::raw_ostream &os, const RingExpr &expr) {
+  static const std::map<RingExpr::Kind, char> signs{
+      {RingExpr::Argument, 'a'}, {RingExpr::Apply, 'b'},  {RingExpr::Reduce, 'r'},
+      {RingExpr::Add, '+'},      {RingExpr::Sub, '-'},    {RingExpr::Mul, '*'},
+      {RingExpr::Times, 't'},    {RingExpr::Inverse, '/'}};
+  os << "(" << signs.at(expr.kind) << expr.basis.levels;
+  if (expr.kind == RingExpr::Argument || expr.kind == RingExpr::Times)
+    os << " " << expr.value << " " << expr.element;
+  for (const RingExpr &operand : expr.operands)
+    spell(os, operand);
+  os << ")";
+}
+
 } // namespace
 
 std::string fingerprintOf(const Program &program) {
   std::string text;
   llvm::raw_string_ostream os(text);
-  print(os << program.word.bits, program);
+  os << formatv("{0} {1} {2} {3}", program.word.bits, toString(program.ring.kind), program.ring.q,
+                program.ring.n);
+  for (const Kernel &kernel : program.kernels) {
+    spell(os << "\n" << kernel.name << ":", kernel.result);
+    for (const Argument &argument : kernel.arguments)
+      spell(os, argument.type);
+    for (const RingExpr &expr : kernel.body)
+      spell(os, expr);
+  }
   return llvm::utohexstr(llvm::xxh3_64bits(llvm::arrayRefFromStringRef(text)), true, 16);
 }
 
@@ -101,7 +135,7 @@ llvm::Expected<Tuning> parseTuning(llvm::StringRef path, llvm::StringRef text,
   if (tuning.module != program.name)
     return refuse("for the module '" + tuning.module + "', not '" + program.name + "'");
   if (tuning.fingerprint != fingerprintOf(program))
-    return refuse("stale: the program or the prelude has changed since it was made");
+    return refuse("stale: the ring or the kernels have changed since it was made");
   for (const Kernel &kernel : program.kernels)
     if (!tuning.kernels.count(kernel.name))
       return refuse("damaged: it lacks the kernel '" + kernel.name + "'");

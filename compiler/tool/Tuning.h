@@ -29,7 +29,8 @@ struct Tuning {
   std::map<std::string, Recipe> kernels;
 };
 
-/// A hash of what the program means, so comments and layout do not change it.
+/// A hash of the word, the ring, and each kernel's name, types and function. It is the same in
+/// every version of bfly.
 std::string fingerprintOf(const Program &program);
 
 std::string toJson(const Tuning &tuning);
