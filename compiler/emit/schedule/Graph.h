@@ -28,6 +28,7 @@ struct Vertex {
 
   /// The rest are fetched when an instruction needs them.
   bool isScheduled() const { return role <= Store; }
+  bool multiplies() const { return work.unit == Unit::Multiply || work.unit == Unit::WideMultiply; }
   llvm::ArrayRef<VertexId> inputs() const {
     return {operands.data(), operands[0] == noVertex ? 0U : operands[1] == noVertex ? 1U : 2U};
   }

@@ -43,10 +43,6 @@ private:
   std::vector<uint8_t> held;
 };
 
-bool multiplies(const Vertex &vertex) {
-  return vertex.work.unit == Unit::Multiply || vertex.work.unit == Unit::WideMultiply;
-}
-
 } // namespace
 
 Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coarse,
@@ -80,14 +76,14 @@ Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coar
                live.count + growth <= coarseCounts[window[0]] + pace.spare;
       };
       if (issued == instructionsPerCycle || !llvm::all_of(graph.needs[id], isReady) ||
-          (multiplies(vertex) && multiplied == multipliesPerCycle) || !hasRoom()) {
+          (vertex.multiplies() && multiplied == multipliesPerCycle) || !hasRoom()) {
         window[kept++] = id;
         continue;
       }
       issued += vertex.role == Vertex::Compute;
-      multiplied += multiplies(vertex);
+      multiplied += vertex.multiplies();
       readyAt[id] =
-          cycle + (multiplies(vertex) || vertex.work.unit >= Unit::Cross ? pace.latency : 1);
+          cycle + (vertex.multiplies() || vertex.work.unit >= Unit::Cross ? pace.latency : 1);
       live.run(id);
       sequence.push_back(id);
     }

@@ -9,6 +9,8 @@ namespace bfly {
 namespace {
 
 constexpr unsigned none = UINT_MAX;
+/// A larger group would have too many partial results, if it made each as early as it could.
+constexpr size_t largestSorted = 16;
 
 bool startsLayer(const Instruction &user, const Instruction &operand) {
   if (user.kind == Instruction::Store)
@@ -41,6 +43,7 @@ Tiler::Tiler(const Graph &graph, bool descending)
   findLayers();
   findGroups();
   sortGroups(descending);
+  sortMembers();
 
   producers.resize(groups.size());
   siblings.resize(groups.size());
@@ -126,6 +129,29 @@ void Tiler::sortGroups(bool descending) {
     sorted.push_back(std::move(groups[group]));
   }
   groups = std::move(sorted);
+}
+
+/// The older of two instructions wins a port, so the one with more to follow it goes first.
+void Tiler::sortMembers() {
+  std::vector<int> before(graph.size()), after(graph.size());
+  auto latency = [&](VertexId id) { return graph[id].multiplies() ? 3 : 1; };
+  for (Group &group : groups) {
+    if (group.members.size() > largestSorted)
+      continue;
+    for (VertexId id : group.members)
+      for (VertexId need : graph.needs[id])
+        if (groupOf[need] == groupOf[id])
+          before[id] = std::max(before[id], before[need] + latency(need));
+    for (VertexId id : llvm::reverse(group.members)) {
+      after[id] += latency(id);
+      for (VertexId need : graph.needs[id])
+        if (groupOf[need] == groupOf[id])
+          after[need] = std::max(after[need], after[id]);
+    }
+    llvm::sort(group.members, [&](VertexId a, VertexId b) {
+      return std::tuple(before[a], -after[a], a) < std::tuple(before[b], -after[b], b);
+    });
+  }
 }
 
 std::vector<Tiler::Tile> Tiler::tilesOf(unsigned begin, unsigned end) const {

@@ -60,6 +60,7 @@ private:
   void findLayers();
   void findGroups();
   void sortGroups(bool descending);
+  void sortMembers();
   /// The tiles of the layers from `begin` to before `end`, in the order of their use.
   std::vector<Tile> tilesOf(unsigned begin, unsigned end) const;
   std::vector<int> timesOf(const Tiling &tiling) const;
