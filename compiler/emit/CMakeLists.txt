@@ -3,8 +3,9 @@ bfly_add_library(emit
           Function.cpp Header.cpp HighProducts.cpp Lower.cpp MachineCode.cpp Module.cpp
           Operations.cpp SelfTest.cpp Tables.cpp
           c/Loop.cpp c/Vectors.cpp
-          schedule/FrontEnd.cpp schedule/Graph.cpp schedule/Interleave.cpp schedule/Registers.cpp
-          schedule/Rewrite.cpp schedule/Schedule.cpp schedule/Simulate.cpp schedule/Tiles.cpp
+          schedule/FrontEnd.cpp schedule/Graph.cpp schedule/Interleave.cpp schedule/Recipe.cpp
+          schedule/Registers.cpp schedule/Rewrite.cpp schedule/Schedule.cpp schedule/Simulate.cpp
+          schedule/Tiles.cpp
   USES ir target)
 
 # The self-test's driver is compiled in as a string, so that the program needs no file beside it.

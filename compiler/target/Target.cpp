@@ -8,7 +8,7 @@ namespace bfly {
 namespace {
 
 /// The fastest first.
-const Target table[] = {
+constexpr Target table[] = {
     {"avx512", "x86-64", "+avx2,+avx512f,+avx512bw,+avx512vl", 512, 128, 32, Target::Pairs, true},
     {"avx2", "x86-64", "+avx2", 256, 128, 16, Target::Words, true},
     {"portable", "x86-64", "", 128, 128, 16, Target::Elements, false},
