@@ -21,8 +21,9 @@ void expectViolationsNamed(const Kernel &kernel) {
                .contains(word))
         continue;
       Arguments arguments = contract.complete(uniformArguments(contract, random));
-      arguments[i][random.between(0, std::min<int>(contract.ring.n, arguments[i].size()) - 1)] =
-          word;
+      // Only the words that a kernel reads are checked, and a cache is made from only some.
+      int last = std::min<int>(contract.ring.n, arguments[i].size()) - 1;
+      arguments[i][contract.output.form == Layout::Cache ? last : random.between(0, last)] = word;
       Outcome outcome = runIsolated([&] {
         kernel.runOn(arguments);
         return 0;
