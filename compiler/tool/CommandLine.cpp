@@ -154,7 +154,7 @@ public:
     add("bench", addBench, benchCommand, "Time each kernel, beside its counts and port floor",
         "bfly bench mlkem.bfly --kernel ntt --methods");
     add("tune", addTune, tuneCommand, "Time the best candidates here, and save the choice",
-        "bfly tune mlkem.bfly -o mlkem.tuning");
+        "bfly tune mlkem.bfly --candidates 2 --schedules 2 -o mlkem.tuning");
     add("check", addFile, checkCommand, "Audit routines, and reductions placed by hand",
         "bfly check mlkem.bfly");
     add("verify", addVerify, verifyCommand, "Prove LLVM IR against the contract that it carries",

@@ -3,7 +3,6 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <chrono>
-#include <random>
 
 namespace bfly {
 namespace {
@@ -33,13 +32,14 @@ double lowestDecile(std::vector<double> samples) {
   return samples[samples.size() / 10];
 }
 
-/// A kernel takes the same time on any words, so companions and caches need not be true ones.
-Inputs randomInputs(const Program &program, const Kernel &kernel) {
-  std::mt19937_64 random;
+/// A kernel takes the same time on any words, so these need only be in range.
+Inputs someInputs(const Program &program, const Kernel &kernel) {
   Inputs inputs;
-  for (const Argument &argument : kernel.arguments)
-    for (int64_t &word : inputs.emplace_back(argument.type.words(program.ring)))
-      word = argument.type.range.lo + static_cast<int64_t>(random() % argument.type.range.size());
+  for (const Argument &argument : kernel.arguments) {
+    const Interval range = argument.type.range;
+    for (auto [p, word] : llvm::enumerate(inputs.emplace_back(argument.type.words(program.ring))))
+      word = range.lo + static_cast<int64_t>(p * p) % range.size();
+  }
   return inputs;
 }
 
@@ -47,7 +47,7 @@ Inputs randomInputs(const Program &program, const Kernel &kernel) {
 
 std::vector<Timing> timeRivals(const Program &program, const Kernel &kernel,
                                llvm::ArrayRef<Jit::Entry> rivals) {
-  const Arrays arrays(program, kernel, randomInputs(program, kernel));
+  const Arrays arrays(program, kernel, someInputs(program, kernel));
   auto time = [&](Jit::Entry entry, size_t calls) {
     // The first call brings this rival's code back into the caches.
     entry(arrays.pointers());

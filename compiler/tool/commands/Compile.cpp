@@ -160,10 +160,7 @@ std::vector<std::vector<Inputs>> findWorstCases(Pipeline &pipeline, const Build 
   return cases;
 }
 
-} // namespace
-
-Error compileCommand(Session &session, const CompileOptions &given) {
-  BFLY_TRY(const CompileOptions options, complete(given));
+Error compile(Session &session, const CompileOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_CHECK(checkTarget(options, pipeline->settings));
   if (options.stage)
@@ -180,6 +177,13 @@ Error compileCommand(Session &session, const CompileOptions &given) {
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});
   return writeFiles(files, session.inputs);
+}
+
+} // namespace
+
+Error compileCommand(Session &session, const CompileOptions &options) {
+  BFLY_TRY(const CompileOptions completed, complete(options));
+  return compile(session, completed);
 }
 
 } // namespace bfly
