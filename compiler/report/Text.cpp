@@ -58,9 +58,11 @@ public:
   }
 
 private:
-  /// A level that comes round again belongs to another use of the same transform.
+  /// Levels that turn back belong to another use of the same transform.
   bool continues(size_t first, size_t next) const {
-    return network.stages[next].level != network.stages[first].level;
+    auto rises = [&](size_t to) { return network.stages[to].level > network.stages[to - 1].level; };
+    return network.stages[next].level != network.stages[next - 1].level &&
+           rises(next) == rises(first + 1);
   }
 
   void writeGroup(const Group &group) {
