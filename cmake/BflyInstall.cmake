@@ -17,8 +17,8 @@ install(FILES cmake/bflyConfig.cmake cmake/BflyKernels.cmake
 
 # The manual keeps the layout of the source tree, so that its links hold.
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC
-        REGEX "/examples/CMakeLists.txt$|/(target|build|Cargo.lock)$" EXCLUDE)
+install(DIRECTORY docs examples runtime TYPE DOC
+        REGEX "/(examples|runtime)/CMakeLists.txt$|/(target|build|Cargo.lock)$" EXCLUDE)
 install(DIRECTORY dsl/prelude DESTINATION ${CMAKE_INSTALL_DOCDIR}/dsl
         FILES_MATCHING PATTERN *.bfly)
 

@@ -79,7 +79,7 @@ find_cargo() {
   local minor
   minor=$(cargo --version 2>/dev/null | cut -d. -f2) || minor=0
   if ((minor < 85)); then
-    install_missing build-essential ca-certificates rustc-web cargo-web
+    install_missing build-essential ca-certificates rustc-web cargo-web rustfmt-web
     export PATH=/usr/bin:$PATH
   fi
 }
