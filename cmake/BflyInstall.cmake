@@ -3,8 +3,15 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# For an LLVM that is not on the loader's own path.
-set_target_properties(bfly PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# Only an LLVM outside the system's folders needs a run path. Debian's is reached by a link from its
+# development package, and a run path to that link would hide the package that bfly depends on.
+get_target_property(llvm_library LLVM LOCATION)
+file(REAL_PATH ${llvm_library} llvm_library)
+cmake_path(GET llvm_library PARENT_PATH llvm_folder)
+if(NOT llvm_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+  set_target_properties(bfly PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 set_target_properties(bfly-runtime PROPERTIES EXPORT_NAME runtime)
 install(TARGETS bfly bfly-runtime EXPORT bfly INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
