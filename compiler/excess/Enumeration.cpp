@@ -68,6 +68,24 @@ BFLY_VECTORISED size_t findExcursion(const Lane *results, size_t start, size_t c
   return count;
 }
 
+BFLY_VECTORISED Interval extremesOf(const Lane *results, size_t count) {
+  Lane lo = UINT16_MAX, hi = 0;
+  for (size_t i = 0; i < count; ++i) {
+    lo = std::min(lo, results[i]);
+    hi = std::max(hi, results[i]);
+  }
+  return {lo, hi};
+}
+
+/// The least and greatest result, less `least`.
+Interval scan(const Instance &instance, Interval inputs, int64_t least) {
+  RowEvaluator evaluator(instance);
+  Interval found = Interval::none();
+  for (int64_t x = inputs.lo; x <= inputs.hi; x += width)
+    found = hull(found, extremesOf(evaluator.run(x, 1, least), std::min<size_t>(width, inputs.hi - x + 1)));
+  return found;
+}
+
 } // namespace
 
 void Enumeration::Records::extend(const Lane *results, size_t count, size_t distance) {
@@ -135,14 +153,8 @@ Interval Enumeration::image(const Instance &instance, Interval inputs) const {
   if (exact)
     return result;
   auto [entry, isNew] = otherImages.try_emplace(inputs);
-  if (isNew) {
-    Lane lo = UINT16_MAX, hi = 0;
-    for (Lane value : tabulate(instance, inputs, base)) {
-      lo = std::min(lo, value);
-      hi = std::max(hi, value);
-    }
-    entry->second = {base + lo, base + hi};
-  }
+  if (isNew)
+    entry->second = scan(instance, inputs, base) + Interval{base, base};
   return entry->second;
 }
 
