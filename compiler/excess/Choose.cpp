@@ -11,7 +11,7 @@ using Options = std::vector<std::optional<RoutineId>>;
 
 /// The network for one factor of the product routine.
 struct Layout {
-  std::unique_ptr<Network> network;
+  std::shared_ptr<Network> network;
   std::shared_ptr<const Flow> flow;
   /// For each kind of node, how many a call executes.
   std::array<int64_t, Node::Accumulate + 1> counts{};
@@ -24,17 +24,17 @@ public:
       : arithmetic(arithmetic), kernel(kernel), layOut(layOut), objective(objective),
         effort(effort) {}
 
-  llvm::Expected<Choice> run() {
+  llvm::Expected<std::vector<Choice>> run() {
     BFLY_TRY(auto candidates, listCandidates());
     // A sample can mislead, so it never has the last word on whether a kernel compiles.
     for (bool sampleFirst : {true, false}) {
       for (const auto &[cost, methods] : candidates) {
-        if (best && cost >= worthTrying)
+        if (cost >= worthTrying)
           break;
         BFLY_CHECK(consider(methods, sampleFirst));
       }
-      if (best)
-        return Choice{std::move(bestLayout->network), std::move(best)};
+      if (!leaders.empty())
+        return finalists();
     }
     return errorAt(kernel.loc,
                    "cannot compile '" + kernel.name + "': " +
@@ -44,6 +44,16 @@ public:
   }
 
 private:
+  /// The first leader has the cheapest arithmetic and the most reductions, of which a search may
+  /// save a good part.
+  std::vector<Choice> finalists() {
+    std::vector<Choice> chosen;
+    if (effort == Effort::Full && leaders.size() > 1 && leaders.front().cost < least + least / 8)
+      chosen.push_back(std::move(leaders.front()));
+    chosen.push_back(std::move(leaders.back()));
+    return chosen;
+  }
+
   llvm::Expected<Layout *> layoutFor(std::optional<RoutineId> product) {
     int64_t factor = 1;
     if (product) {
@@ -53,7 +63,7 @@ private:
     auto [entry, isNew] = layouts.try_emplace(factor);
     Layout &layout = entry->second;
     if (isNew) {
-      layout.network = std::make_unique<Network>(layOut(factor));
+      layout.network = std::make_shared<Network>(layOut(factor));
       layout.flow = std::make_shared<Flow>(*layout.network);
       for (auto [id, node] : llvm::enumerate(layout.network->nodes))
         layout.counts[node.kind] += layout.network->words(id) / layout.network->lanes;
@@ -132,8 +142,7 @@ private:
       least = cost + reductions;
       // Dearer arithmetic seldom spares half the reductions, so an estimate does not count on it.
       worthTrying = effort == Effort::Full ? least : cost + reductions / 2;
-      best = std::move(ranges);
-      bestLayout = layout;
+      leaders.push_back({layout->network, std::move(ranges), least});
     }
     return llvm::Error::success();
   }
@@ -145,8 +154,8 @@ private:
   Effort effort;
   std::map<int64_t, Layout> layouts;
 
-  std::unique_ptr<Ranges> best;
-  Layout *bestLayout = nullptr;
+  /// Each was the best when it was tried.
+  std::vector<Choice> leaders;
   int64_t least = INT64_MAX;
   int64_t worthTrying = INT64_MAX;
   std::optional<Failure> failure;
@@ -154,7 +163,7 @@ private:
 
 } // namespace
 
-llvm::Expected<Choice> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
+llvm::Expected<std::vector<Choice>> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
                                      LayoutFunction layOut, Objective objective, Effort effort) {
   return Chooser(arithmetic, kernel, layOut, objective, effort).run();
 }

@@ -10,12 +10,14 @@
 namespace bfly {
 
 struct Choice {
-  std::unique_ptr<Network> network;
+  std::shared_ptr<Network> network;
   /// A sound placement on that network, by the greedy rule.
   std::unique_ptr<Ranges> ranges;
+  int64_t cost = 0;
 };
 
-llvm::Expected<Choice> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
+/// The best by the greedy rule, and with full effort, any rival that a search might make better.
+llvm::Expected<std::vector<Choice>> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
                                      LayoutFunction layOut, Objective objective, Effort effort);
 
 } // namespace bfly

@@ -9,29 +9,56 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
+namespace {
+
+bool isByHand(const Ranges &ranges) {
+  return ranges.kernel.byHand || llvm::any_of(ranges.network.nodes, [](const Node &node) {
+           return node.written.has_value();
+         });
+}
+
+int64_t arithmeticCost(const Ranges &ranges) {
+  int64_t cost = 0;
+  for (auto [id, node] : llvm::enumerate(ranges.network.nodes))
+    if (ranges.routine(id) || llvm::is_contained({Node::Add, Node::Sub, Node::Accumulate}, node.kind))
+      cost += ranges.arithmetic.cost(ranges.routine(id)) * ranges.network.words(id);
+  return cost / ranges.network.lanes;
+}
+
+/// Takes a greedy placement to the cheapest that the effort finds.
+llvm::Expected<Placement::Quality> refine(Choice &choice, Objective objective, Effort effort) {
+  Ranges &ranges = *choice.ranges;
+  Chains chains(ranges, objective);
+  if (effort == Effort::Full)
+    improve(ranges, chains);
+  // A count of reductions, or an audit of them, is about one method throughout.
+  if (objective == Objective::Instructions && !isByHand(ranges))
+    BFLY_CHECK(substituteMethods(ranges, chains, effort));
+  const bool optimal = effort == Effort::Full && searchExhaustively(ranges, chains);
+  prune(ranges, chains);
+  choice.cost = arithmeticCost(ranges) + chains.total();
+  if (isByHand(ranges))
+    return Placement::ByHand;
+  return optimal ? Placement::Optimal : Placement::Irredundant;
+}
+
+} // namespace
 
 llvm::Expected<PlacedKernel> placeKernel(Arithmetic &arithmetic, const Kernel &kernel,
                                          LayoutFunction layOut, Objective objective,
                                          Effort effort) {
-  BFLY_TRY(Choice choice, chooseMethods(arithmetic, kernel, layOut, objective, effort));
-  Ranges &ranges = *choice.ranges;
-  Chains chains(ranges, objective);
-  const bool byHand = kernel.byHand || llvm::any_of(ranges.network.nodes, [](const Node &node) {
-                        return node.written.has_value();
-                      });
-
+  BFLY_TRY(auto finalists, chooseMethods(arithmetic, kernel, layOut, objective, effort));
   Placement placement;
-  if (effort == Effort::Full)
-    improve(ranges, chains);
-  // A count of reductions, or an audit of them, is about one method throughout.
-  if (objective == Objective::Instructions && !byHand)
-    BFLY_CHECK(substituteMethods(ranges, chains, effort));
-  if (effort == Effort::Full && searchExhaustively(ranges, chains))
-    placement.quality = Placement::Optimal;
-  prune(ranges, chains);
-  if (byHand)
-    placement.quality = Placement::ByHand;
+  Choice choice;
+  for (Choice &finalist : finalists) {
+    BFLY_TRY(Placement::Quality quality, refine(finalist, objective, effort));
+    if (!choice.ranges || finalist.cost < choice.cost) {
+      choice = std::move(finalist);
+      placement.quality = quality;
+    }
+  }
 
+  Ranges &ranges = *choice.ranges;
   placement.methods = ranges.methods;
   placement.chains = ranges.allChains();
   for (NodeId id = 0; id < ranges.flow.size(); ++id) {

@@ -41,8 +41,8 @@ INSTANTIATE_TEST_SUITE_P(, PerCoefficient,
                                          PublishedCount{"intt", 12289, 1024, 12288, 1631}));
 
 TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
-  Opened opened(Source{take(writeProgram(lazyContract(7681, 256, 7680))) + "use montgomery;"});
-  PlacedKernel placed = opened.place("ntt");
+  Opened opened(Source{take(writeProgram(lazyContract(12289, 256, 12288))) + "use montgomery;"});
+  PlacedKernel placed = opened.place("intt");
   auto searched = analyse(opened->arithmetic, placed);
   auto greedy =
       take(Ranges::create(opened->arithmetic, *placed.kernel,
