@@ -49,7 +49,7 @@ llvm::ArrayRef<Chains::Step> Chains::stepsFrom(Interval range, bool aimed) {
     if (reducer.domain().contains(range) &&
         (aimed || ranges.program.routines[id].constantName.empty()))
       if (const Interval result = reducer.image(range); !result.contains(range))
-        entry->second.push_back({id, result});
+        entry->second.emplace_back(id, result);
   }
   return entry->second;
 }

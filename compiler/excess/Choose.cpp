@@ -164,7 +164,8 @@ private:
 } // namespace
 
 llvm::Expected<std::vector<Choice>> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
-                                     LayoutFunction layOut, Objective objective, Effort effort) {
+                                                  LayoutFunction layOut, Objective objective,
+                                                  Effort effort) {
   return Chooser(arithmetic, kernel, layOut, objective, effort).run();
 }
 

@@ -18,6 +18,7 @@ struct Choice {
 
 /// The best by the greedy rule, and with full effort, any rival that a search might make better.
 llvm::Expected<std::vector<Choice>> chooseMethods(Arithmetic &arithmetic, const Kernel &kernel,
-                                     LayoutFunction layOut, Objective objective, Effort effort);
+                                                  LayoutFunction layOut, Objective objective,
+                                                  Effort effort);
 
 } // namespace bfly

@@ -82,7 +82,8 @@ Interval scan(const Instance &instance, Interval inputs, int64_t least) {
   RowEvaluator evaluator(instance);
   Interval found = Interval::none();
   for (int64_t x = inputs.lo; x <= inputs.hi; x += width)
-    found = hull(found, extremesOf(evaluator.run(x, 1, least), std::min<size_t>(width, inputs.hi - x + 1)));
+    found = hull(
+        found, extremesOf(evaluator.run(x, 1, least), std::min<size_t>(width, inputs.hi - x + 1)));
   return found;
 }
 

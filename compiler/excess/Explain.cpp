@@ -37,7 +37,7 @@ std::string describe(const Ranges &ranges, const Fault &fault) {
 std::vector<Reduction> listReductions(const Ranges &ranges) {
   std::vector<Reduction> reductions;
   for (NodeId id = 0; id < ranges.flow.size(); ++id) {
-    const Chain chain = ranges.chain(id);
+    const Chain &chain = ranges.chain(id);
     for (unsigned link = 0; link < chain.size(); ++link) {
       Reduction &reduction = reductions.emplace_back();
       reduction.node = id;

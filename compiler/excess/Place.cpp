@@ -20,7 +20,8 @@ bool isByHand(const Ranges &ranges) {
 int64_t arithmeticCost(const Ranges &ranges) {
   int64_t cost = 0;
   for (auto [id, node] : llvm::enumerate(ranges.network.nodes))
-    if (ranges.routine(id) || llvm::is_contained({Node::Add, Node::Sub, Node::Accumulate}, node.kind))
+    if (ranges.routine(id) ||
+        llvm::is_contained({Node::Add, Node::Sub, Node::Accumulate}, node.kind))
       cost += ranges.arithmetic.cost(ranges.routine(id)) * ranges.network.words(id);
   return cost / ranges.network.lanes;
 }

@@ -101,7 +101,7 @@ private:
     llvm::ArrayRef<BinaryFunction> forms;
   };
 
-  Ranges(Arithmetic &arithmetic, const Kernel &kernel, std::shared_ptr<const Flow> flow,
+  Ranges(Arithmetic &arithmetic, const Kernel &kernel, std::shared_ptr<const Flow> shared,
          Methods methods, Precision precision);
   llvm::Expected<bool> bindAll();
   llvm::Expected<bool> bind(NodeId id, Binding &binding);
