@@ -109,7 +109,8 @@ size_t footprintOf(const Code &code, unsigned phases) {
   size_t size = 0;
   for (const Loop &loop : code.loops)
     size += loop.body.size();
-  return size * phases;
+  // The last of several phases only recombines, and the others are alike.
+  return size * std::max(phases - 1, 1U);
 }
 
 } // namespace
