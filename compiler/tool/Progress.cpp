@@ -32,14 +32,15 @@ Progress::~Progress() {
 void Progress::show(const std::string &activity) {
   std::unique_lock lock(mutex);
   int width = 0;
-  while (!over) {
-    const auto seconds = std::chrono::floor<std::chrono::seconds>(Clock::now() - started);
+  std::chrono::seconds seconds;
+  do {
+    seconds = std::chrono::floor<std::chrono::seconds>(Clock::now() - started);
     // A line that wraps could not be overwritten.
     if (seconds.count() > 0)
       width = std::fprintf(stderr, "\rbfly: %.60s (%d s)", activity.c_str(),
                            static_cast<int>(seconds.count()));
-    ended.wait_until(lock, started + seconds + std::chrono::seconds(1));
-  }
+  } while (
+      !ended.wait_until(lock, started + seconds + std::chrono::seconds(1), [&] { return over; }));
   if (width > 0)
     std::fprintf(stderr, "\r%*s\r", width, "");
 }
