@@ -1,6 +1,7 @@
 #include "excess/UnaryFunction.h"
 
 #include "excess/Trials.h"
+#include "ir/Modular.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -39,7 +40,7 @@ llvm::Expected<UnaryFunction> UnaryFunction::derive(Instance instance, int64_t q
   return function;
 }
 
-std::vector<std::pair<int64_t, int64_t>> UnaryFunction::survey(Interval inputs) const {
+std::vector<std::pair<int64_t, int64_t>> UnaryFunction::survey(Interval inputs, int64_t q) const {
   std::vector<std::pair<int64_t, int64_t>> pairs;
   if (enumeration) {
     pairs.reserve(inputs.size());
@@ -52,6 +53,15 @@ std::vector<std::pair<int64_t, int64_t>> UnaryFunction::survey(Interval inputs) 
        depth += 1 + count++ * inputs.size() / (surveySize * surveySize))
     for (int64_t x : {inputs.lo + depth, inputs.hi - depth})
       pairs.emplace_back((*this)(x), x);
+  // A result at the very edge fixes its input mod q, and the outermost such inputs may give it.
+  const Interval results = image(inputs);
+  const int64_t inverse = invMod(factor(), q);
+  for (int64_t depth = 0; depth < surveySize / 4; ++depth)
+    for (int64_t result : {results.lo + depth, results.hi - depth})
+      for (int64_t x : {inputs.lo + modulo(result * inverse - inputs.lo, q),
+                        inputs.hi - modulo(inputs.hi - result * inverse, q)})
+        if (inputs.contains(x) && (*this)(x) == result)
+          pairs.emplace_back(result, x);
   return pairs;
 }
 

@@ -26,7 +26,7 @@ public:
     return enumeration ? enumeration->image(instance, inputs) : proof.image(inputs);
   }
   /// Pairs of a result and its input: for every input in 16-bit words, and otherwise for a sample.
-  std::vector<std::pair<int64_t, int64_t>> survey(Interval inputs) const;
+  std::vector<std::pair<int64_t, int64_t>> survey(Interval inputs, int64_t q) const;
 
 private:
   explicit UnaryFunction(Instance instance) : instance(std::move(instance)) {}

@@ -5,6 +5,7 @@
 #include "ir/Modular.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 #include <numeric>
 #include <random>
@@ -50,10 +51,18 @@ public:
     if (auto [function, input] = unaryAt(point); function)
       return pushThrough(*function, input, sign);
     if (offsetOfSum(point)) {
-      push(operand(point, 0), sign);
-      return push(operand(point, 1), node.kind == Node::Sub ? -sign : sign);
+      // A word that is both added and multiplied goes to its end first, and then gives way.
+      const unsigned first = isArgument(lookThrough(operand(point, 1)));
+      for (unsigned k : {first, 1 - first})
+        push(operand(point, k), k == 1 && node.kind == Node::Sub ? -sign : sign);
+      return;
     }
-    Interval range = rangeAt(point);
+    const Interval range = rangeAt(point);
+    if (isArgument(point) && !wordAt(point.element)) {
+      choose(point.element, sign > 0 ? range.hi : range.lo);
+      pushed.insert(&wordAt(point.element));
+      return;
+    }
     for (int64_t slack = 0; slack < range.size(); slack += slack / 4 + 1)
       if (attempt(point, sign > 0 ? range.hi - slack : range.lo + slack, 200))
         return;
@@ -102,6 +111,24 @@ private:
     return ranges.binary(id) ? ranges.binary(id)->offset() : 0;
   }
 
+  /// Requires a point that has been looked through.
+  bool isArgument(Point point) const {
+    const Node &node = network.nodes[point.element.node];
+    return point.links == 0 && node.operands.empty() && !network.passes[node.pass].uniform;
+  }
+
+  /// A point's range, which is one value if it follows from one word that is already chosen.
+  Interval freedomAt(Point point) {
+    Point source = lookThrough(point);
+    const auto [function, input] = unaryAt(source);
+    if (function)
+      source = lookThrough(input);
+    if (!isArgument(source) || !wordAt(source.element))
+      return rangeAt(point);
+    const int64_t word = *wordAt(source.element), value = function ? (*function)(word) : word;
+    return {value, value};
+  }
+
   /// Skips nodes that only move a value.
   Point lookThrough(Point point) const {
     while (point.links == 0) {
@@ -125,10 +152,23 @@ private:
     return {nullptr, point};
   }
 
+  /// Moves a word that was only pushed to an end, as far as its product gains more than it loses.
+  void giveWay(const UnaryFunction &function, Point input, int sign) {
+    int64_t &word = *wordAt(input.element);
+    const int64_t end = word;
+    auto gain = [&](auto pair) { return sign * pair.first - std::abs(pair.second - end); };
+    const auto pairs = function.survey(intersect(rangeAt(input), {end - q / 4, end + q / 4}), q);
+    word = llvm::max_element(pairs, [&](auto a, auto b) { return gain(a) < gain(b); })->second;
+    totalFuel -= static_cast<int64_t>(pairs.size()) / 64;
+  }
+
   /// Tries inputs from the best result down, skipping ever more of them.
   void pushThrough(const UnaryFunction &function, Point input, int sign) {
+    if (const Point source = lookThrough(input);
+        isArgument(source) && pushed.erase(&wordAt(source.element)))
+      return giveWay(function, source, sign);
     Interval range = rangeAt(input);
-    std::vector<std::pair<int64_t, int64_t>> ranked = function.survey(range);
+    std::vector<std::pair<int64_t, int64_t>> ranked = function.survey(range, q);
     totalFuel -= static_cast<int64_t>(ranked.size()) / 64;
     for (int64_t &result : llvm::make_first_range(ranked))
       result *= -sign;
@@ -198,8 +238,11 @@ private:
   bool reachSum(Point point, int64_t target, unsigned tries) {
     const int sign = network.nodes[point.element.node].kind == Node::Sub ? -1 : 1;
     Point left = operand(point, 0), right = operand(point, 1);
-    Interval a = rangeAt(left), b = sign > 0 ? rangeAt(right) : Interval{} - rangeAt(right);
-    Interval possible = intersect(a, Interval{target, target} - b);
+    const Interval a = freedomAt(left),
+                   b = sign > 0 ? freedomAt(right) : Interval{} - freedomAt(right);
+    const Interval possible = intersect(a, Interval{target, target} - b);
+    if (possible.empty())
+      return false;
     int64_t fair = a.lo + static_cast<int64_t>(Integer{target - a.lo - b.lo} * a.size() /
                                                (a.size() + b.size()));
     int64_t spread = possible.size() * (tries + 1) / 16;
@@ -219,12 +262,16 @@ private:
            reach(operand(point, 1), b);
   }
 
-  bool choose(Element load, int64_t value) {
+  std::optional<int64_t> &wordAt(Element load) {
     const Node &node = network.nodes[load.node];
     const unsigned lane = node.kind == Node::Load ? load.index % network.lanes : 0;
     const int64_t address =
         network.passes[node.pass].address(node.access, load.index / network.lanes);
-    std::optional<int64_t> &word = chosen[node.access.buffer][address + lane];
+    return chosen[node.access.buffer][address + lane];
+  }
+
+  bool choose(Element load, int64_t value) {
+    std::optional<int64_t> &word = wordAt(load);
     if (!word) {
       word = value;
       trail.push_back(&word);
@@ -240,6 +287,8 @@ private:
   /// For each word of each argument's buffer.
   std::vector<std::vector<std::optional<int64_t>>> chosen;
   std::vector<std::optional<int64_t> *> trail;
+  /// The words that are at an end of their range only to make a sum large.
+  llvm::SmallPtrSet<std::optional<int64_t> *, 16> pushed;
   int64_t fuel = 0;
 };
 

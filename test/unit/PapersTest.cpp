@@ -87,11 +87,11 @@ TEST(LongaNaehrig, TwoFoldsMayLeaveANegativeWord) {
 }
 
 TEST(HandPlacements, TheAutomaticOnesCostNoMore) {
-  for (auto [name, kernel] : {std::pair<const char *, std::string>("seiler-7681", "ntt"),
-                              {"seiler-12289", "ntt"},
-                              {"seiler-12289", "intt"},
-                              {"longa-naehrig", "ntt"},
-                              {"longa-naehrig", "intt"}}) {
+  for (const auto &[name, kernel] : {std::pair<const char *, std::string>("seiler-7681", "ntt"),
+                                     {"seiler-12289", "ntt"},
+                                     {"seiler-12289", "intt"},
+                                     {"longa-naehrig", "ntt"},
+                                     {"longa-naehrig", "intt"}}) {
     const Opened opened(paper(name));
     for (Machine machine : {Machine::Scalar, Machine::Vector})
       EXPECT_LE(costOf(opened.place(kernel, machine), opened->arithmetic),
