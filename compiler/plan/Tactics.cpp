@@ -93,12 +93,13 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
   const bool few = total <= 3 * size_t{registers};
   if (total > registers && few)
     knobs.push_back({&Tactic::unroll, {1}});
+  // Both shorten the code, and a smaller batch costs less time than a smaller block.
+  if (total > registers / 2 && kernel.contains(RingExpr::Mul))
+    knobs.push_back({&Tactic::batch, {registers / 2}});
   if (transforms && vectors > registers)
     knobs.push_back({&Tactic::block, {registers / 2}});
   if (transforms && few && (total > registers || kernel.arguments.size() > 1))
     knobs.push_back({&Tactic::block, {0}});
-  if (total > registers / 2 && kernel.contains(RingExpr::Mul))
-    knobs.push_back({&Tactic::batch, {registers / 2}});
   return knobs;
 }
 
