@@ -101,8 +101,7 @@ private:
   }
 
   Step onLeaves(Step step, Basis basis) const {
-    const Ring &own = program.ring;
-    const Ring ring = step.length == own.n ? own : Ring{RingKind::Cyclic, own.q, step.length};
+    const Ring ring = ringOfLength(program.ring, step.length);
     step.degree = leafDegree(ring, basis);
     step.constants = blockConstants(ring, basis, basis.levels);
     return step;

@@ -70,6 +70,11 @@ struct Step {
   static constexpr unsigned maxStraightDegree = 12;
 };
 
+/// The ring that values of some length are in: the program's own, or a padded one.
+inline Ring ringOfLength(const Ring &own, unsigned length) {
+  return length == own.n ? own : Ring{RingKind::Cyclic, own.q, length};
+}
+
 /// Operands come before their users.
 using Steps = std::vector<Step>;
 

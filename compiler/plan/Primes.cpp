@@ -79,7 +79,7 @@ std::optional<Workspace> bestWorkspace(const Ring &ring, llvm::ArrayRef<unsigned
                                        const Workload &workload) {
   std::optional<Workspace> best;
   for (unsigned length : lengths) {
-    const Ring candidate = length == ring.n ? ring : Ring{RingKind::Cyclic, ring.q, length};
+    const Ring candidate = ringOfLength(ring, length);
     for (unsigned levels = !candidate.isBinomial(); levels <= candidate.maxLevels(); ++levels)
       if (double cost = guessCost(candidate, levels, ring.n, workload); !best || cost < best->cost)
         best = {candidate, levels, cost};

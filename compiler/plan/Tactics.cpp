@@ -68,8 +68,7 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
       (expr.transform->forward ? forward : inverse) |=
           !expr.transform->forward || expr.transform->ring.kind == RingKind::Cyclic;
   });
-  const Ring ring =
-      length == program.ring.n ? program.ring : Ring{RingKind::Cyclic, program.ring.q, length};
+  const Ring ring = ringOfLength(program.ring, length);
   kernel.forEachExpr([&](const RingExpr &expr) {
     if (expr.kind == RingExpr::Mul)
       degree = std::max(degree, leafDegree(ring, expr.basis));
