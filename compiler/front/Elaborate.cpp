@@ -249,7 +249,8 @@ private:
 
   /// Charges for a table before it is made, given the terms of one of its n entries.
   Error countTable(syntax::Token name, size_t terms) {
-    if ((tableTerms += terms * program.ring.n) <= maxTableTerms)
+    tableTerms += terms * program.ring.n;
+    if (tableTerms <= maxTableTerms)
       return Error::success();
     return errorAt(name.loc(), "the program's orders and transforms expand past the limit of 2^24 "
                                "constant terms");

@@ -97,7 +97,8 @@ public:
 private:
   Error spend(size_t count, llvm::SMLoc loc) {
     const size_t limit = std::min(maxOperations, maxWork / program.ring.n);
-    if ((operations += count) <= limit)
+    operations += count;
+    if (operations <= limit)
       return Error::success();
     return errorAt(loc, formatv("this kernel has more than the limit of {0} operations", limit));
   }
