@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -214,6 +215,11 @@ void Importer::importSelect(const SelectInst &select) {
 }
 
 void Importer::importCall(const CallInst &call) {
+  // A jump to the next instruction does nothing.
+  if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
+      assembly && assembly->getAsmString() == "jmp 1f\n1:" &&
+      assembly->getDialect() == InlineAsm::AD_ATT && assembly->getConstraintString().empty())
+    return;
   const bool givesWords = call.getType()->isIntOrIntVectorTy(width.bits);
   const Intrinsic::ID id =
       call.getCalledFunction() ? call.getIntrinsicID() : Intrinsic::not_intrinsic;
