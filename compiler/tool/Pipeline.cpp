@@ -101,7 +101,7 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target,
 }
 
 Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target) {
-  const Recipe recipe = settings.recipeFor(program, kernel, target);
+  const TunedChoice recipe = settings.choiceFor(program, kernel, target);
   Expected<Plan *> plan = place(kernel, target, recipe.strategy);
   if (plan || recipe.strategy.empty() || !settings.options.strategies.empty())
     return plan;
@@ -120,7 +120,7 @@ Expected<Build> Pipeline::build(llvm::ArrayRef<Kernel> kernels, LowerOptions low
       BFLY_TRY(const Plan *plan, place(kernel, target));
       const Progress progress("scheduling " + kernel.name);
       lowering.target = target;
-      lowering.seed = settings.recipeFor(program, kernel, target).seed;
+      lowering.seed = settings.choiceFor(program, kernel, target).seed;
       variant.kernels.push_back(lower(*plan, lowering));
     }
   }

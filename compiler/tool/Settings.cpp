@@ -71,9 +71,9 @@ Error Settings::readTuning(Session &session, const Program &program) {
   return Error::success();
 }
 
-Recipe Settings::recipeFor(const Program &program, const Kernel &kernel,
-                           const Target *target) const {
-  Recipe recipe;
+TunedChoice Settings::choiceFor(const Program &program, const Kernel &kernel,
+                                const Target *target) const {
+  TunedChoice recipe;
   if (tuning && target && target->name == tuning->variant)
     recipe = tuning->kernels.at(kernel.name);
   for (llvm::StringRef option : options.strategies) {

@@ -17,7 +17,7 @@ public:
   llvm::Error readTuning(Session &session, const Program &program);
 
   /// --strategy for this kernel, or else for all, or else what the tuning file says.
-  Recipe recipeFor(const Program &program, const Kernel &kernel, const Target *target) const;
+  TunedChoice choiceFor(const Program &program, const Kernel &kernel, const Target *target) const;
 
   /// The target whose private orders hold for all, and whose code a report shows.
   const Target &chiefTarget() const { return targets.size() == 1 ? *targets[0] : avx2(); }

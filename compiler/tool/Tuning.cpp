@@ -11,7 +11,7 @@ using llvm::formatv;
 namespace bfly {
 
 // LLVM's mapper finds this by the namespace of its second argument.
-static bool fromJSON(const json::Value &value, Recipe &recipe, json::Path path) {
+static bool fromJSON(const json::Value &value, TunedChoice &recipe, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("strategy", recipe.strategy) && object.map("seed", recipe.seed);
 }

@@ -10,7 +10,7 @@
 namespace bfly {
 
 /// How to build one kernel. The defaults leave it to the cost model.
-struct Recipe {
+struct TunedChoice {
   std::string strategy;
   uint64_t seed = 0;
 };
@@ -26,7 +26,7 @@ struct Tuning {
   std::string goal;
   /// Which of a dispatching build's targets was timed. Otherwise the same as `target`.
   std::string variant;
-  std::map<std::string, Recipe> kernels;
+  std::map<std::string, TunedChoice> kernels;
 };
 
 /// A hash of the word, the ring, and each kernel's name, types and function. It is the same in
