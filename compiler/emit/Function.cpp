@@ -4,6 +4,7 @@
 #include "emit/Operations.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
 #include "llvm/TargetParser/Triple.h"
@@ -15,6 +16,10 @@ using llvm::Value;
 
 namespace bfly {
 namespace {
+
+/// A core that misses its cache of decoded instructions looks there again only after a taken
+/// branch. So long bodies have a jump this often, or one miss would slow all the rest.
+constexpr unsigned instructionsPerJump = 128;
 
 class FunctionBuilder {
 public:
@@ -94,6 +99,7 @@ private:
     llvm::BasicBlock *before = builder.GetInsertBlock(), *head = newBlock(name);
     builder.CreateBr(head);
     builder.SetInsertPoint(head);
+    sinceJump = 0;
     auto phi = [&](Value *initial, const llvm::Twine &label) {
       llvm::PHINode *node = builder.CreatePHI(initial->getType(), 2, label);
       node->addIncoming(initial, before);
@@ -148,7 +154,16 @@ private:
         value->setName(instruction.name);
       if (fenced[position])
         value = fence(value);
+      // A load must stay next to the instruction that it folds into.
+      if (code.allocated && !instruction.touchesMemory() && ++sinceJump >= instructionsPerJump)
+        buildJump();
     }
+  }
+
+  void buildJump() {
+    auto *type = llvm::FunctionType::get(builder.getVoidTy(), false);
+    builder.CreateCall(llvm::InlineAsm::get(type, "jmp 1f\n1:", "", /*hasSideEffects=*/true));
+    sinceJump = 0;
   }
 
   /// LLVM merges two shuffles into one that may take three, and a sum of 32-bit shuffles into a
@@ -224,6 +239,7 @@ private:
   std::vector<Value *> bases;
   /// For each instruction of the current body.
   std::vector<Value *> values;
+  unsigned sinceJump = 0;
 };
 
 } // namespace
