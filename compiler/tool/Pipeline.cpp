@@ -101,9 +101,9 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target,
 }
 
 Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target) {
-  const TunedChoice recipe = settings.choiceFor(program, kernel, target);
-  Expected<Plan *> plan = place(kernel, target, recipe.strategy);
-  if (plan || recipe.strategy.empty() || !settings.options.strategies.empty())
+  const TunedChoice choice = settings.choiceFor(program, kernel, target);
+  Expected<Plan *> plan = place(kernel, target, choice.strategy);
+  if (plan || choice.strategy.empty() || !settings.options.strategies.empty())
     return plan;
   return errorAt({},
                  "the tuning file " + *settings.options.tuning +

@@ -73,18 +73,18 @@ Error Settings::readTuning(Session &session, const Program &program) {
 
 TunedChoice Settings::choiceFor(const Program &program, const Kernel &kernel,
                                 const Target *target) const {
-  TunedChoice recipe;
+  TunedChoice choice;
   if (tuning && target && target->name == tuning->variant)
-    recipe = tuning->kernels.at(kernel.name);
+    choice = tuning->kernels.at(kernel.name);
   for (llvm::StringRef option : options.strategies) {
     auto [name, text] = option.split(':');
     if (name == kernel.name && !text.empty())
       return {text.str()};
     if (text.empty() ||
         llvm::none_of(program.kernels, [&](const Kernel &other) { return other.name == name; }))
-      recipe = {option.str()};
+      choice = {option.str()};
   }
-  return recipe;
+  return choice;
 }
 
 const Cpu &hostCpu() {

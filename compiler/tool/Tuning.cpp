@@ -11,9 +11,9 @@ using llvm::formatv;
 namespace bfly {
 
 // LLVM's mapper finds this by the namespace of its second argument.
-static bool fromJSON(const json::Value &value, TunedChoice &recipe, json::Path path) {
+static bool fromJSON(const json::Value &value, TunedChoice &choice, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("strategy", recipe.strategy) && object.map("seed", recipe.seed);
+  return object && object.map("strategy", choice.strategy) && object.map("seed", choice.seed);
 }
 
 namespace {
@@ -119,8 +119,8 @@ std::string toJson(const Tuning &tuning) {
     for (auto [key, member] : textKeys)
       out.attribute(key, tuning.*member);
     out.attributeObject("kernels", [&] {
-      for (const auto &[name, recipe] : tuning.kernels)
-        out.attribute(name, json::Object{{"strategy", recipe.strategy}, {"seed", recipe.seed}});
+      for (const auto &[name, choice] : tuning.kernels)
+        out.attribute(name, json::Object{{"strategy", choice.strategy}, {"seed", choice.seed}});
     });
   });
   return text + "\n";
