@@ -29,27 +29,21 @@ llvm::Function *buildKernel(llvm::Module &module, const std::string &symbol, con
   if (plan.isDirect())
     return buildFunction(module, symbol, lowered.phases[0]);
 
-  llvm::Function *caller = createFunction(module, symbol, plan.buffers, plan.kernel->returnsFlag());
+  llvm::Function *caller = createFunction(module, symbol, plan.buffers, false);
   const std::vector<llvm::Value *> bases =
       buildBuffers(*caller, plan.buffers, program.word, *lowered.phases[0].target);
   llvm::IRBuilder<> builder(&caller->getEntryBlock());
-  llvm::Value *flag = nullptr;
   for (auto [number, phase, code] : llvm::enumerate(plan.phases, lowered.phases)) {
     llvm::Function *callee =
-        buildFunction(module, symbol + ".phase" + std::to_string(number), code);
+        buildFunction(module, symbol + ".phase" + std::to_string(number + 1), code);
     const PlacedKernel &placed = phase.placed;
     attachContract(*callee, *placed.program, *placed.kernel, placed.network.orders);
     makeInternal(*callee);
-    llvm::Value *call = builder.CreateCall(
+    builder.CreateCall(
         callee,
         llvm::to_vector(llvm::map_range(phase.buffers, [&](unsigned b) { return bases[b]; })));
-    if (code.returnsFlag())
-      flag = flag ? builder.CreateOr(flag, call) : call;
   }
-  if (flag)
-    builder.CreateRet(flag);
-  else
-    builder.CreateRetVoid();
+  builder.CreateRetVoid();
   return caller;
 }
 
