@@ -35,13 +35,14 @@ bool isHarmless(Attribute attribute) {
                       attribute.getKindAsEnum());
 }
 
-/// No pointer that a kernel can pass is null.
+/// Nothing that a kernel may call unwinds, and no pointer that it can pass is null.
 bool isPlain(const CallBase &call) {
   const Function *callee = call.getCalledFunction();
   const bool isDefined = callee && !callee->isDeclaration();
   for (const AttributeSet &attributes : call.getAttributes())
     for (const Attribute attribute : attributes)
-      if (!isDefined || !attribute.hasAttribute(Attribute::NonNull))
+      if (!attribute.hasAttribute(Attribute::NoUnwind) &&
+ (!isDefined || !attribute.hasAttribute(Attribute::NonNull)))
         return false;
   return !call.hasOperandBundles() &&
          call.getCallingConv() == (isDefined ? callee->getCallingConv() : CallingConv::C);
