@@ -39,9 +39,8 @@ llvm::Function *buildKernel(llvm::Module &module, const std::string &symbol, con
     const PlacedKernel &placed = phase.placed;
     attachContract(*callee, *placed.program, *placed.kernel, placed.network.orders);
     makeInternal(*callee);
-    builder.CreateCall(
-        callee,
-        llvm::to_vector(llvm::map_range(phase.buffers, [&](unsigned b) { return bases[b]; })));
+    builder.CreateCall(callee, llvm::to_vector(llvm::map_range(
+                                   phase.buffers, [&](unsigned b) { return bases[b]; })));
   }
   builder.CreateRetVoid();
   return caller;

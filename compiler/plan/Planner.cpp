@@ -63,14 +63,13 @@ public:
       return llvm::Error::success();
     };
     BFLY_CHECK(attempt(firstTactic(options.target, forSize)));
-    for (const Knob &knob : knobsFor(leg.kernel, modulus.program, *options.target, forSize))
-      for (unsigned value : knob.values) {
-        Tactic tactic = tried.begin()->second;
-        tactic.*knob.field = value;
-        // A tactic that the routines cannot place is only one candidate less.
-        if (budget >= words)
-          llvm::consumeError(attempt(tactic));
-      }
+    for (const Knob &knob : knobsFor(leg.kernel, modulus.program, *options.target, forSize)) {
+      Tactic tactic = tried.begin()->second;
+      tactic.*knob.field = knob.value;
+      // A tactic that the routines cannot place is only one candidate less.
+      if (budget >= words)
+        llvm::consumeError(attempt(tactic));
+    }
     return tried;
   }
 

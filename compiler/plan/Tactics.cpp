@@ -77,13 +77,13 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
   const unsigned registers = target.registers, vectors = length / target.lanes(program.word);
   std::vector<Knob> knobs;
   if (inverse)
-    knobs.push_back({&Tactic::twistInverse, {1}});
+    knobs.push_back({&Tactic::twistInverse, 1});
   if (forward)
-    knobs.push_back({&Tactic::twistForward, {1}});
+    knobs.push_back({&Tactic::twistForward, 1});
   if (degree % 4 == 0 && degree <= Step::maxStraightDegree)
-    knobs.push_back({&Tactic::karatsuba, {4}});
+    knobs.push_back({&Tactic::karatsuba, 4});
   if (forSize) {
-    knobs.push_back({&Tactic::block, {registers / 4}});
+    knobs.push_back({&Tactic::block, registers / 4});
     return knobs;
   }
   const bool transforms = kernel.contains(RingExpr::Apply);
@@ -91,14 +91,14 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
   // More than a few blocks of straight code would have to be decoded again on every call.
   const bool few = total <= 3 * size_t{registers};
   if (total > registers && few)
-    knobs.push_back({&Tactic::unroll, {1}});
+    knobs.push_back({&Tactic::unroll, 1});
   // Both shorten the code, and a smaller batch costs less time than a smaller block.
   if (total > registers / 2 && kernel.contains(RingExpr::Mul))
-    knobs.push_back({&Tactic::batch, {registers / 2}});
+    knobs.push_back({&Tactic::batch, registers / 2});
   if (transforms && vectors > registers)
-    knobs.push_back({&Tactic::block, {registers / 2}});
+    knobs.push_back({&Tactic::block, registers / 2});
   if (transforms && few && (total > registers || kernel.arguments.size() > 1))
-    knobs.push_back({&Tactic::block, {0}});
+    knobs.push_back({&Tactic::block, 0});
   return knobs;
 }
 

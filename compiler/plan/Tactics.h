@@ -24,10 +24,10 @@ struct Tactic {
   friend auto operator<=>(const Tactic &, const Tactic &) = default;
 };
 
-/// One of a tactic's fields, and the values that are worth trying for it.
+/// One of a tactic's fields, and another value that is worth trying for it.
 struct Knob {
   unsigned Tactic::*field;
-  llvm::SmallVector<unsigned, 3> values;
+  unsigned value;
 };
 
 /// Where the search starts. Without a target, this makes one pass with no loop.

@@ -42,7 +42,7 @@ bool isPlain(const CallBase &call) {
   for (const AttributeSet &attributes : call.getAttributes())
     for (const Attribute attribute : attributes)
       if (!attribute.hasAttribute(Attribute::NoUnwind) &&
- (!isDefined || !attribute.hasAttribute(Attribute::NonNull)))
+          (!isDefined || !attribute.hasAttribute(Attribute::NonNull)))
         return false;
   return !call.hasOperandBundles() &&
          call.getCallingConv() == (isDefined ? callee->getCallingConv() : CallingConv::C);
