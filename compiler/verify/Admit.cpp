@@ -45,7 +45,7 @@ bool isPlain(const CallBase &call) {
           (!isDefined || !attribute.hasAttribute(Attribute::NonNull)))
         return false;
   return !call.hasOperandBundles() &&
-         call.getCallingConv() == (isDefined ? callee->getCallingConv() : CallingConv::C);
+         call.getCallingConv() == (isDefined ? callee->getCallingConv() : unsigned{CallingConv::C});
 }
 
 Error admitTarget(const Module &module) {
