@@ -48,7 +48,8 @@ private:
     const NodeId partner = anyOf(flow.sources(anyOf(flow.users(seed), seed)), seed);
 
     llvm::SmallVector<std::pair<NodeId, Chain>, 2> planted;
-    for (NodeId id : llvm::ArrayRef<NodeId>({seed, partner}).take_front((below(5) + 1) / 2))
+    const NodeId pair[] = {seed, partner};
+    for (NodeId id : llvm::ArrayRef(pair).take_front((below(5) + 1) / 2))
       if (flow.isSite(id)) {
         const auto &options = chains.options(ranges.hullBefore(id));
         size_t among = options.size() - 1;
