@@ -2,6 +2,8 @@
 
 function(bfly_enable_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${BFLY_WERROR}>:-Werror>)
+  # GCC 12 sees an overlap wherever a short literal is added to a string.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 endfunction()
 
 # bfly_add_library(NAME SOURCES file... [USES library...])

@@ -27,7 +27,7 @@ int64_t Ring::productWeight() const {
   for (unsigned k = 0; k < 2 * n - 1; ++k) {
     const int64_t pairs = std::min(k + 1, 2 * n - 1 - k);
     std::map<unsigned, int64_t> next;
-    for (const auto [place, coefficient] : power) {
+    for (const auto &[place, coefficient] : power) {
       weights[place] += pairs * std::abs(coefficient);
       for (const RingTerm term : place + 1 < n ? std::vector<RingTerm>{{1, place + 1}} : tail())
         next[term.power] += coefficient * term.coefficient;
