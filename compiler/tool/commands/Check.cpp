@@ -9,9 +9,7 @@ namespace bfly {
 namespace {
 
 bool writesReductions(const Program &program, const TransformStep &step) {
-  return step.kind == TransformStep::Reduce ||
-         llvm::any_of(program.butterflies[step.butterfly].nodes,
-                      [](const ResidueNode &node) { return node.kind == ResidueNode::Reduce; });
+  return step.kind == TransformStep::Reduce || !program.butterflies[step.butterfly].isPlain();
 }
 
 bool isPlacedByHand(const Program &program, const Kernel &kernel) {

@@ -2,6 +2,7 @@
 
 #include "dsl/Parse.h"
 #include "front/Elaborate.h"
+#include "front/Rules.h"
 #include "ir/Modular.h"
 #include "report/Report.h"
 #include "tool/Files.h"
@@ -76,10 +77,10 @@ describePrime(Session &session, const ParameterSet &set,
 
 /// The word, and the primes to look at: those asked for, or else those that need the word.
 Expected<std::pair<WordType, Interval>> chooseRange(const PrimesOptions &options) {
-  constexpr int64_t narrow = WordType().modulus(), wide = int64_t{1} << 30;
+  constexpr int64_t narrow = WordType().modulus();
   BFLY_TRY(auto ends, readRange("--q", options.range, {}));
   const WordType word{options.word.value_or(ends && ends->second > narrow ? 32 : 16)};
-  const Integer limit = word.bits == 16 ? narrow : wide;
+  const Integer limit = modulusLimit(word);
   auto [lo, hi] = ends.value_or(ParameterSet::Ends(word.bits == 16 ? 3 : narrow, limit));
   if (lo > hi)
     return errorAt({}, "the range " + *options.range + " is empty");
