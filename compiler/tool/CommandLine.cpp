@@ -130,6 +130,13 @@ void addTune(CLI::App &command, TuneOptions &options) {
       ->check(CLI::Range(1, 1000));
 }
 
+void addCheck(CLI::App &command, CheckOptions &options) {
+  addFile(command, options);
+  command.add_option("--format", options.format, "text or json (text)")
+      ->check(CLI::IsMember({"text", "json"}));
+  command.add_flag("--all", options.all, "Cut no list short");
+}
+
 void addVerify(CLI::App &command, ProgramOptions &options) {
   command.add_option("FILE", options.file, "A .ll file, or - for standard input")->required();
 }
@@ -155,7 +162,7 @@ public:
         "bfly bench mlkem.bfly --kernel ntt --methods");
     add("tune", addTune, tuneCommand, "Time the best candidates here, and save the choice",
         "bfly tune mlkem.bfly --candidates 2 --schedules 2 -o mlkem.tuning");
-    add("check", addFile, checkCommand, "Audit routines, and reductions placed by hand",
+    add("check", addCheck, checkCommand, "Audit routines, and reductions placed by hand",
         "bfly check mlkem.bfly");
     add("verify", addVerify, verifyCommand, "Prove LLVM IR against the contract that it carries",
         "bfly verify mlkem.ll");

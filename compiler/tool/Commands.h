@@ -51,7 +51,11 @@ struct PrimesOptions : RingOptions {
 
 struct CompileOptions : ProgramOptions {
   std::vector<std::string> outputs;
+  /// The kernels to write, if not all.
+  std::vector<std::string> kernels;
   std::optional<std::string> triple;
+  std::string visibility = "default";
+  bool wipe = false;
   std::optional<std::string> selfTest;
   std::optional<unsigned> omittedReduction;
   bool assertBounds = false;
@@ -66,6 +70,12 @@ struct ReportOptions : ProgramOptions {
   bool everyReduction = false;
   bool witnesses = false;
   bool perCoefficient = false;
+};
+
+struct CheckOptions : ProgramOptions {
+  std::string format = "text";
+  /// Cuts no list short.
+  bool all = false;
 };
 
 struct RunOptions : ProgramOptions {
@@ -89,7 +99,7 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options);
 llvm::Error runCommand(Session &session, const RunOptions &options);
 llvm::Error benchCommand(Session &session, const BenchOptions &options);
 llvm::Error tuneCommand(Session &session, const TuneOptions &options);
-llvm::Error checkCommand(Session &session, const ProgramOptions &options);
+llvm::Error checkCommand(Session &session, const CheckOptions &options);
 llvm::Error verifyCommand(Session &session, const ProgramOptions &options);
 
 } // namespace bfly

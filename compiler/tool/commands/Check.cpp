@@ -24,7 +24,7 @@ bool isPlacedByHand(const Program &program, const Kernel &kernel) {
 
 } // namespace
 
-llvm::Error checkCommand(Session &session, const ProgramOptions &options) {
+llvm::Error checkCommand(Session &session, const CheckOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   std::string text;
   llvm::raw_string_ostream os(text);
