@@ -15,6 +15,25 @@ using llvm::StringRef;
 namespace bfly {
 namespace {
 
+struct ForeignOperator {
+  llvm::StringLiteral sign;
+  llvm::StringLiteral fix;
+};
+
+/// Operators of C and Python, and what stands for them here.
+constexpr ForeignOperator foreignOperators[] = {
+    {">>", "shift a signed word with sar(x, k) and an unsigned one with shr(x, k). For a constant, "
+           "write floor(c / 2^k)"},
+    {"<<", "shift a word with shl(x, k). For a constant, write c * 2^k"},
+    {"**", "write a power with '^', as in 2^16"},
+    {"&", "write and(x, y) for the bits of words, c % 2^k for the low bits of a constant, or '&&' "
+          "between conditions"},
+    {"|", "write or(x, y) for the bits of words, or '||' between conditions"},
+    {"~", "write xor(x, -1) to flip the bits of a word"},
+    {"?", "a routine cannot branch: make a mask with cmpgt(x, y) or cmpeq(x, y), and apply it with "
+          "and(mask, z)"},
+};
+
 /// What to write for a character that was pasted from a paper or belongs to another language.
 std::string replacementFor(StringRef rest) {
   if (rest.starts_with("#"))
@@ -67,6 +86,9 @@ llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
                               " names, numbers and signs");
     if (token.getType() == BflyLexer::OPEN_COMMENT)
       return errorAt(loc, "this comment is never closed", "end it with '*/'");
+    for (const auto &[sign, fix] : foreignOperators)
+      if (rest.starts_with(sign) && token.getStopIndex() == token.getStartIndex())
+        return errorAt(loc, "there is no operator '" + sign + "'", fix);
     if (token.getType() == BflyLexer::STRAY)
       return errorAt(loc,
                      llvm::isPrint(rest[0])

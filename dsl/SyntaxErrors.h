@@ -8,8 +8,8 @@
 
 namespace bfly {
 
-/// Reads every token, and refuses stray characters, too many tokens, and brackets that nest too
-/// deep.
+/// Reads every token, and refuses stray characters, other languages' operators, too many tokens,
+/// and brackets that nest too deep.
 llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, llvm::StringRef text);
 
 /// Keeps the first error and cancels the parse, since the rest are mostly its echoes.

@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <numeric>
+
 using llvm::Error;
 using llvm::Expected;
 using llvm::formatv;
@@ -26,25 +28,59 @@ constexpr llvm::StringLiteral reservedWords =
     "union "
     "unsigned using virtual void volatile wchar_t while xor xor_eq _Bool _Complex _Imaginary";
 
+/// `option` is for a q from the command line, which has no place in a file.
+std::string askForWords(unsigned bits, bool option) {
+  return formatv(option ? "it needs {0}-bit words: give --word {0}"
+                        : "it needs {0}-bit words: write 'word {0};' above the ring, in place of "
+                          "any other width",
+                 bits);
+}
+
 Error checkModulus(Given q, WordType word) {
-  if (q.value < 2 || q.value >= modulusLimit(word))
-    return errorAt(
-        q.loc,
-        formatv("q = {0} is outside its limits: it must be a prime from 2 to below 2^{1}",
-                toString(q.value), llvm::Log2_64(modulusLimit(word))),
-        q.value >= 2 && q.value < modulusLimit({32})
-            ? "a larger prime needs 32-bit words: declare 'word 32;' above the ring"
-            : "");
-  auto value = static_cast<int64_t>(q.value);
-  int64_t factor = leastFactor(value);
-  if (factor == value || (llvm::isPowerOf2_64(value) && word.bits == 16))
+  const std::string name = "q = " + toString(q.value);
+  if (q.value < 2 || q.value >= modulusLimit({32}))
+    return errorAt(q.loc, name + " is outside its limits: it must be a prime below 2^30, or a "
+                                 "power of two from 2 to 2^15");
+  const auto value = static_cast<int64_t>(q.value);
+  const int64_t factor = leastFactor(value);
+  const bool fitsDefault = value < modulusLimit({16});
+  if (factor == value && value >= modulusLimit(word))
+    return errorAt(q.loc,
+                   formatv("{0} is outside its limits: it must be a prime from 2 to below 2^{1}",
+                           name, llvm::Log2_64(modulusLimit(word))),
+                   askForWords(fitsDefault ? 16 : 32, !q.loc.isValid()));
+  if (factor == value)
     return Error::success();
-  if (llvm::isPowerOf2_64(value))
-    return errorAt(q.loc, formatv("q = {0} is not prime, and a power of two must be at most 2^15, "
-                                  "in 16-bit words",
-                                  value));
-  return errorAt(q.loc,
-                 formatv("q = {0} is not prime: it is {1} * {2}", value, factor, value / factor));
+  if (!llvm::isPowerOf2_64(value))
+    return errorAt(q.loc, formatv("{0} is not prime: it is {1} * {2}", name, factor, value / factor));
+  if (!fitsDefault)
+    return errorAt(q.loc, name + " is outside its limits: a power of two must be at most 2^15");
+  if (word.bits != 16)
+    return errorAt(q.loc, formatv("{0} is a power of two, and in {1}-bit words q must be prime", name, word.bits),
+                   askForWords(16, !q.loc.isValid()));
+  return Error::success();
+}
+
+/// A root of the wrong order is mostly the right one in another convention: a generator of the
+/// field, or the n-th root where the 2n-th is wanted. The related root keeps the transform that was
+/// meant, and the least root may not.
+std::string suggestRoot(int64_t root, int64_t order, int64_t q) {
+  const int64_t actual = orderMod(root, q), least = leastRoot(order, q);
+  if (actual > 1 && actual % order == 0)
+    return formatv("{0}its power of the order needed is {1}, which is {2}^{3}",
+                   actual == q - 1 ? std::to_string(root) + " is a generator, and " : "",
+                   powMod(root, actual / order, q), root, actual / order);
+  if (actual <= 1 || order % actual != 0)
+    return formatv("the least root of order {0} is {1}", order, least);
+
+  const int64_t degree = order / actual;
+  int64_t found = q;
+  for (int64_t exponent = 1, power = least; exponent < order; ++exponent, power = power * least % q)
+    if (std::gcd(exponent, order) == 1 && powMod(power, degree, q) == root)
+      found = std::min(found, power);
+  if (degree <= 3)
+    return formatv("this ring needs a {0} root of it, {1}", degree == 2 ? "square" : "cube", found);
+  return formatv("this ring needs a root of it, {0}: {0}^{1} is {2}", found, degree, root);
 }
 
 Error checkLevels(const Ring &ring, Given levels) {
@@ -105,7 +141,7 @@ Expected<Basis> makeBasis(const Ring &ring, std::optional<Given> levels,
                            toString(root->value),
                            actual ? "order " + std::to_string(actual) : "no order", ring.q,
                            basis.levels, toString(ring.kind), order),
-                   formatv("the least root of order {0} is {1}", order, leastRoot(order, ring.q)));
+                   suggestRoot(basis.root, order, ring.q));
   return basis.levels == 0 ? Basis{} : basis;
 }
 

@@ -16,6 +16,8 @@ using llvm::StringRef;
 namespace bfly {
 namespace {
 
+constexpr llvm::StringLiteral oneList = "give one list in each file";
+
 SMLoc locOf(StringRef text) { return SMLoc::getFromPointer(text.begin()); }
 
 bool isSeparator(char c) { return llvm::isSpace(c) || StringRef(",;[]{}()\"").contains(c); }
@@ -116,12 +118,15 @@ llvm::Error notAnInteger(StringRef word) {
   if (word == "/*")
     return errorAt(locOf(word), "this comment is never closed", "end it with '*/'");
   if (word == "=")
-    return errorAt(locOf(word), "unexpected '='", "give one list in each file");
+    return errorAt(locOf(word), "unexpected '='", oneList);
   std::string fix = fixForNumber(word);
   if (word == "..." || word == "…")
     fix = "the list was cut short where it was printed: paste all of it";
   else if (word.contains('.') && llvm::isDigit(word.back()))
     fix = "write whole numbers, with no point";
+  else if (const std::string spelling = fixForBase(word); !spelling.empty())
+    // Its neighbours that happen to have no letter would pass as decimal.
+    fix = spelling + ", and likewise every number of the list";
   return errorAt(locOf(word), "'" + word + "' is not an integer", fix);
 }
 
@@ -157,6 +162,20 @@ std::optional<Integer> parseInteger(StringRef text) {
   return negative ? -magnitude : magnitude;
 }
 
+std::string fixForBase(StringRef text) {
+  const std::string sign = text.consume_front("-") ? "-" : "";
+  uint64_t value = 0;
+  if ((text.starts_with("0b") || text.starts_with("0o")) && text.size() > 4 &&
+      !text.getAsInteger(0, value))
+    return "write it in decimal, as " + sign + std::to_string(value);
+  // Bare, or as assemblers and Verilog mark it: $c3d, 0c3dh, 12'hc3d.
+  static const llvm::Regex hexadecimal("^(\\$|[0-9]*'[hH])?([0-9a-fA-F]+)[hH]?$");
+  llvm::SmallVector<StringRef, 3> parts;
+  if (text.size() > 30 || !hexadecimal.match(text, &parts))
+    return "";
+  return "if it is hexadecimal, write " + sign + "0x" + parts[2].str();
+}
+
 llvm::Expected<NumberList> parseList(StringRef text, size_t limit) {
   NumberList list{{}, 0, locOf(text)};
   Scanner scanner(text);
@@ -167,6 +186,8 @@ llvm::Expected<NumberList> parseList(StringRef text, size_t limit) {
     if (isWrapper(word))
       continue;
     if (list.count++ < limit) {
+      if (llvm::isAlpha(word[0]) && Scanner(scanner).next() == "=")
+        return errorAt(locOf(word), "'" + word + "' is not an integer", oneList);
       BFLY_TRY(Integer value, readLiteral(word, scanner.inBraces));
       list.numbers.push_back({value, word});
     }

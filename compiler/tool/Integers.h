@@ -8,6 +8,8 @@ namespace bfly {
 
 /// Decimal or 0x hexadecimal, with an optional sign, and at most 120 bits.
 std::optional<Integer> parseInteger(llvm::StringRef text);
+/// How to write a number that seems to be in another base, such as c3d. Empty for any other text.
+std::string fixForBase(llvm::StringRef text);
 
 struct Number {
   Integer value = 0;

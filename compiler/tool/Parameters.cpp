@@ -9,7 +9,7 @@ using llvm::Expected;
 namespace bfly {
 namespace {
 
-std::string fixFor(llvm::StringRef text, const char *otherwise) {
+std::string fixFor(llvm::StringRef text, const std::string &otherwise) {
   const std::string fix = fixForNumber(text);
   return fix.empty() ? otherwise : fix;
 }
@@ -23,7 +23,7 @@ Expected<std::optional<Given>> readNumber(llvm::StringRef option,
   if (std::optional<Integer> value = parseInteger(*text))
     return Given{*value};
   return usageError(option + " takes a whole number of at most 120 bits, not '" + *text + "'",
-                    fixFor(*text, ""));
+                    fixFor(*text, fixForBase(*text)));
 }
 
 Expected<std::optional<ParameterSet::Ends>>
