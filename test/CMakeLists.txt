@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(oracle)
+add_subdirectory(branches)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(harness)

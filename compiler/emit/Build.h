@@ -20,6 +20,10 @@ struct Build {
   /// With several, each kernel takes the first that the processor can run. They share their orders.
   std::vector<Variant> variants;
   std::string triple = defaultTriple;
+  /// Whether a shared library keeps the kernels to itself.
+  bool hidden = false;
+  /// Whether each kernel clears the stack and the registers that it used.
+  bool wipes = false;
   /// For the comment that opens each file.
   std::string version = {};
   std::string command = {};

@@ -21,6 +21,10 @@ CNames namesOf(const Build &build) {
   return names;
 }
 
+std::string forGnuC(const std::string &pragma) {
+  return "#if defined(__GNUC__)\n#pragma GCC " + pragma + "\n#endif\n";
+}
+
 class CWriter {
 public:
   explicit CWriter(const Build &build)
@@ -34,6 +38,8 @@ public:
     std::string prototypes;
     for (const Plan *plan : build.plans())
       prototypes += description.prototype(*plan->kernel) + ";\n";
+    if (build.hidden)
+      prototypes = forGnuC("visibility push(hidden)") + prototypes + forGnuC("visibility pop");
     return blockComment(description.banner()) + "\n" + vectors.definitions() + prototypes + text;
   }
 

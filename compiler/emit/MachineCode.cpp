@@ -18,9 +18,11 @@
 namespace bfly {
 namespace {
 
+/// Room for a frame to grow by a line, as it may when the code is compiled for another system.
+constexpr uint64_t frameSlack = 64;
 /// What a call touches besides its frame: the return address, the padding that aligns the frame,
 /// and the red zone below it.
-constexpr uint64_t frameOverhead = 8 + 64 + 128;
+constexpr uint64_t frameOverhead = 8 + 64 + 128 + frameSlack;
 
 #if LLVM_VERSION_MAJOR >= 21
 llvm::Triple asArgument(const llvm::Triple &triple) { return triple; }
@@ -99,15 +101,21 @@ std::string openingComment(llvm::StringRef ir) {
 } // namespace
 
 llvm::Expected<std::string> normaliseTriple(llvm::StringRef triple) {
-  const llvm::Triple parsed(llvm::Triple::normalize(triple));
-  const bool known = (parsed.isOSLinux() && parsed.isOSBinFormatELF() && !parsed.isX32()) ||
+  llvm::Triple parsed(llvm::Triple::normalize(triple));
+  const bool isUnix = parsed.isOSLinux() || parsed.isOSFreeBSD() || parsed.isOSNetBSD() ||
+                      parsed.isOSOpenBSD() || parsed.isOSDragonFly();
+  const bool known = (isUnix && parsed.isOSBinFormatELF() && !parsed.isX32()) ||
                      (parsed.isMacOSX() && parsed.isOSBinFormatMachO()) ||
                      (parsed.isOSWindows() && parsed.isOSBinFormatCOFF());
   auto isPlain = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("-_.").contains(c); };
   if (parsed.getArch() != llvm::Triple::x86_64 || !known || !llvm::all_of(triple, isPlain))
     return errorAt({}, "the triple '" + triple + "' is not supported",
-                   "use x86_64-pc-linux-gnu, x86_64-apple-macosx, x86_64-pc-windows-msvc or "
-                   "x86_64-pc-windows-gnu; for other machines, write C with --target portable");
+                   "use x86_64-pc-linux-gnu, x86_64-unknown-freebsd, x86_64-apple-macosx, "
+                   "x86_64-pc-windows-msvc or the like; for other machines, write C with "
+                   "--target portable");
+  // Apple's linker warns of an object that names no version. This is the first with a platform.
+  if (parsed.isMacOSX() && parsed.getOSMajorVersion() == 0)
+    parsed.setOSName("macosx10.14");
   // It has other spellings, such as amd64.
   return "x86_64-" + llvm::StringRef(parsed.str()).split('-').second.str();
 }
@@ -118,10 +126,15 @@ llvm::Error setTriple(llvm::Module &module, llvm::StringRef triple) {
   module.setTargetTriple(asArgument(parsed));
   module.setDataLayout(machine->createDataLayout());
   module.setPICLevel(llvm::PICLevel::BigPIC);
+  // A linker turns CET off for a whole library if one object is not marked. Windows has no mark.
+  if (!parsed.isOSWindows())
+    for (const char *flag : {"cf-protection-branch", "cf-protection-return"})
+      module.addModuleFlag(llvm::Module::Min, flag, 1);
   return llvm::Error::success();
 }
 
-llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::Form form) {
+llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::Form form,
+                                            llvm::StringRef otherTriple) {
   FrameSizes frameSizes;
   llvm::LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<FrameSizeListener>(frameSizes));
@@ -129,11 +142,18 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::For
   std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(ir, problem, context);
   if (!module)
     return errorAt({}, "LLVM rejects the emitted IR: " + problem.getMessage());
+  if (!otherTriple.empty())
+    module->setTargetTriple(asArgument(llvm::Triple(otherTriple)));
   const llvm::Triple triple(module->getTargetTriple());
   BFLY_TRY(auto machine, createMachine(triple));
+  module->setDataLayout(machine->createDataLayout());
+  FrameSizes frameLimits;
   for (llvm::Function &function : *module)
-    if (!function.isDeclaration())
+    if (!function.isDeclaration()) {
+      frameLimits[&function] =
+          function.getFnAttributeAsParsedInteger("warn-stack-size", UINT64_MAX);
       function.addFnAttr("warn-stack-size", "0");
+    }
 
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
@@ -147,9 +167,14 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, MachineCode::For
 
   MachineCode code;
   code.bytes = (form == MachineCode::Assembly ? openingComment(ir) : "") + bytes.str().str();
-  for (const llvm::Function &function : *module)
-    if (!function.isDeclaration())
-      code.stackUse[function.getName().str()] = stackUseOf(function, frameSizes);
+  for (const auto &[function, limit] : frameLimits) {
+    const std::string name = function->getName().str();
+    if (frameSizes[function] > limit)
+      return errorAt({}, "'" + name + "' has more stack than its wipe clears",
+                     "report this as a bug in bfly");
+    code.frames[name] = frameSizes[function] + frameSlack;
+    code.stackUse[name] = stackUseOf(*function, frameSizes);
+  }
   return code;
 }
 

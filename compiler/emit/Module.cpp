@@ -4,10 +4,12 @@
 #include "emit/Describe.h"
 #include "emit/Dispatch.h"
 #include "emit/Function.h"
+#include "emit/Wipe.h"
 #include "source/SourceError.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace bfly {
 namespace {
@@ -53,6 +55,9 @@ void assignTarget(llvm::Module &module, const Target &target, const Cpu &cpu) {
       continue;
     function.addFnAttr(llvm::Attribute::NoUnwind);
     function.setUWTableKind(llvm::UWTableKind::Default);
+    // A large frame must not jump the guard page. On Windows, LLVM always sees to that.
+    if (!llvm::Triple(module.getTargetTriple()).isOSWindows())
+      function.addFnAttr("probe-stack", "inline-asm");
     // Otherwise an optimiser may turn a loop that copies into a call of memcpy.
     function.addFnAttr("no-builtins");
     function.addFnAttr("target-cpu", target.baseCpu);
@@ -63,6 +68,16 @@ void assignTarget(llvm::Module &module, const Target &target, const Cpu &cpu) {
     if (target.vectorBits > 256)
       function.addFnAttr("min-legal-vector-width", std::to_string(target.vectorBits));
   }
+}
+
+/// Only the code generator knows how much stack there is to wipe, so it runs once without.
+llvm::Error addWipes(llvm::Module &module, llvm::ArrayRef<llvm::Function *> kernels) {
+  std::string ir;
+  llvm::raw_string_ostream(ir) << module;
+  BFLY_TRY(const MachineCode measured, emitMachineCode(ir, MachineCode::Object));
+  for (llvm::Function *kernel : kernels)
+    addWipe(*kernel, measured);
+  return llvm::Error::success();
 }
 
 } // namespace
@@ -76,6 +91,7 @@ llvm::Expected<std::string> emitIR(const Build &build) {
   const bool dispatches = build.variants.size() > 1;
   llvm::Function *chooser = dispatches ? buildChooser(module, build) : nullptr;
   assignTarget(module, *build.variants.back().target, *build.cpu);
+  std::vector<llvm::Function *> kernels;
   for (auto [index, plan] : llvm::enumerate(build.plans())) {
     const Kernel &kernel = *plan->kernel;
     std::vector<llvm::Function *> functions;
@@ -86,6 +102,7 @@ llvm::Expected<std::string> emitIR(const Build &build) {
       attachContract(*functions.back(), program, kernel, lowered.plan->orders);
       assignTarget(module, *variant.target, *build.cpu);
     }
+    llvm::append_range(kernels, functions);
     if (!dispatches)
       continue;
     for (llvm::Function *function : functions)
@@ -93,6 +110,11 @@ llvm::Expected<std::string> emitIR(const Build &build) {
     attachContract(*buildDispatcher(*plan, *chooser, functions), program, kernel, plan->orders);
     assignTarget(module, *build.variants.back().target, *build.cpu);
   }
+  if (build.wipes)
+    BFLY_CHECK(addWipes(module, kernels));
+  for (llvm::Function &function : module)
+    if (build.hidden && !function.isDeclaration() && !function.hasLocalLinkage())
+      function.setVisibility(llvm::Function::HiddenVisibility);
 
   std::string text = lineComment(";", Description(build).banner()) + "\n";
   llvm::raw_string_ostream(text) << module;

@@ -73,14 +73,27 @@ void addPrimes(CLI::App &command, PrimesOptions &options) {
       ->check(CLI::Range(1, 10000));
 }
 
+void addKernels(CLI::App &command, ProgramOptions &options, const std::string &verb) {
+  command.add_option("--kernel", options.kernels, verb + " only this kernel; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+}
+
 void addCompile(CLI::App &command, CompileOptions &options) {
   addChoices(command, options);
   addNoVerify(command, options);
   CLI::Option *output =
-      command.add_option("-o", options.outputs, "A .ll, .s, .o, .h or .c file (IR, printed)")
+      command.add_option("-o", options.outputs, "A .ll, .s, .S, .o, .h or .c file (IR, printed)")
           ->type_name("OUT")
           ->allow_extra_args(false);
-  command.add_option("--triple", options.triple, "Linux, macOS or Windows (x86_64-pc-linux-gnu)");
+  command.add_option("--triple", options.triple,
+                     "Linux, a BSD, macOS or Windows (x86_64-pc-linux-gnu)");
+  addKernels(command, options, "Write");
+  command
+      .add_option("--visibility", options.visibility,
+                  "Of the symbols in a shared library (default)")
+      ->check(CLI::IsMember({"default", "hidden"}));
+  command.add_flag("--wipe", options.wipe, "Clear the stack and the registers before returning");
   CLI::Option *selfTest =
       command.add_option("--self-test", options.selfTest, "Write a C program that tests the code")
           ->type_name("FILE");
@@ -97,7 +110,7 @@ void addReport(CLI::App &command, ReportOptions &options) {
   addChoices(command, options);
   command.add_option("--format", options.format, "text, json or html (text)");
   command.add_option("-o", options.output, "Write to a file")->type_name("OUT");
-  command.add_option("--kernel", options.kernel, "Show only this kernel");
+  addKernels(command, options, "Show");
   command.add_flag("--all", options.everyReduction, "List like reductions one by one");
   command.add_flag("--witness", options.witnesses, "Add an input that needs each reduction");
   command.add_flag("--per-coefficient", options.perCoefficient,
@@ -109,14 +122,17 @@ void addReport(CLI::App &command, ReportOptions &options) {
 void addRun(CLI::App &command, RunOptions &options) {
   addChoices(command, options);
   addNoVerify(command, options);
-  command.add_option("KERNEL", options.kernel, "The kernel's name")->required();
+  command
+      .add_option_function<std::string>(
+          "KERNEL", [&](const std::string &name) { options.kernels = {name}; }, "The kernel's name")
+      ->required();
   command.add_option("INPUT", options.inputs, "One file of integers for each argument");
 }
 
 void addBench(CLI::App &command, BenchOptions &options) {
   addChoices(command, options);
   addNoVerify(command, options);
-  command.add_option("--kernel", options.kernel, "Time only this kernel");
+  addKernels(command, options, "Time");
   command.add_flag("--methods", options.methods, "Compare every multiplier that is valid for q");
 }
 

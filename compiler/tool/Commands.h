@@ -18,8 +18,8 @@ struct ProgramOptions {
   /// Each is for one kernel, as in KERNEL:TEXT, or else for all.
   std::vector<std::string> strategies;
   std::optional<std::string> tuning;
-  /// The one kernel to work on, if not all.
-  std::optional<std::string> kernel;
+  /// The kernels to work on, if not all.
+  std::vector<std::string> kernels;
   bool skipVerification = false;
 };
 
@@ -51,8 +51,6 @@ struct PrimesOptions : RingOptions {
 
 struct CompileOptions : ProgramOptions {
   std::vector<std::string> outputs;
-  /// The kernels to write, if not all.
-  std::vector<std::string> kernels;
   std::optional<std::string> triple;
   std::string visibility = "default";
   bool wipe = false;

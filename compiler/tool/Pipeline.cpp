@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 using llvm::Error;
 using llvm::Expected;
 
@@ -61,20 +63,28 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
   return pipeline;
 }
 
-Expected<llvm::ArrayRef<Kernel>> Pipeline::wantedKernels() const {
+Expected<std::vector<const Kernel *>> Pipeline::wantedKernels() const {
   if (program.kernels.empty())
     return errorAt({}, "the program has no kernel", "'bfly check' reports on its routines");
-  const std::optional<std::string> &name = settings.options.kernel;
-  if (!name)
-    return program.kernels;
-  std::vector<std::string> names;
-  for (const Kernel &kernel : program.kernels) {
-    if (kernel.name == name || kernel.symbol == name)
-      return kernel;
-    names.push_back(kernel.name);
+  auto named = [&](const std::string &name) {
+    return llvm::find_if(program.kernels, [&](const Kernel &kernel) {
+      return kernel.name == name || kernel.symbol == name;
+    });
+  };
+  std::set<const Kernel *> wanted;
+  for (const std::string &name : settings.options.kernels) {
+    if (named(name) == program.kernels.end())
+      return usageError(
+          "the program has no kernel '" + name + "'",
+          "its kernels are " +
+              llvm::join(llvm::map_range(program.kernels, std::mem_fn(&Kernel::name)), ", "));
+    wanted.insert(&*named(name));
   }
-  return usageError("the program has no kernel '" + *name + "'",
-                    "its kernels are " + llvm::join(names, ", "));
+  std::vector<const Kernel *> kernels;
+  for (const Kernel &kernel : program.kernels)
+    if (wanted.empty() || wanted.contains(&kernel))
+      kernels.push_back(&kernel);
+  return kernels;
 }
 
 PlanOptions Pipeline::planOptions(const Target *target) const {
@@ -111,13 +121,20 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target) {
                  "make it again with 'bfly tune', or leave out --tuning");
 }
 
-Expected<Build> Pipeline::build(llvm::ArrayRef<Kernel> kernels, LowerOptions lowering) {
-  Build build{&program, settings.cpu, {}, defaultTriple, BFLY_VERSION};
+Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, LowerOptions lowering) {
+  Build build{&program, settings.cpu, {}, defaultTriple};
+  build.version = BFLY_VERSION;
   lowering.cpu = settings.cpu;
   for (const Target *target : settings.targets) {
     Variant &variant = build.variants.emplace_back(Variant{target, {}});
-    for (const Kernel &kernel : kernels) {
+    for (const Kernel &kernel : llvm::ArrayRef(program.kernels.data(), kernels.back() + 1)) {
+      const bool isWanted = llvm::is_contained(kernels, &kernel);
+      // The ids of reductions run through the whole file, so they depend on the kernels before.
+      if (!isWanted && !lowering.omitted && !lowering.checkBounds)
+        continue;
       BFLY_TRY(const Plan *plan, place(kernel, target));
+      if (!isWanted)
+        continue;
       const Progress progress("scheduling " + kernel.name);
       lowering.target = target;
       lowering.seed = settings.choiceFor(program, kernel, target).seed;

@@ -20,8 +20,8 @@ public:
   Pipeline(Session &session, Settings settings, std::shared_ptr<const syntax::File> prelude,
            Program program);
 
-  /// The kernel that the options name, by its name or its symbol, or else all.
-  llvm::Expected<llvm::ArrayRef<Kernel>> wantedKernels() const;
+  /// The kernels that the options name, by name or symbol, or else all. In the program's order.
+  llvm::Expected<std::vector<const Kernel *>> wantedKernels() const;
 
   /// Without a target, the machine is scalar.
   PlanOptions planOptions(const Target *target) const;
@@ -34,7 +34,7 @@ public:
   llvm::Expected<Plan *> place(const Kernel &kernel, const Target *target);
 
   /// Places and schedules some kernels, for each target.
-  llvm::Expected<Build> build(llvm::ArrayRef<Kernel> kernels, LowerOptions lowering = {});
+  llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, LowerOptions lowering = {});
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
   llvm::Expected<std::string> emit(const Build &build, llvm::StringRef unproved = "") const;
 

@@ -1,10 +1,12 @@
 #include "verify/Admit.h"
 
+#include "verify/AdmitModule.h"
+
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -15,12 +17,23 @@ constexpr size_t maxQuotation = 100;
 
 Error refuse(const Twine &what) { return createStringError(what + " is not supported"); }
 
+/// Other features can change the processor's mode or the calling convention, or add calls.
+bool isPlainFeature(StringRef feature) {
+  return is_contained<StringRef>({"+avx2", "+avx512f", "+avx512bw", "+avx512vl", "+neon",
+                                  "+fast-variable-perlane-shuffle",
+                                  "+fast-variable-crosslane-shuffle"},
+                                 feature);
+}
+
 /// Each is a hint, or holds for any kernel that returns and calls only word intrinsics and kernels.
 bool isHarmless(Attribute attribute) {
+  if (attribute.hasAttribute("target-features"))
+    return all_of(split(attribute.getValueAsString(), ','), isPlainFeature);
   if (attribute.isStringAttribute())
-    return is_contained<StringRef>({"target-features", "target-cpu", "tune-cpu", "frame-pointer",
+    return is_contained<StringRef>({"target-cpu", "tune-cpu", "frame-pointer",
                                     "min-legal-vector-width", "prefer-vector-width", "no-builtins",
-                                    "no-trapping-math", "stack-protector-buffer-size"},
+                                    "no-trapping-math", "stack-protector-buffer-size",
+                                    "warn-stack-size"},
                                    attribute.getKindAsString()) ||
            (attribute.getKindAsString() == "probe-stack" &&
             attribute.getValueAsString() == "inline-asm");
@@ -48,19 +61,6 @@ bool isPlain(const CallBase &call) {
          call.getCallingConv() == (isDefined ? callee->getCallingConv() : unsigned{CallingConv::C});
 }
 
-Error admitTarget(const Module &module) {
-  // LLVM gives a string up to version 20, and then a Triple.
-  const std::string name = Triple(module.getTargetTriple()).str();
-  const StringRef triple = name;
-  if (!triple.empty() && !is_contained({"x86_64", "aarch64", "arm64"}, triple.split('-').first))
-    return refuse("the target " + triple);
-  const DataLayout &layout = module.getDataLayout();
-  if (!layout.isLittleEndian() || layout.getPointerSizeInBits() != 64 ||
-      layout.getIndexSizeInBits(0) != 64)
-    return refuse("a data layout that is not little-endian with 64-bit pointers");
-  return Error::success();
-}
-
 } // namespace
 
 Error admitFunction(const Function &function) {
@@ -68,7 +68,7 @@ Error admitFunction(const Function &function) {
     return error;
   // The linker may replace a weak or inline definition by another.
   if (!(function.hasExternalLinkage() || function.hasLocalLinkage()) || function.hasComdat() ||
-      function.hasSection())
+      function.hasSection() || function.hasPartition())
     return refuse("a function that is not a plain internal or external definition");
   // Only calls in this module reach an internal function, and each must name the same convention.
   const bool isFast = function.hasLocalLinkage() && function.getCallingConv() == CallingConv::Fast;

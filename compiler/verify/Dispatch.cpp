@@ -1,6 +1,7 @@
 #include "verify/Dispatch.h"
 
 #include "verify/Admit.h"
+#include "verify/Wipe.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Constants.h"
@@ -38,18 +39,23 @@ bool accessesChoice(const Instruction &access, const Type *type, Align alignment
          global->getAlign().value_or(alignment) >= alignment;
 }
 
-/// Whether it is `cpuid` or `xgetbv`, and declares each register that it writes.
+/// Whether it is `cpuid`, or `xgetbv` of register 0, as others may not exist. Each must declare
+/// the registers that it uses, and a side effect, which keeps it behind the test that makes it
+/// safe.
 bool asksTheCpu(const CallInst &call) {
   const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
-  if (!assembly || !all_of(call.args(), isDefinedInteger))
+  const auto *results = dyn_cast<StructType>(call.getType());
+  auto isRegister = [](const Type *type) { return type->isIntegerTy(32); };
+  if (!assembly || !assembly->hasSideEffects() || !results ||
+      !all_of(results->elements(), isRegister) || !all_of(call.args(), isDefinedInteger) ||
+      !all_of(call.getFunctionType()->params(), isRegister))
     return false;
   const StringRef text = assembly->getAsmString();
   const StringRef constraints = assembly->getConstraintString();
-  auto writes = [&](const std::string &name) {
-    return constraints.contains("={" + name + "}") || constraints.contains("={e" + name + "}");
-  };
-  return writes("ax") && writes("dx") &&
-         (text == "xgetbv" || (text == "cpuid" && writes("bx") && writes("cx")));
+  if (text == "cpuid")
+    return constraints == "={ax},={bx},={cx},={dx},{ax},{cx}";
+  return text == "xgetbv" && constraints == "={ax},={dx},{cx}" &&
+         call.getArgOperand(0) == ConstantInt::get(results->getElementType(0), 0);
 }
 
 /// Whether it is a step of a choice: it has no undefined behaviour, and touches no argument.
@@ -80,10 +86,15 @@ bool chooses(const Instruction &instruction) {
 }
 
 /// Whether it is the call of a kernel on the same arguments, or the return of that call's result.
+/// A wipe may stand between the two.
 bool handsOver(const Instruction &instruction) {
-  const CallInst *call =
-      asVariant(isa<ReturnInst>(instruction) ? instruction.getPrevNode() : &instruction);
-  const auto *exit = call ? dyn_cast<ReturnInst>(call->getNextNode()) : nullptr;
+  const Instruction *first =
+      isa<ReturnInst>(instruction) ? instruction.getPrevNode() : &instruction;
+  const CallInst *call = asVariant(first && isWipe(*first) ? first->getPrevNode() : first);
+  if (!call)
+    return false;
+  const Instruction *next = call->getNextNode();
+  const auto *exit = dyn_cast<ReturnInst>(isWipe(*next) ? next->getNextNode() : next);
   return exit && (!exit->getReturnValue() || exit->getReturnValue() == call) &&
          equal(call->args(), make_pointer_range(call->getFunction()->args()));
 }
@@ -120,6 +131,8 @@ Error admitChooser(const Function &function) {
 bool isDispatcher(const Function &kernel) {
   return any_of(instructions(kernel), [](const Instruction &call) { return asVariant(&call); });
 }
+
+bool onlyWipes(const Function &kernel) { return all_of(instructions(kernel), handsOver); }
 
 Expected<std::vector<const Function *>> importDispatcher(const Function &kernel,
                                                          const Contract &contract) {

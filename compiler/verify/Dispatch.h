@@ -19,8 +19,12 @@ llvm::Error admitChooser(const llvm::Function &function);
 /// Whether the kernel calls one with the same contract.
 bool isDispatcher(const llvm::Function &kernel);
 
-/// Checks that each path chooses, calls one such kernel on the same arguments, and returns what it
-/// does. Gives those kernels. Every function without a contract must be an admitted chooser.
+/// Whether the kernel calls one such kernel, wipes what that left behind, and chooses nothing.
+bool onlyWipes(const llvm::Function &kernel);
+
+/// Checks that each path chooses, calls one such kernel on the same arguments, perhaps wipes, and
+/// returns what that kernel did. Gives those kernels. Every function without a contract must be an
+/// admitted chooser.
 llvm::Expected<std::vector<const llvm::Function *>> importDispatcher(const llvm::Function &kernel,
                                                                      const Contract &contract);
 

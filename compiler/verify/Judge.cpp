@@ -17,7 +17,7 @@ using namespace llvm;
 namespace bfly::verify {
 namespace {
 
-/// A dispatcher calls a kernel that calls its phases. This leaves room, and bounds the recursion.
+/// A dispatcher calls a function that wipes, which calls a kernel, which calls its phases.
 constexpr unsigned maxDepth = 4;
 
 Verdict verdictFor(const Obstacle &obstacle) {
@@ -83,13 +83,13 @@ Expected<Judge::Ruling> Judge::ruleOnPhases(const Function &kernel, const Contra
 /// The ruling stands if each callee is proved.
 Judge::Ruling Judge::relyOn(ArrayRef<const Function *> callees, Ruling ruling) {
   for (const Function *callee : callees) {
-    // The loader may replace an exported function, and only a dispatcher admits to global state.
-    if (!callee->hasLocalLinkage() || isDispatcher(*callee))
-      return {Verdict::NotProved,
-              formatv("it calls @{0}, which is exported or dispatches", callee->getName())};
     const Ruling &part = rule(*callee);
     if (part.verdict != Verdict::Proved)
       return {part.verdict, formatv("in @{0}, {1}", callee->getName(), part.detail)};
+    // The loader may replace an exported function, and only a dispatcher admits to global state.
+    if (!callee->hasLocalLinkage() || (isDispatcher(*callee) && !onlyWipes(*callee)))
+      return {Verdict::NotProved,
+              formatv("it calls @{0}, which is exported or dispatches", callee->getName())};
     ruling.errorBits = std::min(ruling.errorBits, part.errorBits);
   }
   return ruling;
@@ -106,10 +106,10 @@ Expected<Judge::Ruling> Judge::ruleByKind(const Function &kernel) {
     Expected<std::vector<const Function *>> variants = importDispatcher(kernel, contract);
     if (!variants)
       return variants.takeError();
-    return relyOn(*variants, {Verdict::Proved,
-                              formatv("every path runs one of {0} kernels; {1}", variants->size(),
-                                      describe(*points)),
-                              points->errorBits});
+    const std::string paths =
+        onlyWipes(kernel) ? ""
+                          : formatv("every path runs one of {0} kernels; ", variants->size()).str();
+    return relyOn(*variants, {Verdict::Proved, paths + describe(*points), points->errorBits});
   }
   const bool hasPhases = any_of(instructions(kernel), [&](const Instruction &instruction) {
     const auto *call = dyn_cast<CallInst>(&instruction);

@@ -71,10 +71,14 @@ Error parse(MemoryBufferRef text, Module &module) {
   const unsigned id = sources.AddNewSourceBuffer(
       MemoryBuffer::getMemBufferCopy(text.getBuffer(), text.getBufferIdentifier()), SMLoc());
   SMDiagnostic diagnostic;
+  // LLVM's default layout aligns wide integers less than any compiler will.
+  auto completeLayout = [](StringRef, StringRef layout) {
+    return std::optional(layout.empty() ? "e-i64:64-i128:128" : layout.str());
+  };
   // Upgrading debug information would abort on an invalid module.
   if (LLParser(sources.getMemoryBuffer(id)->getBuffer(), sources, diagnostic, &module, nullptr,
                module.getContext())
-          .Run(/*UpgradeDebugInfo=*/false))
+          .Run(/*UpgradeDebugInfo=*/false, completeLayout))
     return createStringError(formatv("not valid IR: line {0}, column {1}: {2}",
                                      diagnostic.getLineNo(), diagnostic.getColumnNo() + 1,
                                      diagnostic.getMessage()));

@@ -90,6 +90,9 @@ std::optional<Obstacle> Composer::checkCall(const Call &call) const {
   const Region &target = regions[call.buffers[0]];
   if (!target.writable)
     return fail(Obstacle::Fault, "writes " + target.name + ", which is not allowed");
+  // The phase's own proof holds it to its attribute.
+  if (!target.readable && !call.callee->hasParamAttribute(0, Attribute::WriteOnly))
+    return fail(Obstacle::Unsupported, "may read " + target.name + " back, which is not allowed");
   if (phase.output.words() > target.words)
     return fail(Obstacle::Fault, "writes past the end of " + target.name);
   return std::nullopt;

@@ -30,7 +30,7 @@ public:
     if (llvm::any_of(body, [](const Instruction &instruction) {
           return instruction.kind == Instruction::Operation && CVectors::takesZero(instruction.op);
         }))
-      line() << formatv("const {0} {1} = {2};\n", vectors.wordType(), zero, vectors.hiddenZero());
+      line() << formatv("const {0} {1} = {2};\n", vectors.wideType(), zero, vectors.hiddenZero());
 
     for (auto [number, step] : llvm::enumerate(steps))
       if (number % 2 == 0)

@@ -27,13 +27,41 @@ constexpr llvm::StringLiteral reading = R"(static inline $signed $read($word x) 
 )";
 
 constexpr llvm::StringLiteral zero =
-    R"(/* Masks are combined with this, so that no compiler can tell that they select, and branch. */
-static const volatile $word $zero = 0;
+    R"(/* Whatever could be a mask or a single bit is combined with this, and so is what it is made from.
+ * No compiler can then tell that it compares or selects, and use a branch. */
+static const volatile $wide $zero = 0;
 )";
 
 constexpr llvm::StringLiteral below = R"(/* All ones if x < y, and otherwise 0. */
-static inline $word $below($signed x, $signed y, $word zero) {
-  return ($word)((0 - (($wide)(x - y) >> (@W - 1))) ^ zero);
+static inline $word $below($signed x, $signed y, $wide zero) {
+  return ($word)(0 - ((($wide)(x - y) ^ zero) >> (@W - 1))) ^ ($word)zero;
+}
+)";
+
+constexpr llvm::StringLiteral products =
+    R"(static inline $wide $product($word a, $word b, $wide zero) {
+  (void)zero;
+  return ($wide)a * b;
+}
+
+static inline $wide $signed_product($word a, $word b, $wide zero) {
+  (void)zero;
+  return ($wide)($read(a) * $read(b));
+}
+)";
+
+constexpr llvm::StringLiteral productsFromHalves =
+    R"(/* Thumb-1 has no 64-bit product, and the library's routine for one branches on its carry. */
+static inline $wide $product($word a, $word b, $wide zero) {
+  const $word a0 = (a & 0xffff) ^ ($word)zero, a1 = (a >> 16) ^ ($word)zero;
+  const $word b0 = (b & 0xffff) ^ ($word)zero, b1 = (b >> 16) ^ ($word)zero;
+  const $word low = a0 * b0, first = a1 * b0 + (low >> 16), second = a0 * b1 + (first & 0xffff);
+  return ($wide)(a1 * b1 + (first >> 16) + (second >> 16)) << 32 | a * b;
+}
+
+static inline $wide $signed_product($word a, $word b, $wide zero) {
+  const $word excess = ($below($read(a), 0, zero) & b) + ($below($read(b), 0, zero) & a);
+  return $product(a, b, zero) - (($wide)excess << 32);
 }
 )";
 
@@ -43,7 +71,7 @@ constexpr llvm::StringLiteral pick = R"(static inline $word $pick($word mask, $w
 )";
 
 constexpr llvm::StringLiteral clamp =
-    R"(static inline $word $clamp($signed x, $signed low, $signed high, $word zero) {
+    R"(static inline $word $clamp($signed x, $signed low, $signed high, $wide zero) {
   const $word raised = $pick($below(x, low, zero), ($word)low, ($word)x);
   return $pick($below(high, x, zero), ($word)high, raised);
 }
@@ -65,21 +93,21 @@ llvm::StringRef expressionOf(WordOp op) {
   case WordOp::SubUnsignedSaturated:
     return "$clamp(($signed)a - b, 0, UINT@B_MAX, zero)";
   case WordOp::MulLow:
-    return "($wide)a * b";
+    return "1u * a * b";
   case WordOp::MulHigh:
-    return "($wide)($read(a) * $read(b)) >> @B";
+    return "($word)($signed_product(a, b, zero) >> @B) ^ ($word)zero";
   case WordOp::MulHighUnsigned:
-    return "($wide)a * b >> @B";
+    return "($word)($product(a, b, zero) >> @B) ^ ($word)zero";
   case WordOp::MulHighRounded:
-    return "((($wide)($read(a) * $read(b)) >> (@B - 2)) + 1) >> 1";
+    return "($word)((($signed_product(a, b, zero) >> (@B - 2)) + 1) >> 1) ^ ($word)zero";
   case WordOp::ShiftLeft:
-    return "($wide)a << distance";
+    return "($word)(1u * a << distance) ^ ($word)zero";
   case WordOp::ShiftRight:
-    return "(a >> distance) ^ zero";
+    return "(($word)(a ^ zero) >> distance) ^ ($word)zero";
   case WordOp::ShiftRightSigned:
-    return "(($wide)$read(a) >> distance) ^ zero";
+    return "($word)(($wide)$read(($word)(a ^ zero)) >> distance) ^ ($word)zero";
   case WordOp::And:
-    return "a & b";
+    return "(a & b) ^ ($word)zero";
   case WordOp::Or:
     return "a | b";
   case WordOp::Xor:
@@ -129,10 +157,16 @@ std::string CVectors::hiddenZero() { return define("zero", zero.str()); }
 std::string CVectors::operation(WordOp op) {
   const llvm::StringRef expression = expressionOf(op);
   const bool clamps = expression.contains("$clamp");
-  if (expression.contains("$read"))
+  const bool multiplies = expression.contains("product(");
+  if (multiplies || expression.contains("$read"))
     define("read", reading.str());
-  if (clamps || expression.contains("$below"))
+  if (clamps || (multiplies && word.bits == 32) || expression.contains("$below"))
     define("below", below.str());
+  if (multiplies)
+    define("product", word.bits == 32
+                          ? "#if defined(__thumb__) && !defined(__thumb2__)\n" +
+                                productsFromHalves.str() + "#else\n" + products.str() + "#endif\n"
+                          : products.str());
   if (clamps || expression.contains("$pick"))
     define("pick", pick.str());
   if (clamps)
@@ -140,7 +174,7 @@ std::string CVectors::operation(WordOp op) {
   const std::string name = info(op).name.str();
   return define(name, "static inline $word $" + name + "($word a, " +
                           (info(op).family == WordOpInfo::Shift ? "int distance" : "$word b") +
-                          (takesZero(op) ? ", $word zero" : "") + ") {\n  return ($word)(" +
+                          (takesZero(op) ? ", $wide zero" : "") + ") {\n  return ($word)(" +
                           expression.str() + ");\n}\n");
 }
 
@@ -192,7 +226,7 @@ std::string CVectors::zeroTest() {
   hiddenZero();
   define("below", below.str());
   return define("has_zero", R"(static int $has_zero(const $word *words, long count) {
-  const $word zero = $zero;
+  const $wide zero = $zero;
   $word found = 0;
   for (long i = 0; i < count; ++i)
     found |= $below(words[i], 1, zero);

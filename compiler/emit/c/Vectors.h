@@ -18,12 +18,14 @@ public:
       : prefix(std::move(prefix)), word(word), lanes(lanes) {}
 
   std::string wordType() const { return prefix + "word"; }
+  std::string wideType() const { return prefix + "wide"; }
   std::string vectorType() const { return prefix + "t"; }
 
   /// The function that carries out an instruction: arithmetic on one word, and anything else on
   /// the first `used` lanes of a vector.
   std::string functionFor(const Instruction &instruction, unsigned used);
-  /// A 0 that no compiler can see through. Operations that make masks take it last.
+  /// A 0 that no compiler can see through. It is wide, and operations that could make a mask take
+  /// it last.
   std::string hiddenZero();
   static bool takesZero(WordOp op);
   /// The function that returns whether some word of an array is 0.

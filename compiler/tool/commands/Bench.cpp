@@ -24,7 +24,7 @@ struct Entrant {
 
 Expected<Entrant> enter(Pipeline &pipeline, const Kernel &kernel, const Target &running,
                         llvm::StringRef method) {
-  BFLY_TRY(Build build, pipeline.build(kernel));
+  BFLY_TRY(Build build, pipeline.build(&kernel));
   BFLY_TRY(std::string ir, pipeline.emit(build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
   auto runs = [&](const Variant &variant) { return variant.target == &running; };
@@ -74,7 +74,7 @@ void race(Table &table, const Program &program, const Kernel &kernel, const Targ
 
 llvm::Error benchCommand(Session &session, const BenchOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
-  BFLY_TRY(llvm::ArrayRef<Kernel> kernels, pipeline->wantedKernels());
+  BFLY_TRY(const auto kernels, pipeline->wantedKernels());
   BFLY_TRY(const Target *running, hostTarget(pipeline->settings.targets));
   std::map<std::string, std::unique_ptr<Pipeline>> methods;
   if (options.methods)
@@ -83,7 +83,7 @@ llvm::Error benchCommand(Session &session, const BenchOptions &options) {
   Table table{{"kernel", "method", "ns", "cycles", "port floor", "ratio", "multiplies", "shuffles",
                "instructions"}};
   std::string notes;
-  for (const Kernel &kernel : kernels) {
+  for (const Kernel &kernel : llvm::make_pointee_range(kernels)) {
     std::vector<Entrant> entrants;
     BFLY_TRY(Entrant chosen, enter(*pipeline, kernel, *running, "(chosen)"));
     entrants.push_back(std::move(chosen));

@@ -1,5 +1,6 @@
 #include "emit/CSource.h"
 #include "emit/Header.h"
+#include "emit/PreprocessedAssembly.h"
 #include "emit/SelfTest.h"
 #include "excess/Place.h"
 #include "excess/Witness.h"
@@ -11,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -19,6 +21,9 @@ using llvm::StringRef;
 namespace bfly {
 namespace {
 
+/// Threads often have little more: musl gives them 128 KiB.
+constexpr uint64_t largeStack = 64 << 10;
+
 StringRef formOf(StringRef path) { return path == "-" ? ".ll" : llvm::sys::path::extension(path); }
 
 /// Checks the outputs, and fills in what they imply.
@@ -26,9 +31,9 @@ Expected<CompileOptions> complete(CompileOptions options) {
   if (options.outputs.empty() && !options.selfTest)
     options.outputs = {"-"};
   for (const std::string &path : options.outputs)
-    if (!llvm::is_contained({".ll", ".s", ".o", ".h", ".c"}, formOf(path)))
+    if (!llvm::is_contained({".ll", ".s", ".S", ".o", ".h", ".c"}, formOf(path)))
       return usageError("cannot tell what to write to '" + path + "'",
-                        "the supported suffixes are .ll, .s, .o, .h and .c");
+                        "the supported suffixes are .ll, .s, .S, .o, .h and .c");
   // Beside an object, C would make it slow without a word.
   const auto forms = llvm::map_range(options.outputs, formOf);
   if (!options.target && llvm::is_contained(forms, ".c") &&
@@ -40,6 +45,9 @@ Expected<CompileOptions> complete(CompileOptions options) {
     if (!triple)
       return asUsageError(triple.takeError());
     options.triple = *triple;
+    if (llvm::is_contained(forms, ".S") && llvm::Triple(*triple).isOSWindows())
+      return usageError("a .S file is for ELF and Mach-O, and not for Windows",
+                        "write a .s or a .o file");
   }
   return options;
 }
@@ -51,6 +59,9 @@ Error checkTarget(const CompileOptions &options, const Settings &settings) {
                       "add --target portable, or write the C in a command of its own");
   if (writesC && options.assertBounds)
     return usageError("C cannot assert its bounds", "write an object, with --target portable");
+  if (writesC && options.wipe)
+    return usageError("C cannot wipe, as only its compiler knows where the words went",
+                      "write an object or assembly, with --target portable");
   if (options.omittedReduction && settings.targets.size() > 1)
     return usageError("each target has reductions of its own, so dispatch can omit none",
                       "give one target");
@@ -73,6 +84,10 @@ std::string commandFor(const CompileOptions &options, const Settings &settings) 
   add(settings.cpu != &cpus().front(), "--cpu", settings.cpu->name);
   add(settings.goal != "speed", "--optimize", settings.goal);
   add(options.triple.has_value(), "--triple", options.triple.value_or(""));
+  for (const std::string &kernel : options.kernels)
+    add(true, "--kernel", kernel);
+  add(options.visibility != "default", "--visibility", options.visibility);
+  add(options.wipe, "--wipe");
   add(options.tuning.has_value(), "--tuning",
       llvm::sys::path::filename(options.tuning.value_or("")));
   for (const std::string &strategy : options.strategies)
@@ -85,17 +100,20 @@ std::string commandFor(const CompileOptions &options, const Settings &settings) 
 }
 
 /// Empty for code that is to be proved.
-Expected<std::string> whyUnproved(const CompileOptions &options, unsigned reductions) {
+Expected<std::string> whyUnproved(const CompileOptions &options, const Build &build) {
   if (!options.omittedReduction)
     return options.assertBounds
                ? "a build that asserts its bounds calls libc, and is not constant time"
                : "";
   const unsigned id = *options.omittedReduction;
-  if (id < 1 || id > reductions)
-    return usageError("there is no reduction " + llvm::Twine(id) + ": the program has " +
-                          llvm::Twine(reductions) + ", numbered from 1",
-                      "'bfly report' lists them");
-  return "reduction " + std::to_string(id) + " is omitted, so some inputs may give wrong results";
+  for (const Plan *plan : build.plans())
+    for (const Phase &phase : plan->phases)
+      for (const Reduction &reduction : phase.placed.placement.reductions)
+        if (reduction.id == id)
+          return "reduction " + std::to_string(id) +
+                 " is omitted, so some inputs may give wrong results";
+  return usageError("there is no reduction " + llvm::Twine(id) + " in the kernels to be written",
+                    "'bfly report' lists their reductions");
 }
 
 Error printStage(Pipeline &pipeline, StringRef stage) {
@@ -105,7 +123,8 @@ Error printStage(Pipeline &pipeline, StringRef stage) {
     print(os, pipeline.program);
     return writeFiles({{"-", text}}, {});
   }
-  BFLY_TRY(Build build, pipeline.build(pipeline.program.kernels));
+  BFLY_TRY(const auto kernels, pipeline.wantedKernels());
+  BFLY_TRY(Build build, pipeline.build(kernels));
   for (const Variant &variant : build.variants)
     for (const LoweredKernel &lowered : variant.kernels)
       for (auto [phase, code] : llvm::zip(lowered.plan->phases, lowered.phases)) {
@@ -120,8 +139,34 @@ Error printStage(Pipeline &pipeline, StringRef stage) {
   return writeFiles({{"-", text}}, {});
 }
 
-Expected<std::vector<OutputFile>> render(const Build &build, const std::string &ir,
-                                         llvm::ArrayRef<std::string> paths) {
+/// The arrays that a kernel keeps on the stack, which are nearly all of a large frame.
+uint64_t scratchBytes(const LoweredKernel &lowered, WordType word) {
+  auto wordsOf = [](llvm::ArrayRef<Buffer> buffers) {
+    uint64_t words = 0;
+    for (const Buffer &buffer : buffers)
+      words += buffer.kind == Buffer::Temporary ? buffer.words : 0;
+    return words;
+  };
+  uint64_t deepest = 0;
+  for (const Code &code : lowered.phases)
+    deepest = std::max(deepest, wordsOf(code.buffers));
+  return (wordsOf(lowered.plan->buffers) + deepest) * word.bits / 8;
+}
+
+/// Only machine code has an exact figure.
+void warnOfLargeStacks(Session &session, const Build &build, const MachineCode *machineCode) {
+  for (auto [index, plan] : llvm::enumerate(build.plans())) {
+    uint64_t bytes = machineCode ? machineCode->stackUse.at(plan->kernel->symbol) : 0;
+    for (const Variant &variant : build.variants)
+      bytes = std::max(bytes, scratchBytes(variant.kernels[index], build.program->word));
+    if (bytes >= largeStack)
+      session.warn("'" + plan->kernel->name + "' uses " + std::to_string(bytes >> 10) +
+                   " KiB of stack, which may be more than a thread has");
+  }
+}
+
+Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
+                                         const std::string &ir, llvm::ArrayRef<std::string> paths) {
   const Progress progress("generating machine code");
   std::map<MachineCode::Form, MachineCode> machineCode;
   std::vector<OutputFile> files;
@@ -131,6 +176,11 @@ Expected<std::vector<OutputFile>> render(const Build &build, const std::string &
       files.push_back({path, form == ".ll" ? ir : emitC(build)});
       continue;
     }
+    if (form == ".S") {
+      BFLY_TRY(std::string text, emitPreprocessedAssembly(ir));
+      files.push_back({path, std::move(text)});
+      continue;
+    }
     auto [entry, isNew] =
         machineCode.try_emplace(form == ".s" ? MachineCode::Assembly : MachineCode::Object);
     if (isNew) {
@@ -138,6 +188,7 @@ Expected<std::vector<OutputFile>> render(const Build &build, const std::string &
     }
     files.push_back({path, form == ".h" ? emitHeader(build, entry->second) : entry->second.bytes});
   }
+  warnOfLargeStacks(session, build, machineCode.empty() ? nullptr : &machineCode.begin()->second);
   return files;
 }
 
@@ -166,14 +217,16 @@ Error compile(Session &session, const CompileOptions &options) {
   if (options.stage)
     return printStage(*pipeline, *options.stage);
 
-  BFLY_TRY(llvm::ArrayRef<Kernel> kernels, pipeline->wantedKernels());
+  BFLY_TRY(const auto kernels, pipeline->wantedKernels());
   BFLY_TRY(Build build, pipeline->build(kernels, {.omitted = options.omittedReduction,
                                                   .checkBounds = options.assertBounds}));
   build.triple = options.triple.value_or(defaultTriple);
+  build.hidden = options.visibility == "hidden";
+  build.wipes = options.wipe;
   build.command = commandFor(options, pipeline->settings);
-  BFLY_TRY(std::string unproved, whyUnproved(options, pipeline->reductions));
+  BFLY_TRY(std::string unproved, whyUnproved(options, build));
   BFLY_TRY(std::string ir, pipeline->emit(build, unproved));
-  BFLY_TRY(std::vector<OutputFile> files, render(build, ir, options.outputs));
+  BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, options.outputs));
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});
   return writeFiles(files, session.inputs);

@@ -67,14 +67,14 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
     return usageError("Scott's model has no exact ranges, which a web page and witnesses need",
                       "leave out --model scott");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
-  BFLY_TRY(llvm::ArrayRef<Kernel> wanted, pipeline->wantedKernels());
+  BFLY_TRY(const auto wanted, pipeline->wantedKernels());
   const Target *target =
       options.perCoefficient || scott ? nullptr : &pipeline->settings.chiefTarget();
   Report report{pipeline->program, {}, {}, target ? target->name : "scalar", options.witnesses};
   // The kernels before a wanted one are placed too, since ids run through the whole file.
-  for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.end())) {
+  for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.back() + 1)) {
     BFLY_TRY(Plan * plan, pipeline->place(kernel, target));
-    if (&kernel < wanted.begin())
+    if (!llvm::is_contained(wanted, &kernel))
       continue;
     report.kernels.push_back(plan);
     report.counts.push_back(lower(*plan, {nullptr, {}, false, target ? target : &avx2()}).counts());

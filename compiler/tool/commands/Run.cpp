@@ -39,12 +39,12 @@ llvm::Expected<std::vector<std::vector<Number>>> readFiles(Session &session, con
 llvm::Error runCommand(Session &session, const RunOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   const Program &program = pipeline->program;
-  BFLY_TRY(llvm::ArrayRef<Kernel> wanted, pipeline->wantedKernels());
-  const Kernel &kernel = wanted[0];
+  BFLY_TRY(const auto wanted, pipeline->wantedKernels());
+  const Kernel &kernel = *wanted[0];
   BFLY_TRY(auto lists, readFiles(session, program, kernel, options.inputs));
   BFLY_CHECK(hostTarget(pipeline->settings.targets).takeError());
 
-  BFLY_TRY(Build build, pipeline->build(kernel));
+  BFLY_TRY(Build build, pipeline->build(wanted));
   BFLY_TRY(Inputs inputs, completeArguments(program, *build.plans()[0], lists));
   BFLY_TRY(std::string ir, pipeline->emit(build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));

@@ -111,7 +111,7 @@ Error tuneCommand(Session &session, const TuneOptions &options) {
   ProgramOptions forThisMachine = options;
   forThisMachine.cpu = options.cpu.value_or("native");
   BFLY_TRY(auto pipeline, Pipeline::open(session, forThisMachine));
-  BFLY_TRY(llvm::ArrayRef<Kernel> kernels, pipeline->wantedKernels());
+  BFLY_TRY(const auto kernels, pipeline->wantedKernels());
   const Settings &settings = pipeline->settings;
   BFLY_TRY(const Target *target, hostTarget(settings.targets));
 
@@ -124,7 +124,7 @@ Error tuneCommand(Session &session, const TuneOptions &options) {
                 .variant = target->name.str(),
                 .kernels = {}};
   Table table{{"kernel", "tried", "cycles before", "cycles after", "seed", "strategy"}};
-  for (const Kernel &kernel : kernels) {
+  for (const Kernel &kernel : llvm::make_pointee_range(kernels)) {
     Tuner tuner(*pipeline, kernel, *target);
     BFLY_TRY(const Candidate *winner, tuner.run(options));
     tuning.kernels[kernel.name] = {winner->plan().strategy, winner->seed};
