@@ -97,14 +97,41 @@ private:
       if (!isTouched(code, buffer))
         os << "  (void)" << bases[buffer] << ";\n";
     bases.push_back(table);
-    for (const Loop &loop : code.loops)
+    const llvm::ArrayRef<Loop> loops = code.loops;
+    for (const Loop &loop : loops.take_front(code.sharedLoops()))
       writeCLoop(os, loop, code, {name, bases, locals}, vectors);
 
     std::vector<std::string> tests;
     for (auto [buffer, base] : llvm::zip(code.buffers, bases))
       if (buffer.testedForZero)
         tests.push_back(formatv("{0}({1}, {2})", vectors.zeroTest(), base, buffer.words));
-    os << (tests.empty() ? "" : "  return " + llvm::join(tests, " | ") + ";\n") << "}\n";
+    std::string flag = llvm::join(tests, " | ");
+    if (code.rounds() > 1)
+      flag = writeRounds(name, code, bases, locals, flag);
+    os << (flag.empty() ? "" : "  return " + flag + ";\n") << "}\n";
+  }
+
+  /// Returns the variable that gathers `test` over all the rounds, if there is a test.
+  std::string writeRounds(const std::string &name, const Code &code, std::vector<std::string> bases,
+                          CNames &locals, const std::string &test) {
+    const std::string round = locals.fresh("turn"), flag = test.empty() ? "" : locals.fresh("flag");
+    if (!flag.empty())
+      os << "  int " << flag << " = 0;\n";
+    os << formatv("  for (long {0} = 0; {0} < {1}; ++{0}) {{\n", round, code.rounds());
+    for (auto [buffer, base] : llvm::zip(code.buffers, bases))
+      if (buffer.roundStride != 0)
+        base = formatv("({0} + ({1} + {2} * {3}))", base, buffer.firstRound(code.rounds()), round,
+                       buffer.roundStride);
+    std::string body;
+    llvm::raw_string_ostream stream(body);
+    for (const Loop &loop : llvm::drop_begin(code.loops, code.sharedLoops()))
+      writeCLoop(stream, loop, code, {name, bases, locals}, vectors);
+    if (!flag.empty())
+      stream << "  " << flag << " |= " << test << ";\n";
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(body).rtrim(), '\n'))
+      os << "  " << line << "\n";
+    os << "  }\n";
+    return flag;
   }
 
   static bool isTouched(const Code &code, unsigned buffer) {

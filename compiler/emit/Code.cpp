@@ -43,6 +43,10 @@ void Loop::prune() {
     select(positions);
 }
 
+size_t Code::sharedLoops() const {
+  return llvm::count_if(loops, [](const Loop &loop) { return loop.pass.rounds == 1; });
+}
+
 llvm::ArrayRef<Buffer> Code::parameters() const {
   return llvm::ArrayRef(buffers).take_until(
       [](const Buffer &buffer) { return buffer.kind == Buffer::Temporary; });
@@ -56,7 +60,7 @@ Counts Code::counts() const {
   Counts counts;
   for (const Loop &loop : loops)
     for (const Instruction &instruction : loop.body) {
-      const int64_t times = instruction.spills ? 0 : loop.pass.iterations();
+      const int64_t times = instruction.spills ? 0 : loop.pass.iterations() * loop.pass.rounds;
       switch (instruction.kind) {
       case Instruction::Load:
       case Instruction::Broadcast:

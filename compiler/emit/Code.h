@@ -75,6 +75,9 @@ struct Code {
 
   /// The lanes of a register, of which the kernel may use only the first few.
   unsigned width() const { return std::max(lanes, target->segmentBits / word.bits); }
+  unsigned rounds() const { return loops.back().pass.rounds; }
+  /// The loops ahead of those that run in every round.
+  size_t sharedLoops() const;
   /// The output and the arguments.
   llvm::ArrayRef<Buffer> parameters() const;
   bool returnsFlag() const;

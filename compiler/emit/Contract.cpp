@@ -1,5 +1,8 @@
 #include "emit/Contract.h"
 
+#include "source/SourceError.h"
+#include "verify/Verify.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -88,6 +91,22 @@ void attachContract(llvm::Function &function, const Program &program, const Kern
     results.push_back(writer.function(expr));
   clauses.push_back(llvm::MDNode::get(function.getContext(), results));
   function.setMetadata("bfly.contract", llvm::MDNode::get(function.getContext(), clauses));
+}
+
+llvm::Error checkProvable(const Program &program, const Kernel &kernel) {
+  llvm::LLVMContext context;
+  llvm::Module module(program.name, context);
+  auto *function =
+      llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
+                             llvm::Function::ExternalLinkage, kernel.symbol, module);
+  // No limit depends on the orders, and an empty one counts as standard.
+  attachContract(*function, program, kernel, std::vector<Order>(kernel.arguments.size() + 1));
+  if (llvm::Error error = verify::checkLimits(*function->getMetadata("bfly.contract")))
+    return errorAt(kernel.loc,
+                   "'" + kernel.name +
+                       "' is beyond the limits of a proof: " + llvm::toString(std::move(error)),
+                   "split it into smaller kernels; docs/language.md lists the limits");
+  return llvm::Error::success();
 }
 
 } // namespace bfly

@@ -20,6 +20,8 @@ namespace {
 /// A core that misses its cache of decoded instructions looks there again only after a taken
 /// branch. So long bodies have a jump this often, or one miss would slow all the rest.
 constexpr unsigned instructionsPerJump = 128;
+/// LLVM prepares a basic block in time that is quadratic in its length, and joins them afterwards.
+constexpr unsigned instructionsPerBlock = 1024;
 
 class FunctionBuilder {
 public:
@@ -34,27 +36,20 @@ public:
     if (!code.table.empty())
       bases.push_back(buildTable());
 
-    for (auto [number, loop] : llvm::enumerate(code.loops)) {
-      Cursors cursors;
-      for (const Instruction &instruction : loop.body)
-        if (instruction.touchesMemory())
-          cursors[{instruction.access.buffer, instruction.access.strides}] =
-              bases[instruction.access.buffer];
-      values.assign(loop.body.size(), nullptr);
-      for (auto [value, instruction] : llvm::zip(values, loop.body))
-        if (instruction.hoisted)
-          (value = buildAccess(instruction, cursors))->setName(instruction.name);
-      buildNest(loop, "pass" + std::to_string(number), 0, cursors);
-    }
-    if (code.returnsFlag())
-      builder.CreateRet(buildFlag());
-    else
+    buildLoops(0, code.sharedLoops());
+    Value *least = code.rounds() > 1 ? buildRounds() : buildLeast(nullptr);
+    if (!least) {
       builder.CreateRetVoid();
+      return;
+    }
+    builder.CreateRet(builder.CreateZExt(builder.CreateIsNull(builder.CreateIntMinReduce(least)),
+                                         builder.getInt32Ty(), "flag"));
   }
 
 private:
   /// One pointer for all the accesses to a buffer that move together.
   using Cursors = std::map<std::pair<unsigned, llvm::SmallVector<int64_t, 3>>, Value *>;
+  using NewPhi = llvm::function_ref<llvm::PHINode *(Value *initial, const llvm::Twine &label)>;
 
   llvm::BasicBlock *newBlock(const llvm::Twine &name) {
     return llvm::BasicBlock::Create(module.getContext(), name, &function);
@@ -74,13 +69,77 @@ private:
     return table;
   }
 
-  /// A word is 0 exactly if the least is, which takes no branch to find.
-  Value *buildFlag() {
+  void buildLoops(size_t begin, size_t end) {
+    for (size_t number = begin; number < end; ++number) {
+      const Loop &loop = code.loops[number];
+      Cursors cursors;
+      for (const Instruction &instruction : loop.body)
+        if (instruction.touchesMemory())
+          cursors[{instruction.access.buffer, instruction.access.strides}] =
+              bases[instruction.access.buffer];
+      values.assign(loop.body.size(), nullptr);
+      for (auto [value, instruction] : llvm::zip(values, loop.body))
+        if (instruction.hoisted)
+          (value = buildAccess(instruction, cursors))->setName(instruction.name);
+      buildNest(loop, "pass" + std::to_string(number), 0, cursors);
+    }
+  }
+
+  /// Builds a loop around what `body` builds. That gets a function to make the loop's variables,
+  /// each from its first value, and gives them their next values through `carry`.
+  void buildCountedLoop(const std::string &name, unsigned trips,
+                        llvm::function_ref<void(NewPhi)> body) {
+    llvm::BasicBlock *before = builder.GetInsertBlock(), *head = newBlock(name);
+    builder.CreateBr(head);
+    builder.SetInsertPoint(head);
+    sinceJump = sinceBlock = 0;
+    auto phi = [&](Value *initial, const llvm::Twine &label) {
+      llvm::PHINode *node = builder.CreatePHI(initial->getType(), 2, label);
+      node->addIncoming(initial, before);
+      return node;
+    };
+    llvm::PHINode *left = phi(builder.getInt64(trips), name + ".left");
+    body(phi);
+    Value *fewer = builder.CreateAdd(left, builder.getInt64(-1));
+    carry(left, fewer);
+    llvm::BasicBlock *after = newBlock(name + ".done");
+    builder.CreateCondBr(builder.CreateIsNotNull(fewer), head, after);
+    builder.SetInsertPoint(after);
+  }
+
+  void carry(Value *variable, Value *next) {
+    llvm::cast<llvm::PHINode>(variable)->addIncoming(next, builder.GetInsertBlock());
+  }
+
+  /// Returns what `buildLeast` finds over all the rounds.
+  Value *buildRounds() {
+    for (auto [buffer, base] : llvm::zip(code.buffers, bases))
+      base = advance(base, buffer.firstRound(code.rounds()));
+    Value *least = nullptr;
+    buildCountedLoop("round", code.rounds(), [&](NewPhi phi) {
+      for (auto [buffer, base] : llvm::zip(code.buffers, bases))
+        if (buffer.roundStride != 0)
+          base = phi(base, "round." + buffer.name);
+      Value *sofar =
+          code.returnsFlag() ? phi(llvm::Constant::getAllOnesValue(vectorType), "least") : nullptr;
+      buildLoops(code.sharedLoops(), code.loops.size());
+      least = buildLeast(sofar);
+      if (sofar)
+        carry(sofar, least);
+      for (auto [buffer, base] : llvm::zip(code.buffers, bases))
+        if (buffer.roundStride != 0)
+          carry(base, advance(base, buffer.roundStride));
+    });
+    return least;
+  }
+
+  /// The least, lane by lane, of `least` and the words that are tested for 0. Null if there are
+  /// none. A word is 0 exactly if the least is, which takes no branch to find.
+  Value *buildLeast(Value *least) {
     auto *type = llvm::FixedVectorType::get(wordType, code.lanes);
     llvm::SmallVector<int, 32> repeated;
     for (unsigned lane = 0; lane < width; ++lane)
       repeated.push_back(static_cast<int>(lane % code.lanes));
-    Value *least = nullptr;
     for (auto [buffer, base] : llvm::zip(code.buffers, bases))
       for (unsigned offset = 0; buffer.testedForZero && offset < buffer.words;
            offset += code.lanes) {
@@ -89,47 +148,31 @@ private:
           words = builder.CreateShuffleVector(words, repeated);
         least = least ? builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, least, words) : words;
       }
-    return builder.CreateZExt(builder.CreateIsNull(builder.CreateIntMinReduce(least)),
-                              builder.getInt32Ty(), "flag");
+    return least;
   }
 
   void buildNest(const Loop &loop, const std::string &name, unsigned depth, Cursors cursors) {
     if (depth == loop.pass.trips.size())
       return buildBody(loop, cursors);
-    llvm::BasicBlock *before = builder.GetInsertBlock(), *head = newBlock(name);
-    builder.CreateBr(head);
-    builder.SetInsertPoint(head);
-    sinceJump = 0;
-    auto phi = [&](Value *initial, const llvm::Twine &label) {
-      llvm::PHINode *node = builder.CreatePHI(initial->getType(), 2, label);
-      node->addIncoming(initial, before);
-      return node;
-    };
-    llvm::PHINode *left = phi(builder.getInt64(loop.pass.trips[depth]), name + ".left");
-    for (auto &[key, cursor] : cursors)
-      if (key.second[depth] != 0)
-        cursor = phi(cursor, name + ".cursor");
-    llvm::SmallVector<std::pair<llvm::PHINode *, unsigned>, 1> carries;
-    for (auto [value, instruction] : llvm::zip(values, loop.body))
-      if (instruction.kind == Instruction::Carry && depth + 1 == loop.pass.trips.size())
-        value = carries
-                    .emplace_back(phi(llvm::Constant::getNullValue(vectorType), instruction.name),
-                                  instruction.carried)
-                    .first;
+    buildCountedLoop(name, loop.pass.trips[depth], [&](NewPhi phi) {
+      for (auto &[key, cursor] : cursors)
+        if (key.second[depth] != 0)
+          cursor = phi(cursor, name + ".cursor");
+      llvm::SmallVector<std::pair<Value *, unsigned>, 1> carries;
+      for (auto [value, instruction] : llvm::zip(values, loop.body))
+        if (instruction.kind == Instruction::Carry && depth + 1 == loop.pass.trips.size()) {
+          value = phi(llvm::Constant::getNullValue(vectorType), instruction.name);
+          carries.emplace_back(value, instruction.carried);
+        }
 
-    buildNest(loop, name + ".inner", depth + 1, cursors);
+      buildNest(loop, name + ".inner", depth + 1, cursors);
 
-    llvm::BasicBlock *latch = builder.GetInsertBlock();
-    for (auto [carry, carried] : carries)
-      carry->addIncoming(values[carried], latch);
-    for (auto &[key, cursor] : cursors)
-      if (key.second[depth] != 0)
-        llvm::cast<llvm::PHINode>(cursor)->addIncoming(advance(cursor, key.second[depth]), latch);
-    Value *fewer = builder.CreateAdd(left, builder.getInt64(-1));
-    left->addIncoming(fewer, latch);
-    llvm::BasicBlock *after = newBlock(name + ".done");
-    builder.CreateCondBr(builder.CreateIsNotNull(fewer), head, after);
-    builder.SetInsertPoint(after);
+      for (auto [variable, carried] : carries)
+        carry(variable, values[carried]);
+      for (auto &[key, cursor] : cursors)
+        if (key.second[depth] != 0)
+          carry(cursor, advance(cursor, key.second[depth]));
+    });
   }
 
   Value *advance(Value *pointer, int64_t words) {
@@ -157,7 +200,16 @@ private:
       // A load must stay next to the instruction that it folds into.
       if (code.allocated && !instruction.touchesMemory() && ++sinceJump >= instructionsPerJump)
         buildJump();
+      if (!instruction.touchesMemory() && ++sinceBlock >= instructionsPerBlock)
+        continueInNewBlock();
     }
+  }
+
+  void continueInNewBlock() {
+    llvm::BasicBlock *next = newBlock("more");
+    builder.CreateBr(next);
+    builder.SetInsertPoint(next);
+    sinceBlock = 0;
   }
 
   void buildJump() {
@@ -240,6 +292,7 @@ private:
   /// For each instruction of the current body.
   std::vector<Value *> values;
   unsigned sinceJump = 0;
+  unsigned sinceBlock = 0;
 };
 
 } // namespace

@@ -5,7 +5,7 @@
 namespace bfly {
 namespace {
 
-/// Enough to take any word into any window of q values.
+/// Enough to take any word into 0..q-1.
 constexpr size_t maxLinks = 4;
 
 } // namespace
@@ -81,11 +81,23 @@ llvm::ArrayRef<Chains::Option> Chains::options(Interval range, bool aimed) {
   return kept;
 }
 
-const Chains::Option *Chains::fit(Interval range, Interval target) {
+const Chains::Option *Chains::cheapestInto(Interval range, Interval target) {
   for (const Option &option : options(range, true))
     if (target.contains(option.result))
       return &option;
   return nullptr;
+}
+
+std::optional<Chain> Chains::fit(Interval range, Interval target) {
+  if (const Option *direct = cheapestInto(range, target))
+    return direct->chain;
+  const Option *first = cheapestInto(range, {0, ranges.program.ring.q - 1});
+  const Option *second = first ? cheapestInto(first->result, target) : nullptr;
+  if (!second)
+    return std::nullopt;
+  Chain chain = first->chain;
+  llvm::append_range(chain, second->chain);
+  return chain;
 }
 
 Interval Chains::apply(const Chain &chain, Interval range) const {

@@ -26,8 +26,9 @@ public:
   /// By rising cost, from the empty chain on. None is both dearer and wider than another.
   /// Reducers that aim at the output range take part only if `aimed`.
   llvm::ArrayRef<Option> options(Interval range, bool aimed = false);
-  /// The cheapest way to bring a range within a target, or null.
-  const Option *fit(Interval range, Interval target);
+  /// The cheapest way to bring a range within a target. If no option does, it goes by way of
+  /// 0..q-1.
+  std::optional<Chain> fit(Interval range, Interval target);
 
   /// Requires a range within that of the options that the chain came from.
   Interval apply(const Chain &chain, Interval range) const;
@@ -45,6 +46,7 @@ private:
   /// The ends of a range, and whether reducers may aim.
   using Key = std::tuple<int64_t, int64_t, unsigned>;
 
+  const Option *cheapestInto(Interval range, Interval target);
   bool beats(RoutineId a, RoutineId b) const;
   llvm::ArrayRef<Step> stepsFrom(Interval range, bool aimed);
 

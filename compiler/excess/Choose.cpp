@@ -4,10 +4,13 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace bfly {
 namespace {
 
-using Options = std::vector<std::optional<RoutineId>>;
+using Option = std::optional<RoutineId>;
+using Options = std::vector<Option>;
 
 /// The network for one factor of the product routine.
 struct Layout {
@@ -15,6 +18,14 @@ struct Layout {
   std::shared_ptr<const Flow> flow;
   /// For each kind of node, how many a call executes.
   std::array<int64_t, Node::Accumulate + 1> counts{};
+};
+
+enum class Attempt {
+  /// Passes over methods that look too dear on a few of the constants.
+  Sampled,
+  Exact,
+  /// Starts with every value reduced.
+  FromPlain,
 };
 
 class Chooser {
@@ -27,11 +38,13 @@ public:
   llvm::Expected<std::vector<Choice>> run() {
     BFLY_TRY(auto candidates, listCandidates());
     // A sample can mislead, so it never has the last word on whether a kernel compiles.
-    for (bool sampleFirst : {true, false}) {
+    for (const Attempt attempt : {Attempt::Sampled, Attempt::Exact, Attempt::FromPlain}) {
+      if (effort == Effort::Plain && attempt != Attempt::FromPlain)
+        continue;
       for (const auto &[cost, methods] : candidates) {
         if (cost >= worthTrying)
           break;
-        BFLY_CHECK(consider(methods, sampleFirst));
+        BFLY_CHECK(consider(methods, attempt));
       }
       if (!leaders.empty())
         return finalists();
@@ -40,7 +53,10 @@ public:
                    "cannot compile '" + kernel.name + "': " +
                        (failure ? "with the reducers in use, " + failure->reason
                                 : "no multiplier in use takes all its constants"),
-                   "allow more routines in 'use', or widen the output range");
+                   arithmetic.program.choosesMethods
+                       ? "name more routines in 'use', or remove it"
+                       : "leave the reductions to the compiler, or widen the ranges that your own "
+                         "routines take");
   }
 
 private:
@@ -116,12 +132,19 @@ private:
     return candidates;
   }
 
-  llvm::Error consider(const Methods &methods, bool sampleFirst) {
+  llvm::Error consider(Methods methods, Attempt attempt) {
     BFLY_TRY(Layout * layout, layoutFor(methods.product));
+    // This product's layout need not have the multiplies of the one that it was priced on.
+    if (layout->counts[Node::Scale] == 0)
+      methods.multiplier.reset();
     const int64_t cost = costOf(*layout, methods);
-    if (cost >= least || methods.multiplier.has_value() != (layout->counts[Node::Scale] > 0))
+    const bool isNew = tried
+                           .insert({attempt, methods.multiplier, methods.product, methods.adder,
+                                    methods.subtractor})
+                           .second;
+    if (cost >= least || !isNew || (layout->counts[Node::Scale] > 0 && !methods.multiplier))
       return llvm::Error::success();
-    if (sampleFirst) {
+    if (attempt == Attempt::Sampled) {
       BFLY_TRY(auto sample,
                Ranges::create(arithmetic, kernel, layout->flow, methods, Ranges::Sampled));
       if (!sample)
@@ -134,7 +157,9 @@ private:
     if (!ranges)
       return llvm::Error::success();
     Chains chains(*ranges, objective);
-    if (std::optional<Failure> stuck = placeGreedily(*ranges, chains)) {
+    if (std::optional<Failure> stuck = attempt == Attempt::FromPlain
+                                           ? placePlainly(*ranges, chains)
+                                           : placeGreedily(*ranges, chains)) {
       // The methods that got farthest give the likeliest cause.
       if (!failure || stuck->node > failure->node)
         failure = std::move(stuck);
@@ -142,6 +167,8 @@ private:
       least = cost + reductions;
       // Dearer arithmetic seldom spares half the reductions, so an estimate does not count on it.
       worthTrying = effort == Effort::Full ? least : cost + reductions / 2;
+      if (attempt == Attempt::FromPlain)
+        worthTrying = 0;
       leaders.push_back({layout->network, std::move(ranges), least});
     }
     return llvm::Error::success();
@@ -153,6 +180,7 @@ private:
   Objective objective;
   Effort effort;
   std::map<int64_t, Layout> layouts;
+  std::set<std::tuple<Attempt, Option, Option, Option, Option>> tried;
 
   /// Each was the best when it was tried.
   std::vector<Choice> leaders;

@@ -36,7 +36,7 @@ Flow::Flow(const Network &network)
   const unsigned lanes = network.lanes;
   for (auto [id, node] : llvm::enumerate(network.nodes)) {
     const bool uniform = network.passes[node.pass].uniform;
-    const unsigned count = uniform ? 1 : network.words(id);
+    const unsigned count = uniform ? 1 : network.wordsPerRound(id);
     offsets.push_back(offsets.back() + count);
     sourceLists[id] = node.operands;
     for (unsigned e = 0; e < count && node.kind == Node::Shuffle && !uniform; ++e) {

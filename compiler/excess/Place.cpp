@@ -29,6 +29,8 @@ int64_t arithmeticCost(const Ranges &ranges) {
 /// Takes a greedy placement to the cheapest that the effort finds.
 llvm::Expected<Placement::Quality> refine(Choice &choice, Objective objective, Effort effort) {
   Ranges &ranges = *choice.ranges;
+  if (effort == Effort::Plain)
+    return Placement::Plain;
   Chains chains(ranges, objective);
   if (effort == Effort::Full)
     improve(ranges, chains);
@@ -67,8 +69,10 @@ llvm::Expected<PlacedKernel> placeKernel(Arithmetic &arithmetic, const Kernel &k
     placement.ranges.push_back(ranges.hullBefore(id));
   }
   placement.reductions = listReductions(ranges);
-  if (effort == Effort::Full || kernel.byHand)
-    for (Reduction &reduction : placement.reductions)
+  for (Reduction &reduction : placement.reductions)
+    if (effort == Effort::Plain)
+      reduction.reason = "the plain strategy reduces every value";
+    else if (effort == Effort::Full || kernel.byHand)
       reduction.reason = explain(ranges, reduction);
   return PlacedKernel{&arithmetic.program, &kernel, std::move(*choice.network),
                       std::move(placement)};

@@ -15,6 +15,8 @@ enum class Effort {
   /// A sound placement, good enough to compare layouts by. Its reductions give no reasons.
   Estimate,
   Full,
+  /// Reduces every value, needed or not.
+  Plain,
 };
 
 /// Keeps the reductions that the program writes, and adds what else is needed. It does so even for

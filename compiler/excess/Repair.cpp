@@ -18,8 +18,8 @@ void Repair::set(NodeId id, const Chain &chain) {
   changedNodes.push_back(id);
 }
 
-bool Repair::run(int64_t allowance) {
-  while (std::optional<Fault> fault = ranges.settle()) {
+bool Repair::run(int64_t allowance, NodeId last) {
+  while (std::optional<Fault> fault = ranges.settle(last)) {
     unsigned attempt = attempts[fault->node]++;
     if (attempt == maxAttempts || !mend(*fault, attempt) || extraCost > allowance)
       return false;
@@ -58,8 +58,8 @@ bool Repair::require(NodeId id, Interval target) {
     return false;
   if (ranges.flow.isSite(id)) {
     Interval range = ranges.hullBefore(id);
-    if (const Chains::Option *option = chains.fit(range, target)) {
-      set(id, option->chain);
+    if (const std::optional<Chain> chain = chains.fit(range, target)) {
+      set(id, *chain);
       return true;
     }
     // The reducers may be too weak for a product until its operands are smaller.

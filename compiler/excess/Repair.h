@@ -19,7 +19,8 @@ public:
   void set(NodeId id, const Chain &chain);
 
   /// Returns whether the placement is now sound. Gives up once it has spent over `allowance`.
-  bool run(int64_t allowance);
+  /// Looks no further than the node `last`.
+  bool run(int64_t allowance, NodeId last = UINT_MAX);
 
   /// How much dearer it has made the placement.
   int64_t spent() const { return extraCost; }

@@ -169,6 +169,20 @@ std::optional<Failure> placeGreedily(Ranges &ranges, Chains &chains) {
   return std::nullopt;
 }
 
+std::optional<Failure> placePlainly(Ranges &ranges, Chains &chains) {
+  const Interval reduced{0, ranges.program.ring.q - 1};
+  for (NodeId id = 0; id < ranges.flow.size(); ++id) {
+    if (!Repair(ranges, chains, thrifts[1]).run(INT64_MAX, id))
+      break;
+    // A running sum depends on its own chain, which only a repair can find.
+    if (ranges.flow.isSite(id) && ranges.network.nodes[id].kind != Node::Accumulate)
+      if (const std::optional<Chain> chain = chains.fit(ranges.hullBefore(id), reduced))
+        ranges.setChain(id, *chain);
+    ranges.commit();
+  }
+  return placeGreedily(ranges, chains);
+}
+
 void improve(Ranges &ranges, Chains &chains) {
   prune(ranges, chains);
   Improver(ranges, chains).run();

@@ -20,6 +20,9 @@ struct Failure {
 /// Makes the placement sound by the best of a few greedy sweeps, or says why they failed.
 std::optional<Failure> placeGreedily(Ranges &ranges, Chains &chains);
 
+/// Makes the placement sound by taking every value into 0..q-1, and then mending what is left.
+std::optional<Failure> placePlainly(Ranges &ranges, Chains &chains);
+
 /// Whether one greedy sweep makes the placement sound, and spends less than `allowance`.
 bool sweepsWithin(Ranges &ranges, Chains &chains, int64_t allowance);
 

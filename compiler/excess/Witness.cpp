@@ -331,7 +331,7 @@ std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
   const Simulator simulator(ranges);
   int64_t words = 0;
   for (NodeId id = 0; id < ranges.flow.size(); ++id)
-    words += ranges.network.words(id);
+    words += ranges.network.wordsPerRound(id);
   const int64_t attempts = std::clamp<int64_t>(simulationBudget / words, 0, maxAttempts);
 
   const Ranges::Mark mark = ranges.mark();

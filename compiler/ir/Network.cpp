@@ -78,7 +78,7 @@ void print(llvm::raw_ostream &os, const Network &network,
   for (const Pass &pass : network.passes) {
     os << "pass of " << network.lanes << " lanes, trips [";
     llvm::interleaveComma(pass.trips, os);
-    os << "]\n";
+    os << (pass.rounds > 1 ? "], rounds " + std::to_string(pass.rounds) + "\n" : "]\n");
     for (NodeId id = pass.begin; id < pass.end; ++id) {
       os << "  %" << id << " = ";
       printNode(os, network, network.nodes[id]);

@@ -20,6 +20,14 @@ struct Buffer {
   unsigned companionDistance = 0;
   /// The kernel returns whether any word of this temporary is 0. All are in 0..q-1.
   bool testedForZero = false;
+  /// How many words its addresses move on in each round. See `Pass::rounds`. If it is negative,
+  /// the rounds go down from the last polynomials to the first.
+  int64_t roundStride = 0;
+
+  /// Where the first of so many rounds starts.
+  int64_t firstRound(unsigned rounds) const {
+    return std::max<int64_t>(-roundStride, 0) * (rounds - 1);
+  }
 };
 
 /// The output and the arguments.
@@ -77,7 +85,12 @@ struct Pass {
   /// Set where there are too many iterations to follow one by one. Such a pass uses the same
   /// constants throughout, and one range stands for all the elements of a node.
   bool uniform = false;
+  /// The passes for a large array compute only its first polynomials, and then all run again for
+  /// the next ones, in the same temporaries. Each such run is a round. Passes with one round come
+  /// first, and compute what every round shares.
+  unsigned rounds = 1;
 
+  /// In one round.
   int64_t iterations() const;
   int64_t address(const Access &access, int64_t iteration) const;
 };
@@ -107,8 +120,9 @@ struct Network {
   /// Operands come before their users.
   std::vector<Node> nodes;
 
-  /// How many words a node computes in one call.
-  int64_t words(NodeId id) const { return passes[nodes[id].pass].iterations() * lanes; }
+  /// How many words a node computes in one round, and in one call.
+  int64_t wordsPerRound(NodeId id) const { return passes[nodes[id].pass].iterations() * lanes; }
+  int64_t words(NodeId id) const { return wordsPerRound(id) * passes[nodes[id].pass].rounds; }
 };
 
 /// Prints one line for each node, and lets `annotate` add to it.

@@ -45,7 +45,11 @@ NodeBuilder::NodeBuilder(Dataflow &flow, const Step &step, int64_t q)
   beginPart();
 }
 
-void NodeBuilder::beginPart() { flow.parts.emplace_back().isLevel = step.kind == Step::Level; }
+void NodeBuilder::beginPart() {
+  Part &part = flow.parts.emplace_back();
+  part.isLevel = step.kind == Step::Level;
+  part.rounds = step.rounds;
+}
 
 NodeId NodeBuilder::add(Node::Kind kind, llvm::ArrayRef<NodeId> operands, unsigned base) {
   Node node;

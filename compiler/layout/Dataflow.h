@@ -14,6 +14,8 @@ namespace bfly {
 /// A run of nodes from one step. A node's `pass` is the number of its part.
 struct Part {
   bool isLevel = false;
+  /// As `Pass::rounds`.
+  unsigned rounds = 1;
   /// Set for a part that is a loop already. Its nodes pass through every later stage unchanged.
   std::optional<Pass> loop;
   /// Once the passes are cut: it reads only what earlier waves stored.

@@ -3,6 +3,7 @@
 #include "layout/Expand.h"
 #include "layout/Loops.h"
 #include "layout/Passes.h"
+#include "layout/Rounds.h"
 #include "layout/Scales.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -25,7 +26,17 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
   for (const Argument &argument : kernel.arguments)
     addBuffer(argument.type);
 
-  steps = shuffles.insertShuffles(buildSteps(program, kernel, words, frame.stages));
+  const Rounds rounds = findRounds(kernel, program);
+  for (auto [buffer, stride] : llvm::zip(frame.buffers, rounds.strides))
+    buffer.roundStride = stride;
+  const size_t results = kernel.body.size() / rounds.count;
+  steps = shuffles.insertShuffles(buildSteps(program, kernel, results, words, frame.stages));
+  for (Step &step : steps) {
+    const bool accesses = step.kind == Step::Read || step.kind == Step::Write;
+    step.rounds = accesses && rounds.strides[step.buffer] != 0 ? rounds.count : 1;
+    for (const StepId operand : step.operands)
+      step.rounds = std::max(step.rounds, steps[operand].rounds);
+  }
   frame.lanes = 1U << steps[0].lanes.size();
 }
 

@@ -26,8 +26,13 @@ public:
     std::map<unsigned, std::vector<Block>> waves;
     for (Block &block : findBlocks())
       waves[flow.parts[nodes[block[0]].pass].wave].push_back(std::move(block));
-    for (std::vector<Block> &blocks : llvm::make_second_range(waves))
+    for (std::vector<Block> &blocks : llvm::make_second_range(waves)) {
+      const unsigned rounds = flow.parts[nodes[blocks[0][0]].pass].rounds;
+      const size_t first = network.passes.size();
       roll(std::move(blocks));
+      for (Pass &pass : llvm::drop_begin(network.passes, first))
+        pass.rounds = rounds;
+    }
   }
 
 private:

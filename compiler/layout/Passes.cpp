@@ -82,7 +82,7 @@ private:
       apart.truncate(apart.size() / 2);
     unsigned allowed = widest;
     for (unsigned operand : own.operands)
-      if (links[operand].users == 1 &&
+      if (links[operand].users == 1 && flow.parts[operand].rounds == flow.parts[part].rounds &&
           (widest == UINT_MAX || !llvm::is_contained(apart, operand))) {
         links[operand].fusedInto = part;
         allowed = std::max(allowed, links[operand].width);
@@ -102,20 +102,29 @@ private:
           blocks.join(id, operand);
   }
 
+  void numberWave(Part &part, const Links &own, std::vector<unsigned> &ready) const {
+    part.wave = firstRepeated;
+    for (unsigned operand : own.operands)
+      part.wave = std::max(part.wave, flow.parts[operand].wave + !links[operand].fusedInto);
+    for (NodeId id : own.nodes)
+      if (nodes[id].operands.empty())
+        part.wave = std::max(part.wave, ready[nodes[id].access.buffer]);
+    for (NodeId id : own.nodes)
+      if (nodes[id].kind == Node::Store)
+        ready[nodes[id].access.buffer] = part.wave + 1;
+  }
+
   void numberWaves() {
     // For each buffer, the first wave that may read it.
     std::vector<unsigned> ready(flow.network.buffers.size());
     unsigned last = 0;
-    for (auto [part, own] : llvm::zip(flow.parts, links)) {
-      for (unsigned operand : own.operands)
-        part.wave = std::max(part.wave, flow.parts[operand].wave + !links[operand].fusedInto);
-      for (NodeId id : own.nodes)
-        if (nodes[id].operands.empty())
-          part.wave = std::max(part.wave, ready[nodes[id].access.buffer]);
-      for (NodeId id : own.nodes)
-        if (nodes[id].kind == Node::Store)
-          ready[nodes[id].access.buffer] = part.wave + 1;
-      last = std::max(last, part.wave);
+    for (const bool repeated : {false, true}) {
+      firstRepeated = repeated ? last + 1 : 0;
+      for (auto [part, own] : llvm::zip(flow.parts, links))
+        if ((part.rounds > 1) == repeated) {
+          numberWave(part, own, ready);
+          last = std::max(last, part.wave);
+        }
     }
     for (const Node &node : nodes)
       if (node.kind == Node::Store && node.access.buffer == 0)
@@ -142,7 +151,8 @@ private:
     for (auto &[wave, values] : spilled) {
       auto idle = llvm::find_if(busyUntil, [now = wave](auto entry) { return entry.second < now; });
       const unsigned buffer = idle == busyUntil.end() ? flow.addTemporary(0) : idle->first;
-      busyUntil[buffer] = lastReader[wave];
+      const bool isShared = wave < firstRepeated && lastReader[wave] >= firstRepeated;
+      busyUntil[buffer] = isShared ? UINT_MAX : lastReader[wave];
       llvm::sort(values, [&](NodeId a, NodeId b) {
         return std::tie(nodes[a].pass, nodes[a].indices[0], a) <
                std::tie(nodes[b].pass, nodes[b].indices[0], b);
@@ -188,6 +198,8 @@ private:
   Dataflow &flow;
   const std::vector<Node> &nodes;
   unsigned widest;
+  /// The waves from this one on run in every round. They read what earlier waves left for them.
+  unsigned firstRepeated = 0;
   /// For each part.
   std::vector<Links> links;
   /// For each node, whether it is a store or a later part uses it.

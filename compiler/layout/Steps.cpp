@@ -21,8 +21,8 @@ public:
               std::vector<Stage> &stages)
       : program(program), kernel(kernel), words(words), stages(stages) {}
 
-  Steps run() {
-    for (auto [element, expr] : llvm::enumerate(kernel.body)) {
+  Steps run(size_t results) {
+    for (auto [element, expr] : llvm::enumerate(llvm::ArrayRef(kernel.body).take_front(results))) {
       StepId value = build(expr);
       if (kernel.result.form == Type::Cache)
         value = add(onLeaves(after(value, Step::Wrap), expr.basis));
@@ -212,9 +212,9 @@ private:
 
 } // namespace
 
-Steps buildSteps(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
-                 std::vector<Stage> &stages) {
-  return StepBuilder(program, kernel, words, stages).run();
+Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
+                 llvm::ArrayRef<Order> words, std::vector<Stage> &stages) {
+  return StepBuilder(program, kernel, words, stages).run(results);
 }
 
 } // namespace bfly

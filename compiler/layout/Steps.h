@@ -46,6 +46,8 @@ struct Step {
   unsigned length = 0;
   /// Where they sit in a vector, once that is planned.
   Lanes lanes;
+  /// As `Pass::rounds`.
+  unsigned rounds = 1;
 
   /// What it reads or writes: the buffer, the first word, and the index in each word from there.
   unsigned buffer = 0;
@@ -78,9 +80,10 @@ inline Ring ringOfLength(const Ring &own, unsigned length) {
 /// Operands come before their users.
 using Steps = std::vector<Step>;
 
+/// Computes the first `results` polynomials of the output.
 /// `words` has, for the output and each argument, the index in each word of a polynomial.
 /// Appends the stages that the steps refer to.
-Steps buildSteps(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
-                 std::vector<Stage> &stages);
+Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
+                 llvm::ArrayRef<Order> words, std::vector<Stage> &stages);
 
 } // namespace bfly

@@ -17,6 +17,30 @@ namespace {
 constexpr double guessMargin = 1.2;
 /// The search of one leg stops trying once it has analysed this many words.
 constexpr int64_t searchBudget = 700'000;
+constexpr size_t maxStraightNodes = 2000;
+
+/// When every choice fails, the error of the first is the one to show.
+class FirstError {
+public:
+  FirstError() = default;
+  FirstError(const FirstError &) = delete;
+  ~FirstError() { llvm::consumeError(take()); }
+
+  /// Returns whether it is an error.
+  bool note(llvm::Error error) {
+    if (!error)
+      return false;
+    if (first)
+      llvm::consumeError(std::move(error));
+    else
+      first = std::move(error);
+    return true;
+  }
+  llvm::Error take() { return std::move(first); }
+
+private:
+  llvm::Error first = llvm::Error::success();
+};
 
 /// Lays out and places one leg of a route, under any tactic.
 class LegPlacer {
@@ -39,7 +63,8 @@ public:
       return plan.layOut(layout);
     };
     return placeKernel(modulus.arithmetic, *kernel, layOut,
-                       options.target ? Objective::Instructions : Objective::Count, effort);
+                       options.target ? Objective::Instructions : Objective::Count,
+                       tactic.plain ? Effort::Plain : effort);
   }
 
   /// Changes one choice at a time, and keeps each change that helps. Returns all that it tried,
@@ -51,6 +76,9 @@ public:
     int64_t words = 0;
     auto attempt = [&](const Tactic &tactic) -> llvm::Error {
       BFLY_TRY(PlacedKernel placed, place(tactic, Effort::Estimate));
+      // Straight code that is far too long to stay decoded would also take long to compile.
+      if (!tried.empty() && tactic.block == 0 && placed.network.nodes.size() > maxStraightNodes)
+        return llvm::Error::success();
       tried.emplace(forSize ? sizeOf(placed)
                             : estimateCycles(placed, *options.target, *options.cpu, phases),
                     tactic);
@@ -58,18 +86,22 @@ public:
       for (NodeId id = 0; id < placed.network.nodes.size(); ++id)
         words += placed.network.passes[placed.network.nodes[id].pass].uniform
                      ? 1
-                     : placed.network.words(id);
+                     : placed.network.wordsPerRound(id);
       budget -= words;
       return llvm::Error::success();
     };
-    BFLY_CHECK(attempt(firstTactic(options.target, forSize)));
+    const Tactic first = firstTactic(options.target, forSize);
+    FirstError failure;
+    failure.note(attempt(first));
     for (const Knob &knob : knobsFor(leg.kernel, modulus.program, *options.target, forSize)) {
-      Tactic tactic = tried.begin()->second;
+      Tactic tactic = tried.empty() ? first : tried.begin()->second;
       tactic.*knob.field = knob.value;
       // A tactic that the routines cannot place is only one candidate less.
       if (budget >= words)
-        llvm::consumeError(attempt(tactic));
+        failure.note(attempt(tactic));
     }
+    if (tried.empty())
+      return failure.take();
     return tried;
   }
 
@@ -111,27 +143,27 @@ public:
   Expected<std::vector<Strategy>> rank() {
     BFLY_TRY(routes, findRoutes(kernel, moduli, lanes()));
     if (!options.target || options.quick)
-      return std::vector{first(0)};
+      return firstOfEach();
     std::multimap<double, Strategy> ranked;
-    for (size_t route = 0;
-         route < routes.size() && routes[route].guess <= guessMargin * routes[0].guess; ++route) {
-      const size_t legs = routes[route].legs.size();
-      std::vector<std::multimap<double, Tactic>> tried;
-      Strategy best{route, {}};
-      double total = 0;
-      for (size_t leg = 0; leg < legs; ++leg) {
-        BFLY_TRY(tried.emplace_back(), placer(route, leg).search(legs));
-        total += tried.back().begin()->first;
-        best.tactics.push_back(tried.back().begin()->second);
-      }
-      ranked.emplace(total, best);
-      for (size_t leg = 0; leg < legs; ++leg)
-        for (const auto &[score, tactic] : llvm::drop_begin(tried[leg]))
-          ranked.emplace(total - tried[leg].begin()->first + score, best)->second.tactics[leg] =
-              tactic;
-    }
+    FirstError failure;
+    double bound = std::numeric_limits<double>::infinity();
+    for (size_t route = 0; route < routes.size() && routes[route].guess <= bound; ++route)
+      if (!failure.note(rankTactics(route, ranked)))
+        bound = std::min(bound, guessMargin * routes[route].guess);
+    if (ranked.empty())
+      return failure.take();
     auto strategies = llvm::make_second_range(ranked);
     return std::vector(strategies.begin(), strategies.end());
+  }
+
+  /// What to try when the best strategy is not proved: each route, and then each with plain code.
+  Expected<std::vector<Strategy>> lastResorts() {
+    BFLY_TRY(routes, findRoutes(kernel, moduli, lanes()));
+    std::vector<Strategy> strategies = firstOfEach();
+    for (size_t route = 0; route < routes.size() && !kernel.byHand; ++route)
+      for (Tactic &tactic : strategies.emplace_back(first(route)).tactics)
+        tactic.plain = 1;
+    return strategies;
   }
 
   Expected<Plan> follow(const Strategy &strategy) {
@@ -174,7 +206,40 @@ public:
     return strategy;
   }
 
+  std::vector<std::string> spell(llvm::ArrayRef<Strategy> strategies) const {
+    std::vector<std::string> names;
+    for (const Strategy &strategy : strategies)
+      names.push_back(spell(strategy));
+    return names;
+  }
+
 private:
+  std::vector<Strategy> firstOfEach() const {
+    std::vector<Strategy> strategies;
+    strategies.reserve(routes.size());
+    for (size_t route = 0; route < routes.size(); ++route)
+      strategies.push_back(first(route));
+    return strategies;
+  }
+
+  llvm::Error rankTactics(size_t route, std::multimap<double, Strategy> &ranked) {
+    const size_t legs = routes[route].legs.size();
+    std::vector<std::multimap<double, Tactic>> tried;
+    Strategy best{route, {}};
+    double total = 0;
+    for (size_t leg = 0; leg < legs; ++leg) {
+      BFLY_TRY(tried.emplace_back(), placer(route, leg).search(legs));
+      total += tried.back().begin()->first;
+      best.tactics.push_back(tried.back().begin()->second);
+    }
+    ranked.emplace(total, best);
+    for (size_t leg = 0; leg < legs; ++leg)
+      for (const auto &[score, tactic] : llvm::drop_begin(tried[leg]))
+        ranked.emplace(total - tried[leg].begin()->first + score, best)->second.tactics[leg] =
+            tactic;
+    return llvm::Error::success();
+  }
+
   llvm::Error refuse(llvm::StringRef text) {
     BFLY_TRY(routes, findRoutes(kernel, moduli, lanes()));
     std::vector<std::string> examples;
@@ -220,17 +285,27 @@ Expected<Plan> Planner::plan(const Kernel &kernel, const PlanOptions &options,
     return planner.follow(given);
   }
   BFLY_TRY(std::vector<Strategy> ranked, planner.rank());
-  return planner.follow(ranked[0]);
+  FirstError failure;
+  for (const Strategy &candidate : ranked) {
+    Expected<Plan> plan = planner.follow(candidate);
+    if (plan)
+      return plan;
+    failure.note(plan.takeError());
+  }
+  return failure.take();
 }
 
 Expected<std::vector<std::string>> Planner::rank(const Kernel &kernel, const PlanOptions &options) {
   KernelPlanner planner(kernel, store->moduli, options, store->kernels);
   BFLY_TRY(std::vector<Strategy> ranked, planner.rank());
-  std::vector<std::string> names;
-  names.reserve(ranked.size());
-  for (const Strategy &strategy : ranked)
-    names.push_back(planner.spell(strategy));
-  return names;
+  return planner.spell(ranked);
+}
+
+Expected<std::vector<std::string>> Planner::lastResorts(const Kernel &kernel,
+                                                        const PlanOptions &options) {
+  KernelPlanner planner(kernel, store->moduli, options, store->kernels);
+  BFLY_TRY(std::vector<Strategy> strategies, planner.lastResorts());
+  return planner.spell(strategies);
 }
 
 Arithmetic &Planner::arithmeticOf(const PlacedKernel &phase) {

@@ -40,6 +40,9 @@ public:
                             llvm::StringRef strategy = "");
   /// The strategies that suit a kernel, from the best on.
   llvm::Expected<std::vector<std::string>> rank(const Kernel &kernel, const PlanOptions &options);
+  /// The strategies to try when the verifier cannot prove the best one. The last are plain.
+  llvm::Expected<std::vector<std::string>> lastResorts(const Kernel &kernel,
+                                                       const PlanOptions &options);
 
   /// The routines of a phase's own modulus.
   Arithmetic &arithmeticOf(const PlacedKernel &phase);

@@ -96,8 +96,7 @@ public:
   }
 
   std::optional<Route> lift(llvm::ArrayRef<int64_t> primes) const {
-    const bool placesOwn = kernel.byHand || kernel.contains(RingExpr::Reduce);
-    if (survey.workload.products == 0 || (ring.hasPrimeModulus() ? survey.pinned : placesOwn))
+    if (survey.workload.products == 0 || (ring.hasPrimeModulus() ? survey.pinned : kernel.byHand))
       return std::nullopt;
     return liftToIntegers(kernel, moduli, lanes, primes);
   }
@@ -139,7 +138,7 @@ llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &modu
     return errorAt(kernel.loc,
                    "cannot compile '" + kernel.name +
                        "': a product modulo a power of two runs over other primes",
-                   "leave its reductions to the compiler");
+                   "remove 'by hand'");
   llvm::sort(routes, [](const Route &a, const Route &b) {
     return std::tie(a.guess, a.name) < std::tie(b.guess, b.name);
   });

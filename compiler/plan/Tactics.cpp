@@ -22,6 +22,7 @@ constexpr Field fields[] = {
     {"twist-forward", &Tactic::twistForward, 1},
     {"twist-inverse", &Tactic::twistInverse, 1},
     {"karatsuba", &Tactic::karatsuba, Step::maxStraightDegree},
+    {"plain", &Tactic::plain, 1},
 };
 
 /// A program that chooses its methods has chosen its butterflies too.

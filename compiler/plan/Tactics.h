@@ -18,6 +18,8 @@ struct Tactic {
   unsigned twistInverse = 0;
   /// The least degree that Karatsuba's method halves, or 0 for none.
   unsigned karatsuba = 0;
+  /// 1 to reduce every value. That is slow, and the last resort when other code is not proved.
+  unsigned plain = 0;
 
   LayoutOptions layoutOptions() const;
 

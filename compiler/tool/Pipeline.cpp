@@ -1,6 +1,7 @@
 #include "tool/Pipeline.h"
 
 #include "dsl/Parse.h"
+#include "emit/Contract.h"
 #include "emit/Module.h"
 #include "excess/Place.h"
 #include "front/Elaborate.h"
@@ -124,6 +125,9 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const Target *target) {
 Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, LowerOptions lowering) {
   Build build{&program, settings.cpu, {}, defaultTriple};
   build.version = BFLY_VERSION;
+  if (!settings.options.skipVerification && !lowering.omitted && !lowering.checkBounds)
+    for (const Kernel *kernel : kernels)
+      BFLY_CHECK(checkProvable(program, *kernel));
   lowering.cpu = settings.cpu;
   for (const Target *target : settings.targets) {
     Variant &variant = build.variants.emplace_back(Variant{target, {}});
@@ -155,6 +159,50 @@ Expected<std::string> Pipeline::emit(const Build &build, llvm::StringRef unprove
   for (const Plan *plan : build.plans())
     BFLY_CHECK(requireProof(*plan->kernel, verdicts));
   return ir;
+}
+
+Expected<std::string> Pipeline::emitOrReplan(Build &build, llvm::StringRef unproved) {
+  Expected<std::string> ir = emit(build, unproved);
+  if (ir || !settings.options.strategies.empty())
+    return ir;
+  bool mended = false;
+  for (Variant &variant : build.variants)
+    for (LoweredKernel &lowered : variant.kernels)
+      if (!isProved(build, *variant.target, lowered)) {
+        if (!replan(build, *variant.target, lowered))
+          return ir;
+        mended = true;
+      }
+  if (!mended)
+    return ir;
+  llvm::consumeError(ir.takeError());
+  return emit(build);
+}
+
+bool Pipeline::isProved(Build build, const Target &target, const LoweredKernel &lowered) const {
+  build.variants = {{&target, {lowered}}};
+  return !llvm::errorToBool(emit(build).takeError());
+}
+
+bool Pipeline::replan(const Build &build, const Target &target, LoweredKernel &lowered) {
+  const Kernel &kernel = *lowered.plan->kernel;
+  const auto strategies =
+      llvm::expectedToOptional(planner.lastResorts(kernel, planOptions(&target)));
+  for (const std::string &strategy : strategies.value_or(std::vector<std::string>())) {
+    const std::optional<Plan *> plan = llvm::expectedToOptional(place(kernel, &target, strategy));
+    if (!plan)
+      continue;
+    LoweredKernel other = lower(**plan, {settings.cpu, {}, false, &target});
+    if (!isProved(build, target, other))
+      continue;
+    session.warn("the fastest " + target.name + " code for '" + kernel.name +
+                 "' is not proved, so it has slower code that is; 'bfly report' shows that with "
+                 "--strategy " +
+                 kernel.name + ":" + strategy);
+    lowered = std::move(other);
+    return true;
+  }
+  return false;
 }
 
 } // namespace bfly

@@ -37,6 +37,8 @@ public:
   llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, LowerOptions lowering = {});
   /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
   llvm::Expected<std::string> emit(const Build &build, llvm::StringRef unproved = "") const;
+  /// The same, but a kernel that is not proved gets a strategy that is, unless the user chose one.
+  llvm::Expected<std::string> emitOrReplan(Build &build, llvm::StringRef unproved = "");
 
   Session &session;
   const Settings settings;
@@ -50,6 +52,11 @@ public:
   unsigned reductions = 0;
 
 private:
+  /// Whether one kernel of a build is proved by itself.
+  bool isProved(Build build, const Target &target, const LoweredKernel &lowered) const;
+  /// Replaces the kernel's code by some that is proved, if there is any.
+  bool replan(const Build &build, const Target &target, LoweredKernel &lowered);
+
   std::deque<Plan> plans;
 };
 

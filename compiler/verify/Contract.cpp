@@ -18,7 +18,7 @@ constexpr int64_t maxPowerOfTwo = 1 << 15;
 constexpr unsigned maxInputs = 64;
 constexpr int64_t maxCount = 1024;
 constexpr unsigned maxFormulas = 1 << 14;
-constexpr unsigned maxNesting = 256;
+constexpr unsigned maxNesting = 2048;
 
 bool isPrime(int64_t q) {
   for (int64_t divisor = 2; divisor * divisor <= q; ++divisor)

@@ -30,8 +30,10 @@ int64_t Inversion::classify(ArrayRef<Residue> values) {
 
 Samples Inversion::invert(const Samples &values) {
   Samples &variable = variables[classify(values)];
+  // Code computes the true inverse of a constant. The member of its class is 1.
   if (variable.empty())
-    variable = drawSamples(random, field, values.size());
+    variable =
+        all_equal(values) ? Samples(values.size(), 1) : drawSamples(random, field, values.size());
   return overLeading(variable, values, field);
 }
 

@@ -54,11 +54,15 @@ Degrees degreesOf(const Contract &contract, ArrayRef<unsigned> inputs) {
   return most;
 }
 
-bool fitsInMemory(const Contract &contract, double points) {
+static double valuesAtAPoint(const Contract &contract) {
   size_t polynomials = contract.function.size() + contract.output.count;
   for (const Argument &input : contract.inputs)
     polynomials += input.count;
-  return points <= maxPoints && points * contract.ring.n * polynomials <= maxSamples;
+  return double(contract.ring.n) * polynomials;
+}
+
+bool fitsInMemory(const Contract &contract, double points) {
+  return points <= maxPoints && points * valuesAtAPoint(contract) <= maxSamples;
 }
 
 Expected<Points> choosePoints(const Contract &contract) {
@@ -69,9 +73,14 @@ Expected<Points> choosePoints(const Contract &contract) {
   // from every multiple of every other.
   const double spent =
       1 + (contract.inverts() ? 2 * comparedBits + std::log2(contract.field.q) : 0);
-  if (degree >= unboundedDegree || bits <= 0 ||
-      !fitsInMemory(contract, (wantedErrorBits + spent) / bits + pointGranule))
-    return createStringError("the function is too large, or its degree too high for this q");
+  const double most = (wantedErrorBits + spent) / bits + pointGranule;
+  if (degree >= unboundedDegree || bits <= 0 || most > maxPoints)
+    return createStringError("its degree in the inputs is too high for this q: the limit is a "
+                             "degree below 255 that needs at most 10,000 points");
+  if (!fitsInMemory(contract, most))
+    return createStringError("the function is too large: it has " +
+                             Twine(uint64_t(valuesAtAPoint(contract))) + " values at each of " +
+                             Twine(uint64_t(most)) + " points, and the limit is 2^26 in all");
   const unsigned count = alignTo(uint64_t((wantedErrorBits + spent) / bits) + 1, pointGranule);
   return Points{count, unsigned(count * bits - spent)};
 }

@@ -86,7 +86,10 @@ std::optional<Obstacle> Checker::checkWord(size_t position, const Cell &word,
 
   const Range declared = contract.output.range;
   const int64_t shift = contract.width.readFrom(declared.lo, fact.lo) - fact.lo;
-  if (fact.range().hi + shift > declared.hi) {
+  // A power of two divides R, so a range of all R words may read each as it likes.
+  const bool takesAll =
+      contract.field.isPowerOfTwo() && declared.width() + 1 == int64_t{1} << contract.width.bits;
+  if (!takesAll && fact.range().hi + shift > declared.hi) {
     const int64_t shown = valueIn(declared, fact.lo, contract.width);
     return doubt(position,
                  formatv("is only known to lie in {0}..{1}, not in {2}..{3}", shown,

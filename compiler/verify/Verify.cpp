@@ -25,6 +25,18 @@ Random seedFrom(StringRef text) {
 
 } // namespace
 
+Error checkLimits(const MDNode &node) {
+  Expected<Contract> contract = readContract(node);
+  if (!contract)
+    return contract.takeError();
+  uint64_t words = contract->output.words();
+  for (const Argument &input : contract->inputs)
+    words += input.words();
+  if (words > maxWords)
+    return createStringError("its arrays have " + Twine(words) + " words, and the limit is 2^22");
+  return choosePoints(*contract).takeError();
+}
+
 Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
   LLVMContext context;
   Module module(text.getBufferIdentifier(), context);

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm {
+class MDNode;
+} // namespace llvm
+
 namespace bfly::verify {
 
 enum class Verdict {
@@ -26,6 +30,9 @@ struct KernelVerdict {
   /// One line: how the proof was made and its error bound, or what stands in its way.
   std::string detail;
 };
+
+/// Fails, and says by how much, if no kernel with this contract could be proved for its size.
+llvm::Error checkLimits(const llvm::MDNode &contract);
 
 /// Judges every exported kernel of a module in textual IR. Fails if the text is not valid IR, has
 /// no kernel, or holds code without a well-formed contract.

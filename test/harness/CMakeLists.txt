@@ -3,8 +3,8 @@
 find_program(BFLY_CLANG NAMES clang-19 clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_library(bfly-harness STATIC
-  Contract.cpp Inputs.cpp Library.cpp Parameters.cpp Process.cpp Program.cpp Reader.cpp
-  Report.cpp Samples.cpp Terms.cpp)
+  Contract.cpp Inputs.cpp Library.cpp Parameters.cpp Process.cpp Program.cpp RandomKernel.cpp
+  RandomProgram.cpp Reader.cpp Report.cpp Samples.cpp Terms.cpp)
 # Only for JSON. The whole of LLVM would take seconds to load under an emulator.
 target_include_directories(bfly-harness SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bfly-harness PUBLIC bfly-oracle PRIVATE LLVMSupport ${CMAKE_DL_LIBS})
@@ -14,6 +14,9 @@ target_compile_definitions(bfly-harness PRIVATE
 
 add_executable(bfly-judge Judge.cpp)
 target_link_libraries(bfly-judge PRIVATE bfly-harness)
+
+add_executable(bfly-draw Draw.cpp)
+target_link_libraries(bfly-draw PRIVATE bfly-harness)
 
 add_library(bfly-faulty-kernels MODULE FaultyKernels.c)
 
@@ -27,7 +30,7 @@ endforeach()
 
 add_executable(bfly-harness-tests
   ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp ExampleTest.cpp Faults.cpp
-  KnownAnswerTest.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp RandomProgram.cpp
+  KnownAnswerTest.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp
   ReductionTest.cpp ReferenceTest.cpp SampleTest.cpp TargetTest.cpp)
 target_link_libraries(bfly-harness-tests PRIVATE bfly-harness bfly-runtime GTest::gtest_main)
 target_compile_definitions(bfly-harness-tests PRIVATE
@@ -38,7 +41,8 @@ target_compile_definitions(bfly-harness-tests PRIVATE
   BFLY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(bfly-harness-tests bfly-faulty-kernels bfly-judge bfly-secret-caller)
 
-foreach(target bfly-harness bfly-judge bfly-faulty-kernels bfly-secret-caller bfly-harness-tests)
+foreach(target bfly-harness bfly-judge bfly-draw bfly-faulty-kernels bfly-secret-caller
+        bfly-harness-tests)
   bfly_enable_warnings(${target})
 endforeach()
 

@@ -24,7 +24,7 @@ TEST(Module, MustBeValidAndAllKernels) {
 
 TEST(Module, CannotExhaustTheStackOrTheMemory) {
   auto chain = [](int length) {
-    std::string text = copy + "!chain = !{!10}\n";
+    std::string text = copy;
     for (int node = 10; node < length; ++node)
       text +=
           "!" + std::to_string(node) + " = ; a comment\n !{!" + std::to_string(node + 1) + "}\n";

@@ -37,7 +37,9 @@ TEST_F(Dispatch, EveryPathMustRunTheSameContractOnTheSameArguments) {
         "call void @ring_ntt.avx2(ptr %a, ptr %out)", "call void @ring_ntt(ptr %out, ptr %a)",
         "call void @ring_ntt.avx2(ptr %out, ptr %a)\n store i16 0, ptr %out",
         "%word = load i16, ptr %a\n call void @ring_ntt.avx2(ptr %out, ptr %a)"})
-    EXPECT_TRUE(isRejected(edited(call, wrong))) << wrong;
+    EXPECT_TRUE(failsWith(edited(call, wrong), "no kernel calls") ||
+                isRejected(edited(call, wrong)))
+        << wrong;
 }
 
 TEST_F(Dispatch, TheChoiceMayOnlyAskTheCpu) {

@@ -143,7 +143,7 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
 double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases) {
   double cycles = 0;
   for (const Loop &loop : code.loops)
-    cycles += Search(loop, code, cpu, footprintOf(code, phases)).best().cycles;
+    cycles += Search(loop, code, cpu, footprintOf(code, phases)).best().cycles * loop.pass.rounds;
   return cycles;
 }
 

@@ -25,7 +25,7 @@ struct Entrant {
 Expected<Entrant> enter(Pipeline &pipeline, const Kernel &kernel, const Target &running,
                         llvm::StringRef method) {
   BFLY_TRY(Build build, pipeline.build(&kernel));
-  BFLY_TRY(std::string ir, pipeline.emit(build));
+  BFLY_TRY(std::string ir, pipeline.emitOrReplan(build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
   auto runs = [&](const Variant &variant) { return variant.target == &running; };
   const LoweredKernel &code = llvm::find_if(build.variants, runs)->kernels[0];

@@ -225,7 +225,7 @@ Error compile(Session &session, const CompileOptions &options) {
   build.wipes = options.wipe;
   build.command = commandFor(options, pipeline->settings);
   BFLY_TRY(std::string unproved, whyUnproved(options, build));
-  BFLY_TRY(std::string ir, pipeline->emit(build, unproved));
+  BFLY_TRY(std::string ir, pipeline->emitOrReplan(build, unproved));
   BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, options.outputs));
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});

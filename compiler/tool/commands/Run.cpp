@@ -46,7 +46,7 @@ llvm::Error runCommand(Session &session, const RunOptions &options) {
 
   BFLY_TRY(Build build, pipeline->build(wanted));
   BFLY_TRY(Inputs inputs, completeArguments(program, *build.plans()[0], lists));
-  BFLY_TRY(std::string ir, pipeline->emit(build));
+  BFLY_TRY(std::string ir, pipeline->emitOrReplan(build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
 
   const Arrays arrays(program, kernel, inputs);

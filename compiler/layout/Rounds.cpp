@@ -1,0 +1,102 @@
+#include "layout/Rounds.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <set>
+
+namespace bfly {
+namespace {
+
+/// Up to a page of results, working on all of them together costs little stack, and is faster.
+constexpr unsigned maxBytesInOneRound = 4096;
+
+/// Tests whether the results repeat after every `group` polynomials.
+class Pattern {
+public:
+  Pattern(const Kernel &kernel, const Ring &ring, unsigned group)
+      : kernel(kernel), ring(ring), group(group), count(kernel.body.size() / group),
+        steps(kernel.arguments.size()), read(kernel.arguments.size()) {}
+
+  std::optional<Rounds> find() {
+    for (size_t index = group; index < kernel.body.size(); ++index)
+      if (!matches(kernel.body[index % group], kernel.body[index], index / group))
+        return std::nullopt;
+    Rounds rounds{count, {int64_t{group} * kernel.result.wordsPerPolynomial(ring)}};
+    for (auto [index, argument] : llvm::enumerate(kernel.arguments))
+      rounds.strides.push_back(steps[sourceOf(index)].value_or(0) *
+                               argument.type.wordsPerPolynomial(ring));
+    if (isSafeInPlace(rounds, false))
+      return rounds;
+    if (!isSafeInPlace(rounds, true))
+      return std::nullopt;
+    for (int64_t &stride : rounds.strides)
+      stride = -stride;
+    return rounds;
+  }
+
+private:
+  /// A cache is read wherever the argument that it is the cache of is.
+  size_t sourceOf(size_t index) const {
+    const Type &type = kernel.arguments[index].type;
+    return type.form == Type::Cache ? type.cacheOf : index;
+  }
+
+  /// Whether `later` is `first` with each argument moved on by its step in each of some rounds.
+  bool matches(const RingExpr &first, const RingExpr &later, int64_t round) {
+    if (first.kind != later.kind || first.value != later.value ||
+        first.transform != later.transform || first.basis != later.basis)
+      return false;
+    if (first.kind == RingExpr::Argument) {
+      const int64_t moved = int64_t{later.element} - first.element;
+      std::optional<int64_t> &step = steps[first.value];
+      step = step.value_or(moved / round);
+      read[first.value].insert(first.element);
+      return moved >= 0 && moved == *step * round;
+    }
+    return llvm::all_of(llvm::zip(first.operands, later.operands), [&](auto pair) {
+      return matches(std::get<0>(pair), std::get<1>(pair), round);
+    });
+  }
+
+  /// What does not move is read before any round. The layout orders the loads and stores of the
+  /// round at the lowest addresses, which serves for all rounds if the strides are equal.
+  bool isSafeInPlace(const Rounds &rounds, bool descending) const {
+    const int64_t written = rounds.strides[0];
+    for (auto [index, argument] : llvm::enumerate(kernel.arguments)) {
+      const int64_t stride = rounds.strides[index + 1];
+      const int64_t words = argument.type.wordsPerPolynomial(ring);
+      for (const unsigned element : read[sourceOf(index)])
+        for (int64_t round = 0; round < count && stride != 0; ++round) {
+          const bool isOrdered = round == 0 || stride == written;
+          const int64_t begin = round * stride + element * words;
+          const int64_t from = descending ? round + isOrdered : 0;
+          const int64_t to = descending ? count : round + !isOrdered;
+          if (from < to && begin < to * written && from * written < begin + words)
+            return false;
+        }
+    }
+    return true;
+  }
+
+  const Kernel &kernel;
+  const Ring &ring;
+  unsigned group;
+  unsigned count;
+  /// For each argument: how many polynomials it moves on in a round, and those of the first round.
+  std::vector<std::optional<int64_t>> steps;
+  std::vector<std::set<unsigned>> read;
+};
+
+} // namespace
+
+Rounds findRounds(const Kernel &kernel, const Program &program) {
+  const unsigned results = kernel.body.size();
+  if (kernel.result.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound)
+    for (unsigned group = 1; group < results; ++group)
+      if (results % group == 0)
+        if (std::optional<Rounds> rounds = Pattern(kernel, program.ring, group).find())
+          return std::move(*rounds);
+  return {1, std::vector<int64_t>(kernel.arguments.size() + 1)};
+}
+
+} // namespace bfly
