@@ -35,6 +35,7 @@ order
 transform: 'transform' name ':' name '->' name '{' step* '}';
 step
   : 'reduce' name ('where' expr)? ';'          # reduceStep
+  | 'rescale' ';'                              # rescaleStep
   | name ('levels' | 'level') sum ('..' sum)? ';' # levelStep
   ;
 
@@ -67,7 +68,7 @@ name
   : IDENTIFIER | 'version' | 'module' | 'param' | 'use' | 'reducer' | 'multiplier' | 'product'
   | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
   | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
-  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol';
+  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale';
 symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;

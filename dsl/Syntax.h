@@ -124,11 +124,17 @@ struct ReduceStep {
   std::optional<Expr> condition;
 };
 
+struct RescaleStep {
+  Token keyword;
+};
+
+using Step = std::variant<LevelStep, ReduceStep, RescaleStep>;
+
 struct Transform {
   Token name;
   Token from;
   Token to;
-  std::vector<std::variant<LevelStep, ReduceStep>> steps;
+  std::vector<Step> steps;
 };
 
 struct Alias {

@@ -38,8 +38,7 @@ public:
                    buildAll<Expr>(order->expr())};
     if (auto *transform = c->transform())
       return Transform{build(transform->name(0)), build(transform->name(1)),
-                       build(transform->name(2)),
-                       buildAll<std::variant<LevelStep, ReduceStep>>(transform->step())};
+                       build(transform->name(2)), buildAll<Step>(transform->step())};
     if (auto *alias = c->alias())
       return Alias{build(alias->name()), build(alias->type())};
     auto *kernel = c->kernel();
@@ -97,9 +96,11 @@ private:
     return {token(c->key), build(c->expr())};
   }
 
-  std::variant<LevelStep, ReduceStep> build(Parser::StepContext *c) {
+  Step build(Parser::StepContext *c) {
     if (auto *reduce = dynamic_cast<Parser::ReduceStepContext *>(c))
       return ReduceStep{build(reduce->name()), buildIf<Expr>(reduce->expr())};
+    if (dynamic_cast<Parser::RescaleStepContext *>(c))
+      return RescaleStep{token(c->start)};
     auto *levels = static_cast<Parser::LevelStepContext *>(c);
     return LevelStep{build(levels->name()), buildAll<Expr>(levels->sum())};
   }

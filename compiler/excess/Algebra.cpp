@@ -27,6 +27,8 @@ public:
         words.push_back(Polynomial::symbol(node.a));
       else if (node.kind == WordNode::Constant)
         words.push_back(Polynomial::constant(word.read(value, word.signedRange().lo)));
+      else if (joinsHalves(node, words))
+        words.push_back(tamed(words[node.a] + words[node.b]));
       else
         words.push_back(tamed(apply(node.op, words[node.a], words[node.b])));
     // A sum of any two words may wrap at either end, and still be right if q divides 2^bits.
@@ -39,6 +41,34 @@ public:
   }
 
 private:
+  /// Whether it is an `or` or an `xor` of words that share no bit, and so their sum: one ends in
+  /// zeros, which leave room for the other.
+  bool joinsHalves(const WordNode &node, llvm::ArrayRef<Polynomial> words) const {
+    auto fitsBelow = [&](const Polynomial &low, unsigned high) {
+      return Interval{0, (int64_t{1} << lowZeros(high)) - 1}.contains(bound(low));
+    };
+    return (node.op == WordOp::Or || node.op == WordOp::Xor) &&
+           (fitsBelow(words[node.a], node.b) || fitsBelow(words[node.b], node.a));
+  }
+
+  /// How many of a node's low bits are always 0.
+  unsigned lowZeros(unsigned index) const {
+    const auto &nodes = instance.routine->nodes;
+    auto ofConstant = [&](unsigned operand) -> unsigned {
+      return nodes[operand].kind == WordNode::Constant
+                 ? std::min<unsigned>(llvm::countr_zero(instance.words[operand]), word.bits)
+                 : 0;
+    };
+    const WordNode &node = nodes[index];
+    if (node.kind != WordNode::Operation)
+      return ofConstant(index);
+    if (node.op == WordOp::ShiftLeft)
+      return instance.words[node.b];
+    return node.op == WordOp::MulLow || node.op == WordOp::And
+               ? std::max(ofConstant(node.a), ofConstant(node.b))
+               : 0;
+  }
+
   Polynomial apply(WordOp op, const Polynomial &a, const Polynomial &b) {
     using enum WordOp;
     const bool isUnsigned =

@@ -3,7 +3,6 @@
 #include "target/Target.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
 namespace {
@@ -31,50 +30,37 @@ std::vector<int64_t> constantsToCheck(const Routine &routine, WordType word, int
 llvm::Error Arithmetic::checkDefinitions() {
   for (auto [id, routine] : llvm::enumerate(program.routines))
     if (!routine.fromPrelude)
-      BFLY_CHECK(describe(id).takeError());
+      BFLY_CHECK(derive(id, false).takeError());
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> Arithmetic::describe(RoutineId id) {
+llvm::Expected<Derivation> Arithmetic::derive(RoutineId id, bool exactly) {
   const Routine &routine = program.routines[id];
   const int64_t q = program.ring.q;
-  std::array<Interval, 2> inputs{Interval::none(), Interval::none()};
-  Interval results = Interval::none();
-  int64_t count = 0, factor = routine.factor;
-  bool enumerated = true;
+  Derivation all{.routine = &routine, .factor = routine.factor};
+  auto include = [&](Interval first, Interval second, Interval results, bool isEnumerated) {
+    all.inputs = {hull(all.inputs[0], first), hull(all.inputs[1], second)};
+    all.results = hull(all.results, results);
+    all.byEnumeration &= isEnumerated;
+    ++all.constants;
+  };
   if (routine.inputNames.size() == 2) {
     BFLY_TRY(llvm::ArrayRef<BinaryFunction> functions, binaries(id));
     for (const BinaryFunction &function : functions) {
-      inputs = {hull(inputs[0], function.domain(0)), hull(inputs[1], function.domain(1))};
-      results = hull(results, function.image(function.domain(0), function.domain(1)));
-      enumerated &= function.isEnumerated();
-      factor = function.factor();
-      ++count;
+      const Interval a = function.domain(0), b = function.domain(1);
+      include(a, b, function.image(a, b), function.isEnumerated());
+      all.factor = function.factor();
     }
-  } else {
-    for (int64_t constant : constantsToCheck(routine, program.word, q)) {
-      BFLY_TRY(const UnaryFunction *function, unary(id, constant));
-      if (!function)
-        continue;
-      inputs[0] = hull(inputs[0], function->domain());
-      results = hull(results, function->image(function->domain()));
-      enumerated &= function->isEnumerated();
-      ++count;
-    }
+    return all;
   }
-  if (count == 0)
-    return "accepts none of the constants tried, and is checked where it is used";
-
-  std::string text = "maps " + toString(inputs[0]);
-  if (!inputs[1].empty())
-    text += " and " + toString(inputs[1]);
-  text += " into " + toString(results);
-  if (factor != 1)
-    text += " with the factor " + std::to_string(factor);
-  if (!routine.constantName.empty())
-    text += llvm::formatv(", for {0} {1} of {2}", count, count == 1 ? "value" : "values",
-                          routine.constantName);
-  return text + (enumerated ? ", by enumeration" : ", by algebra");
+  for (int64_t constant : constantsToCheck(routine, program.word, q)) {
+    BFLY_TRY(const UnaryFunction *function, unary(id, constant));
+    if (function)
+      include(function->domain(), Interval::none(),
+              exactly ? function->results(q) : function->image(function->domain()),
+              function->isEnumerated());
+  }
+  return all;
 }
 
 llvm::Expected<const UnaryFunction *> Arithmetic::unary(RoutineId id, int64_t constant) {

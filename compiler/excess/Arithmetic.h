@@ -4,6 +4,7 @@
 
 #include "excess/BinaryFunction.h"
 #include "excess/UnaryFunction.h"
+#include "ir/Derivation.h"
 #include "ir/Program.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -17,8 +18,9 @@ public:
   /// Checks the program's own routines, used or not. A multiplier is checked here on as many
   /// constants as a budget allows, and later on each that it is used with.
   llvm::Error checkDefinitions();
-  /// Checks a routine in the same way, and says what was derived: "maps ... into ..., by algebra".
-  llvm::Expected<std::string> describe(RoutineId id);
+  /// Checks a routine in the same way, and gives what was derived. If `exactly`, a reducer of
+  /// 32-bit words is run to find its exact results.
+  llvm::Expected<Derivation> derive(RoutineId id, bool exactly);
 
   /// A reducer that aims at `constant`, or a multiplier by it. Null if its `where` clause refuses.
   /// A multiplier of the prelude that cannot be proved for a constant is passed over likewise.

@@ -16,7 +16,7 @@ public:
   /// A product is congruent to this times a b.
   int64_t factor() const { return proof.factor; }
   const Instance &code() const { return instance; }
-  bool isEnumerated() const { return !proof.byAlgebra; }
+  bool isEnumerated() const { return proof.means != Proof::ByAlgebra; }
   /// For a plain sum or difference with a constant added, that constant.
   std::optional<int64_t> offset() const { return added; }
 

@@ -13,7 +13,7 @@ constexpr size_t maxLinks = 4;
 Chains::Chains(const Ranges &ranges, Objective objective) : ranges(ranges) {
   const Arithmetic &arithmetic = ranges.arithmetic;
   for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer))
-    if (ranges.reducer(id))
+    if (ranges.reducer(id) && ranges.reducer(id)->suitsTheVerifier())
       usable.push_back(id);
   // Counted reductions are priced as typical ones, so that methods still compare fairly.
   for (RoutineId id = 0; id < ranges.program.routines.size(); ++id)
@@ -64,20 +64,33 @@ llvm::ArrayRef<Chains::Option> Chains::options(Interval range, bool aimed) {
   auto isBeaten = [&](Interval result) {
     return llvm::any_of(kept, [&](const Option &option) { return result.contains(option.result); });
   };
-  auto precedes = [](const Option &a, const Option &b) {
+  /// A kept option and one more link.
+  struct Candidate {
+    int64_t cost;
+    Interval result;
+    unsigned shorter;
+    RoutineId link;
+  };
+  auto precedes = [](const Candidate &a, const Candidate &b) {
     return std::pair(a.cost, a.result.size()) < std::pair(b.cost, b.result.size());
   };
-  llvm::SmallVector<Option, 32> queue{{{}, 0, range}};
-  while (!queue.empty()) {
-    const Option &option = kept.emplace_back(*llvm::min_element(queue, precedes));
+  llvm::SmallVector<Candidate, 64> queue;
+  for (kept.push_back({{}, 0, range});;) {
+    const Option &option = kept.back();
     llvm::erase_if(queue,
-                   [&](const Option &other) { return other.result.contains(option.result); });
+                   [&](const Candidate &other) { return other.result.contains(option.result); });
     if (option.chain.size() < maxLinks)
       for (auto [id, result] : stepsFrom(option.result, aimed))
         if (!isBeaten(result))
-          queue.emplace_back(Option{option.chain, option.cost + costs[id], result})
-              .chain.push_back(id);
+          queue.push_back({option.cost + costs[id], result, unsigned(kept.size() - 1), id});
+    if (queue.empty())
+      break;
+    const Candidate &next = *llvm::min_element(queue, precedes);
+    Chain chain = kept[next.shorter].chain;
+    chain.push_back(next.link);
+    kept.push_back({std::move(chain), next.cost, next.result});
   }
+  optionsListed += kept.size();
   return kept;
 }
 

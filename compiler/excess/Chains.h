@@ -40,6 +40,9 @@ public:
   int64_t cost(NodeId id, const Chain &chain) const;
   int64_t total() const;
 
+  /// How many options it has listed: a clock, as `Ranges::work` is.
+  uint64_t work() const { return optionsListed; }
+
 private:
   /// One reducer, and what it makes of a range.
   using Step = std::pair<RoutineId, Interval>;
@@ -57,6 +60,7 @@ private:
   std::vector<int64_t> costs;
   llvm::DenseMap<Key, std::vector<Step>> steps;
   llvm::DenseMap<Key, std::vector<Option>> known;
+  uint64_t optionsListed = 0;
 };
 
 } // namespace bfly

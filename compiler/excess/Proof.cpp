@@ -1,5 +1,6 @@
 #include "excess/Proof.h"
 
+#include "excess/Sweep.h"
 #include "excess/Trials.h"
 #include "ir/Modular.h"
 
@@ -54,6 +55,38 @@ std::optional<Proof> proveByAlgebra(const Instance &instance, int64_t least, int
   return proof;
 }
 
+llvm::Error unprovable(const Routine &routine) {
+  return errorAt(routine.loc,
+                 toString(routine.kind) + " '" + routine.name +
+                     "' is right on every input tried, but cannot be proved right",
+                 "simplify it, or narrow the ranges of its inputs");
+}
+
+Proof proofByTrial(const Instance &instance, const Trials &trials, Proof::Means means) {
+  const Interval second = instance.domains.size() == 2 ? instance.domains[1] : Interval{};
+  const AlgebraicCase all{
+      {instance.domains[0], second, trials.results}, Polynomial::symbol(2), trials.results, {}};
+  return Proof{trials.least, trials.factor, {all}, means};
+}
+
+/// Where algebra proves all but the claim, the compiler keeps to its wider bounds, since the
+/// verifier has no other way to prove the code.
+llvm::Expected<Proof> proveBySweep(const Instance &reducer, Trials trials, int64_t q) {
+  Instance unclaimed = reducer;
+  unclaimed.claim.reset();
+  std::optional<Proof> congruence = proveByAlgebra(unclaimed, trials.least, q);
+  const Sweep all = sweep(reducer, trials.least, q, congruence.has_value());
+  BFLY_CHECK(
+      runTrials(reducer, q, {all.incongruent.value_or(all.lowest), all.highest}).takeError());
+  // Those trials could only have passed by reading the results in the other way.
+  if (all.incongruent || !reducer.claim.value_or(all.results).contains(all.results))
+    return unprovable(*reducer.routine);
+  if (congruence)
+    return std::move(*congruence);
+  trials.results = all.results;
+  return proofByTrial(reducer, trials, Proof::BySweep);
+}
+
 } // namespace
 
 llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
@@ -75,16 +108,11 @@ llvm::Expected<Proof> prove(const Instance &instance, int64_t q) {
     BFLY_TRY(trials, runTrials(instance, q));
   }
 
-  const Routine &routine = *instance.routine;
-  if (!trials->exhaustive)
-    return errorAt(routine.loc,
-                   toString(routine.kind) + " '" + routine.name +
-                       "' is right on every input tried, but cannot be proved right",
-                   "simplify it, or narrow the ranges of its inputs");
-  const Interval second = instance.domains.size() == 2 ? instance.domains[1] : Interval{};
-  const AlgebraicCase all{
-      {instance.domains[0], second, trials->results}, Polynomial::symbol(2), trials->results, {}};
-  return Proof{trials->least, trials->factor, {all}, false};
+  if (trials->exhaustive)
+    return proofByTrial(instance, *trials, Proof::ByEnumeration);
+  if (canSweep(instance, q) && !instance.routine->fromPrelude)
+    return proveBySweep(instance, *trials, q);
+  return unprovable(*instance.routine);
 }
 
 Interval Proof::image(Interval a, Interval b) const {

@@ -7,13 +7,16 @@
 namespace bfly {
 
 struct Proof {
+  /// A sweep tries too many inputs for the verifier to do the same.
+  enum Means { ByAlgebra, ByEnumeration, BySweep };
+
   /// The least word, as the results are read.
   int64_t least = 0;
   /// A result is congruent to this times the input, or times the product of the two.
   int64_t factor = 1;
   std::vector<AlgebraicCase> cases;
-  /// If every input was tried instead, there is one case, which knows only the results' range.
-  bool byAlgebra = true;
+  /// If every input was tried, there is one case, which knows only the results' range.
+  Means means = ByAlgebra;
 
   /// Bounds the results for inputs within the domains.
   Interval image(Interval a, Interval b = {}) const;

@@ -5,38 +5,44 @@
 namespace bfly {
 namespace {
 
-template <typename T, typename Function>
-[[gnu::always_inline]] inline void forLanes(const Lane *a, const Lane *b, Lane *__restrict out,
+template <typename T, typename U, typename Function>
+[[gnu::always_inline]] inline void forLanes(const U *a, const U *b, U *__restrict out,
                                             Function function) {
   for (size_t i = 0; i < RowEvaluator::width; ++i)
-    out[i] = static_cast<Lane>(function(static_cast<T>(a[i]), static_cast<T>(b[i])));
+    out[i] = static_cast<U>(function(static_cast<T>(a[i]), static_cast<T>(b[i])));
 }
 
-BFLY_VECTORISED void applyToLanes(WordOp op, const Lane *a, const Lane *b, Lane *out) {
-  using S = int16_t;
-  using U = uint16_t;
-  const unsigned distance = b[0] & 15;
+template <typename U>
+[[gnu::always_inline]] inline void applyOp(WordOp op, const U *a, const U *b, U *out) {
+  using S = std::make_signed_t<U>;
+  using Wide = std::conditional_t<sizeof(U) == 2, int32_t, int64_t>;
+  using UnsignedWide = std::make_unsigned_t<Wide>;
+  constexpr unsigned bits = std::numeric_limits<U>::digits;
+  constexpr Wide least = std::numeric_limits<S>::min(), most = std::numeric_limits<S>::max();
+  const unsigned distance = b[0] % bits;
   switch (op) {
   case WordOp::Add:
     return forLanes<U>(a, b, out, [](U x, U y) { return x + y; });
   case WordOp::Sub:
     return forLanes<U>(a, b, out, [](U x, U y) { return x - y; });
   case WordOp::AddSaturated:
-    return forLanes<S>(a, b, out, [](S x, S y) { return std::clamp(x + y, -32768, 32767); });
+    return forLanes<S>(a, b, out,
+                       [](S x, S y) { return std::clamp(Wide{x} + y, Wide{least}, Wide{most}); });
   case WordOp::SubSaturated:
-    return forLanes<S>(a, b, out, [](S x, S y) { return std::clamp(x - y, -32768, 32767); });
+    return forLanes<S>(a, b, out,
+                       [](S x, S y) { return std::clamp(Wide{x} - y, Wide{least}, Wide{most}); });
   case WordOp::AddUnsignedSaturated:
-    return forLanes<U>(a, b, out, [](U x, U y) { return std::min(x + y, 65535); });
+    return forLanes<U>(a, b, out, [](U x, U y) { return std::min(Wide{x} + y, 2 * most + 1); });
   case WordOp::SubUnsignedSaturated:
-    return forLanes<U>(a, b, out, [](U x, U y) { return std::max(x - y, 0); });
+    return forLanes<U>(a, b, out, [](U x, U y) { return std::max<Wide>(Wide{x} - y, 0); });
   case WordOp::MulLow:
-    return forLanes<S>(a, b, out, [](S x, S y) { return x * y; });
+    return forLanes<U>(a, b, out, [](U x, U y) { return 1U * x * y; });
   case WordOp::MulHigh:
-    return forLanes<S>(a, b, out, [](S x, S y) { return x * y >> 16; });
+    return forLanes<S>(a, b, out, [](S x, S y) { return Wide{x} * y >> bits; });
   case WordOp::MulHighUnsigned:
-    return forLanes<U>(a, b, out, [](U x, U y) { return uint32_t{x} * y >> 16; });
+    return forLanes<U>(a, b, out, [](U x, U y) { return UnsignedWide{x} * y >> bits; });
   case WordOp::MulHighRounded:
-    return forLanes<S>(a, b, out, [](S x, S y) { return ((x * y >> 14) + 1) >> 1; });
+    return forLanes<S>(a, b, out, [](S x, S y) { return ((Wide{x} * y >> (bits - 2)) + 1) >> 1; });
   case WordOp::ShiftLeft:
     return forLanes<U>(a, b, out, [=](U x, U) { return x << distance; });
   case WordOp::ShiftRight:
@@ -64,34 +70,52 @@ BFLY_VECTORISED void applyToLanes(WordOp op, const Lane *a, const Lane *b, Lane 
   }
 }
 
-BFLY_VECTORISED void countFrom(Lane first, Lane step, Lane *out) {
-  for (size_t i = 0; i < RowEvaluator::width; ++i, first += step)
-    out[i] = first;
+template <typename U>
+[[gnu::always_inline]] inline void runRow(const Routine &routine, U *rows, U first, U step,
+                                          U least) {
+  constexpr size_t width = RowEvaluator::width;
+  U *out = rows;
+  for (size_t index = 0; index < routine.nodes.size(); ++index, out += width) {
+    const WordNode &node = routine.nodes[index];
+    if (node.kind == WordNode::Input)
+      for (U i = 0; i < width; ++i)
+        out[i] = first + 1U * i * step;
+    else if (node.kind == WordNode::Operation)
+      applyOp(node.op, rows + node.a * width, rows + node.b * width, out);
+  }
+  forLanes<U>(out - width, out - width, out, [=](U x, U) { return x - least; });
 }
 
-BFLY_VECTORISED void subtract(const Lane *in, Lane offset, Lane *__restrict out) {
-  for (size_t i = 0; i < RowEvaluator::width; ++i)
-    out[i] = in[i] - offset;
+// A template cannot have a version for each processor.
+BFLY_VECTORISED void run16(const Routine &routine, uint16_t *rows, int64_t first, int step,
+                           int64_t least) {
+  runRow<uint16_t>(routine, rows, first, step, least);
+}
+BFLY_VECTORISED void run32(const Routine &routine, uint32_t *rows, int64_t first, int step,
+                           int64_t least) {
+  runRow<uint32_t>(routine, rows, first, step, least);
 }
 
 } // namespace
 
-RowEvaluator::RowEvaluator(const Instance &instance)
+template <typename Bits>
+BasicRowEvaluator<Bits>::BasicRowEvaluator(const Instance &instance)
     : routine(*instance.routine), rows((routine.nodes.size() + 1) * width) {
   for (auto [index, value] : llvm::enumerate(instance.words))
     if (value != 0)
       std::fill_n(row(index), width, value);
 }
 
-const Lane *RowEvaluator::run(int64_t first, int step, int64_t least) {
-  const size_t count = routine.nodes.size();
-  for (auto [index, node] : llvm::enumerate(routine.nodes))
-    if (node.kind == WordNode::Input)
-      countFrom(first, step, row(index));
-    else if (node.kind == WordNode::Operation)
-      applyToLanes(node.op, row(node.a), row(node.b), row(index));
-  subtract(row(count - 1), least, row(count));
-  return row(count);
+template <typename Bits>
+const Bits *BasicRowEvaluator<Bits>::run(int64_t first, int step, int64_t least) {
+  if constexpr (sizeof(Bits) == 2)
+    run16(routine, rows.data(), first, step, least);
+  else
+    run32(routine, rows.data(), first, step, least);
+  return row(routine.nodes.size());
 }
+
+template class BasicRowEvaluator<uint16_t>;
+template class BasicRowEvaluator<uint32_t>;
 
 } // namespace bfly

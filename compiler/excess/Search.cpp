@@ -13,6 +13,8 @@ namespace {
 
 constexpr double thrifts[] = {0.01, 8, 24};
 constexpr uint64_t workBudget = 12'000'000;
+/// Where many reducers each shrink a range a little, listing their chains is most of the work.
+constexpr uint64_t optionBudget = 200'000;
 constexpr size_t movesPerReduction = 60;
 
 class Improver {
@@ -26,7 +28,8 @@ public:
   void run() {
     const uint64_t deadline = ranges.work() + workBudget;
     const size_t patience = movesPerReduction * reduced.size();
-    for (size_t idle = 0; idle < patience && !reduced.empty() && ranges.work() < deadline;)
+    auto hasTime = [&] { return ranges.work() < deadline && chains.work() < optionBudget; };
+    for (size_t idle = 0; idle < patience && !reduced.empty() && hasTime();)
       idle = move() ? 0 : idle + 1;
   }
 

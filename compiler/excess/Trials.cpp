@@ -56,7 +56,9 @@ public:
   Examiner(const Instance &instance, int64_t q)
       : instance(instance), routine(*instance.routine), q(q), unary(instance.domains.size() == 1) {}
 
-  llvm::Expected<Trials> run() {
+  llvm::Expected<Trials> run(llvm::ArrayRef<int64_t> suspects) {
+    for (const int64_t x : suspects)
+      calls.push_back({x, 0, evaluate(instance, x, 0)});
     call();
     vote();
     const Call *wrong = nullptr;
@@ -167,8 +169,9 @@ int64_t requiredFactor(const Instance &instance) {
   return routine.kind == RoutineKind::Multiplier ? instance.constant : routine.factor;
 }
 
-llvm::Expected<Trials> runTrials(const Instance &instance, int64_t q) {
-  return Examiner(instance, q).run();
+llvm::Expected<Trials> runTrials(const Instance &instance, int64_t q,
+                                 llvm::ArrayRef<int64_t> suspects) {
+  return Examiner(instance, q).run(suspects);
 }
 
 } // namespace bfly

@@ -21,7 +21,9 @@ struct Trials {
 int64_t requiredFactor(const Instance &instance);
 
 /// Tries every input if there are few, and otherwise the likeliest to fail and seeded random ones.
-/// Results are read in the way that suits most of them. The error shows the input.
-llvm::Expected<Trials> runTrials(const Instance &instance, int64_t q);
+/// Results are read in the way that suits most of them. The error shows the input. A routine of one
+/// word is also tried on the `suspects`, first.
+llvm::Expected<Trials> runTrials(const Instance &instance, int64_t q,
+                                 llvm::ArrayRef<int64_t> suspects = {});
 
 } // namespace bfly

@@ -1,5 +1,6 @@
 #include "excess/UnaryFunction.h"
 
+#include "excess/Sweep.h"
 #include "excess/Trials.h"
 #include "ir/Modular.h"
 
@@ -38,6 +39,11 @@ llvm::Expected<UnaryFunction> UnaryFunction::derive(Instance instance, int64_t q
     BFLY_TRY(function.proof, prove(function.instance, q));
   }
   return function;
+}
+
+Interval UnaryFunction::results(int64_t q) const {
+  return canSweep(instance, q) && !isEnumerated() ? sweep(instance, proof.least, q, true).results
+                                                  : image(domain());
 }
 
 std::vector<std::pair<int64_t, int64_t>> UnaryFunction::survey(Interval inputs, int64_t q) const {

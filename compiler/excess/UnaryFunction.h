@@ -16,7 +16,8 @@ public:
   Interval domain() const { return instance.domains[0]; }
   int64_t factor() const { return proof.factor; }
   const Instance &code() const { return instance; }
-  bool isEnumerated() const { return enumeration || !proof.byAlgebra; }
+  bool isEnumerated() const { return enumeration || proof.means != Proof::ByAlgebra; }
+  bool suitsTheVerifier() const { return proof.means != Proof::BySweep; }
 
   int64_t operator()(int64_t x) const {
     return instance.word.read(evaluate(instance, x), proof.least);
@@ -25,6 +26,8 @@ public:
   Interval image(Interval inputs) const {
     return enumeration ? enumeration->image(instance, inputs) : proof.image(inputs);
   }
+  /// The results over the whole domain. For a reducer they are exact, which may take seconds.
+  Interval results(int64_t q) const;
   /// Pairs of a result and its input: for every input in 16-bit words, and otherwise for a sample.
   std::vector<std::pair<int64_t, int64_t>> survey(Interval inputs, int64_t q) const;
 

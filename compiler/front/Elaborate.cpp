@@ -60,7 +60,8 @@ public:
       return errorAt(program.kernels[0].loc,
                      formatv("no target has words of {0} bits", program.word.bits),
                      "remove the kernels, and 'bfly check' will check the routines");
-    if (program.word.bits >= 16 && program.kernels.empty())
+    if (program.word.bits >= 16 && program.kernels.empty() &&
+        llvm::all_of(program.routines, std::mem_fn(&Routine::fromPrelude)))
       return errorAt(file.start, "the program declares no kernel",
                      "add one, as in 'kernel ntt(a: Rq in 0..q-1) -> Hat in 0..q-1 = forward(a);'");
     applyUses();
@@ -198,9 +199,10 @@ private:
     for (const auto &step : definition.steps)
       if (const auto *reduce = std::get_if<syntax::ReduceStep>(&step)) {
         terms += reduce->condition ? termsIn(*reduce->condition) : 0;
-      } else if (const Symbol *symbol =
-                     scope.find(std::get<syntax::LevelStep>(step).butterfly.text);
-                 symbol && symbol->kind == Symbol::Butterfly) {
+      } else if (const auto *level = std::get_if<syntax::LevelStep>(&step)) {
+        const Symbol *symbol = scope.find(level->butterfly.text);
+        if (!symbol || symbol->kind != Symbol::Butterfly)
+          continue;
         const Butterfly &butterfly = program.butterflies[symbol->index()];
         longest = std::max(longest, butterfly.formula.size() + butterfly.nodes.size());
       }

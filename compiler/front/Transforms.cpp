@@ -71,6 +71,13 @@ private:
     }
   }
 
+  Error add(const syntax::RescaleStep &rescale) {
+    TransformStep &step = transform.steps.emplace_back();
+    step.kind = TransformStep::Rescale;
+    step.loc = rescale.keyword.loc();
+    return Error::success();
+  }
+
   Error add(const syntax::ReduceStep &reduce) {
     TransformStep step;
     step.kind = TransformStep::Reduce;

@@ -11,7 +11,10 @@ struct Finding {
   Kind kind = Right;
   llvm::SMLoc loc;
   unsigned stage = 0;
-  RoutineId reducer = 0;
+  /// The one that is written, or for a missing reduction, those that mend it, in order.
+  Chain reducers;
+  /// The written reducer whose input limit is passed, if that is why a reduction is missing.
+  std::optional<RoutineId> limit;
   /// The indices that lack the reduction, that do not need it, or that rightly have it.
   std::vector<unsigned> indices;
   /// How many the program reduces here.

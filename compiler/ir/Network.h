@@ -58,7 +58,17 @@ struct Node {
     /// The running sum of its operand over the innermost loop.
     Accumulate,
   };
+  /// What the layout may do with a multiply by constants.
+  enum Role {
+    /// Fold other factors into it, and drop it if they come to 1.
+    Free,
+    /// Fold nothing into it.
+    Twiddle,
+    /// Fold other factors into it, and keep it.
+    Rescale,
+  };
   Kind kind = Copy;
+  Role role = Free;
   llvm::SmallVector<NodeId, 2> operands;
   Access access;
   /// For a store, the loads of the same block whose words it may overwrite.

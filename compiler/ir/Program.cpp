@@ -37,6 +37,11 @@ bool Kernel::contains(RingExpr::Kind kind) const {
   return found;
 }
 
+bool Transform::rescales() const {
+  return llvm::any_of(
+      steps, [](const TransformStep &step) { return step.kind == TransformStep::Rescale; });
+}
+
 bool hasStandardLevels(const Transform &transform, const Program &program) {
   return llvm::all_of(transform.steps, [&](const TransformStep &step) {
     const Butterfly &butterfly = program.butterflies[step.butterfly];
@@ -123,6 +128,8 @@ void print(llvm::raw_ostream &os, const Program &program) {
       if (step.kind == TransformStep::Level)
         os << "  level " << step.level << " " << program.butterflies[step.butterfly].name
            << " gain " << step.gain << (step.twists.empty() ? "\n" : " twisted\n");
+      else if (step.kind == TransformStep::Rescale)
+        os << "  rescale\n";
       else
         os << "  reduce " << program.routines[step.reducer].name << " on "
            << llvm::count(step.selected, true) << " coefficients\n";

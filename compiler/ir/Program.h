@@ -49,7 +49,7 @@ struct Type {
 };
 
 struct TransformStep {
-  enum Kind { Level, Reduce };
+  enum Kind { Level, Reduce, Rescale };
   Kind kind = Level;
   llvm::SMLoc loc;
 
@@ -80,6 +80,9 @@ struct Transform {
   Basis to;
   bool forward = true;
   std::vector<TransformStep> steps;
+
+  /// Whether it says where to multiply by 1/n and the like, and so keeps its twiddles as written.
+  bool rescales() const;
 };
 
 /// An expression whose value is a ring element.

@@ -89,11 +89,19 @@ private:
     case Step::Times:
       return std::gcd(step.value, q) == 1 ? builder.relabel(a, factor, base)
                                           : builder.scale(a, factor, base);
+    case Step::Rescale:
+      return withRole(builder.scale(a, [](unsigned) { return 1; }, base), Node::Rescale);
     default:
       return llvm::any_of(indicesOf(step.lanes, base), selected)
                  ? reduce(a, step.value, base, step.loc)
                  : a;
     }
+  }
+
+  NodeId withRole(NodeId multiply, Node::Role role) {
+    if (multiply != zero)
+      builder[multiply].role = role;
+    return multiply;
   }
 
   /// The second copy is where the compiler may add reductions of its own.
@@ -157,7 +165,8 @@ private:
       if (node.kind == ResidueNode::Input)
         value = inputs[node.a];
       else if (node.kind == ResidueNode::Scale)
-        value = builder.scale(values[node.a], factor, at);
+        value = withRole(builder.scale(values[node.a], factor, at),
+                         step.keepsTwiddles ? Node::Twiddle : Node::Free);
       else if (node.kind == ResidueNode::Reduce)
         value = reduce(values[node.a], node.b, at, node.loc);
       else if (node.kind == ResidueNode::Add)

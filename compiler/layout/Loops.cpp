@@ -90,8 +90,8 @@ private:
     std::vector<int64_t> shape;
     for (NodeId id : block) {
       const Node &node = nodes[id];
-      shape.insert(shape.end(),
-                   {node.kind, node.stage, node.access.buffer, node.written.value_or(UINT_MAX)});
+      shape.insert(shape.end(), {node.kind, node.role, node.stage, node.access.buffer,
+                                 node.written.value_or(UINT_MAX)});
       for (NodeId other : llvm::concat<const NodeId>(node.operands, node.after))
         shape.push_back(llvm::lower_bound(block, other) - block.begin());
       llvm::append_range(shape, node.mask);
@@ -226,6 +226,7 @@ private:
 
   static bool doesNothing(const Node &node) {
     return ((node.kind == Node::Copy && !node.written) || node.kind == Node::Scale) &&
+           node.role != Node::Rescale &&
            llvm::all_of(node.factors, [](int64_t factor) { return factor == 1; });
   }
 

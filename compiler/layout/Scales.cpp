@@ -96,6 +96,8 @@ private:
   }
 
   Tie tieOf(const Node &node, size_t element) {
+    if (node.role == Node::Twiddle)
+      return ties[operandOf(node, 0, element)];
     if (node.kind == Node::Load || node.kind == Node::Scale || node.kind == Node::Mul)
       return newGroup();
     if (node.kind == Node::Shuffle) {
@@ -129,7 +131,7 @@ private:
         const uint32_t scale = units.over(flow.scales[node.access.buffer], tie.ratio);
         if (unsigned votes = ++tally[{tie.group, scale}]; votes > group.votes)
           std::tie(group.favourite, group.votes) = std::pair(scale, votes);
-      } else if (node.kind == Node::Scale) {
+      } else if (node.kind == Node::Scale && node.role != Node::Twiddle) {
         group.source = std::min(group.source, element);
       } else if (node.kind == Node::Mul) {
         ++group.products;

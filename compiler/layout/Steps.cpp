@@ -127,7 +127,11 @@ private:
   StepId transform(const Transform &transform, StepId value) {
     value = resize(value, Step::Pad, transform.ring.n);
     for (const TransformStep &part : transform.steps) {
-      Step step = after(value, part.kind == TransformStep::Level ? Step::Level : Step::Reduce);
+      Step step = after(value, part.kind == TransformStep::Level    ? Step::Level
+                               : part.kind == TransformStep::Reduce ? Step::Reduce
+                                                                    : Step::Rescale);
+      // A twist is no instruction, and has to be folded into some multiply.
+      step.keepsTwiddles = transform.rescales() && part.twists.empty();
       step.part = &part;
       step.forward = transform.forward;
       step.value = part.reducer;

@@ -21,6 +21,8 @@ struct Step {
     Level,
     Times,
     Reduce,
+    /// Multiplies every word by whatever factor it still owes.
+    Rescale,
     Add,
     Sub,
     /// A sum of products.
@@ -54,9 +56,10 @@ struct Step {
   unsigned offset = 0;
   const Order *words = nullptr;
 
-  /// For a level, or a reduction between levels.
+  /// For a step of a transform.
   const TransformStep *part = nullptr;
   bool forward = true;
+  bool keepsTwiddles = false;
   /// The factor, the reducer, or the stride that a shuffle takes into the lanes.
   int64_t value = 0;
   const BitShuffle *shuffle = nullptr;

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "ir/Finding.h"
 #include "ir/Plan.h"
 #include "ir/Transcript.h"
 #include "source/Sources.h"
@@ -38,9 +37,6 @@ void writeJson(llvm::raw_ostream &os, const Report &report);
 /// One self-contained page, which ends with the program's text.
 void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
                llvm::StringRef programText);
-
-/// Words an audit's finding as a diagnostic.
-Diagnostic describe(const Finding &finding, const Program &program, const PlacedKernel &placed);
 
 // What the views share.
 

@@ -79,6 +79,8 @@ private:
         text << (halves ? "_trinomial" : thirds ? "3" : "") << " level " << level << ";";
         if (random.oneIn(30))
           writeReduction();
+        if (random.oneIn(40))
+          text << " rescale;";
       }
       text << " }\n";
     }

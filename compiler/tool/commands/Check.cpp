@@ -1,15 +1,14 @@
 #include "excess/Audit.h"
-#include "report/Report.h"
+#include "report/Findings.h"
 #include "tool/Files.h"
 #include "tool/Pipeline.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
 namespace {
 
 bool writesReductions(const Program &program, const TransformStep &step) {
-  return step.kind == TransformStep::Reduce || !program.butterflies[step.butterfly].isPlain();
+  return step.kind == TransformStep::Reduce ||
+         (step.kind == TransformStep::Level && !program.butterflies[step.butterfly].isPlain());
 }
 
 bool isPlacedByHand(const Program &program, const Kernel &kernel) {
@@ -22,44 +21,51 @@ bool isPlacedByHand(const Program &program, const Kernel &kernel) {
   return found;
 }
 
+/// The findings point into the plan, which is kept in `plans`.
+llvm::Expected<KernelAudit> auditKernel(Pipeline &pipeline, const Kernel &kernel,
+                                        std::deque<Plan> &plans) {
+  KernelAudit result{&kernel, isPlacedByHand(pipeline.program, kernel), {}};
+  if (!result.isAudited)
+    return result;
+  BFLY_TRY(plans.emplace_back(), pipeline.sketch(kernel, nullptr, ""));
+  for (const Phase &phase : plans.back().phases)
+    for (Finding &finding : audit(pipeline.planner.arithmeticOf(phase.placed), phase.placed))
+      result.findings.emplace_back(std::move(finding), &phase.placed);
+  return result;
+}
+
+llvm::Error missingReductions(const CheckReport &report) {
+  llvm::Error errors = llvm::Error::success();
+  for (const KernelAudit &audit : report.kernels)
+    for (const auto &[finding, placed] : audit.findings)
+      if (finding.kind == Finding::Missing)
+        errors = llvm::joinErrors(std::move(errors), llvm::make_error<SourceError>(describe(
+                                                         finding, *placed, report.inFull)));
+  return errors;
+}
+
 } // namespace
 
 llvm::Error checkCommand(Session &session, const CheckOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
-  std::string text;
-  llvm::raw_string_ostream os(text);
+  CheckReport report{pipeline->program, session.sources, options.all, {}, {}};
   for (auto [id, routine] : llvm::enumerate(pipeline->program.routines))
     if (!routine.fromPrelude) {
-      BFLY_TRY(std::string derived, pipeline->arithmetic.describe(id));
-      os << toString(routine.kind) << " " << routine.name << ": " << derived << "\n";
+      BFLY_TRY(report.routines.emplace_back(), pipeline->arithmetic.derive(id, true));
     }
-  llvm::Error errors = llvm::Error::success();
+  std::deque<Plan> plans;
   for (const Kernel &kernel : pipeline->program.kernels) {
-    if (!isPlacedByHand(pipeline->program, kernel)) {
-      os << kernel.name << ": placed by the compiler, so there is nothing to audit\n";
-      continue;
-    }
-    llvm::Expected<Plan> plan = pipeline->sketch(kernel, nullptr, "");
-    if (!plan)
-      return llvm::joinErrors(std::move(errors), plan.takeError());
-    const PlacedKernel *placed = &plan->phases[0].placed;
-    std::vector<Finding> findings = audit(pipeline->arithmetic, *placed);
-    auto count = [&](Finding::Kind kind) {
-      return llvm::count_if(findings, [&](const Finding &f) { return f.kind == kind; });
-    };
-    os << llvm::formatv("{0}: {1} missing, {2} needless, {3} right\n", kernel.name,
-                        count(Finding::Missing), count(Finding::Needless), count(Finding::Right));
-    for (const Finding &finding : findings) {
-      Diagnostic diagnostic = describe(finding, pipeline->program, *placed);
-      os << "  line " << session.sources.line(finding.loc) << ": " << diagnostic.message << "\n";
-      if (finding.kind != Finding::Missing)
-        continue;
-      os << (finding.witness ? describeInputs(kernel, *finding.witness, "    fails for ")
-                             : "    no failing input found: only the bound asks for it\n");
-      errors = llvm::joinErrors(std::move(errors), llvm::make_error<SourceError>(diagnostic));
-    }
+    BFLY_TRY(report.kernels.emplace_back(), auditKernel(*pipeline, kernel, plans));
   }
-  return llvm::joinErrors(writeFiles({{"-", text}}, {}), std::move(errors));
+
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (options.format == "json")
+    writeJson(os, report);
+  else
+    writeText(os, report);
+  BFLY_CHECK(writeFiles({{"-", text}}, {}));
+  return missingReductions(report);
 }
 
 } // namespace bfly
