@@ -17,7 +17,9 @@ install(TARGETS bfly bfly-runtime EXPORT bfly INCLUDES DESTINATION ${CMAKE_INSTA
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/bfly)
-write_basic_package_version_file(bflyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+# A cross build for any size of pointer can run the compiler.
+write_basic_package_version_file(bflyConfigVersion.cmake COMPATIBILITY SameMajorVersion
+                                 ARCH_INDEPENDENT)
 install(EXPORT bfly NAMESPACE bfly:: FILE bflyTargets.cmake DESTINATION ${package})
 install(FILES cmake/bflyConfig.cmake cmake/BflyKernels.cmake
               ${PROJECT_BINARY_DIR}/bflyConfigVersion.cmake DESTINATION ${package})

@@ -25,7 +25,22 @@ unsigned bfly_cpu_decode(uint32_t leaf1Ecx, uint32_t leaf7Ebx, uint32_t xcr0) {
   return BFLY_CPU_AVX2 | BFLY_CPU_AVX512;
 }
 
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(_MSC_VER) && !defined(__clang__) && (defined(_M_X64) || defined(_M_IX86))
+
+#include <intrin.h>
+
+unsigned bfly_cpu_features(void) {
+  int leaf0[4], leaf1[4], leaf7[4];
+  __cpuidex(leaf0, 0, 0);
+  __cpuidex(leaf1, 1, 0);
+  /* XGETBV is itself illegal without OSXSAVE. */
+  if (leaf0[0] < 7 || !hasAll((uint32_t)leaf1[2], LEAF1_OSXSAVE))
+    return 0;
+  __cpuidex(leaf7, 7, 0);
+  return bfly_cpu_decode((uint32_t)leaf1[2], (uint32_t)leaf7[1], (uint32_t)_xgetbv(0));
+}
+
+#elif defined(__x86_64__) || defined(__i386__)
 
 #include <cpuid.h>
 

@@ -97,3 +97,11 @@ build_peers() {
 require_avx2() {
   grep -qw avx2 /proc/cpuinfo || die "this CPU lacks AVX2, so it cannot run the generated kernels"
 }
+
+# crate_folder NAME: where cargo keeps the source of one of the peers.
+crate_folder() {
+  cargo metadata --quiet --format-version 1 --manifest-path "$root/test/peers/Cargo.toml" |
+    python3 -c 'import json, os, sys
+packages = json.load(sys.stdin)["packages"]
+print(*(os.path.dirname(p["manifest_path"]) for p in packages if p["name"] == sys.argv[1]))' "$1"
+}

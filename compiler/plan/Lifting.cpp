@@ -18,11 +18,12 @@ constexpr double levelCost = 4;
 /// In the expressions here, an argument is a buffer of the route.
 class Lifter {
 public:
-  /// If `centres`, a factor whose range is wider than it need be is centred first.
+  /// If `centres`, a factor whose range is wider than it need be is centred first. If `batches`,
+  /// the factors that have to be computed share a leg and a buffer.
   Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, llvm::ArrayRef<int64_t> primes,
-         bool centres)
+         bool centres, bool batches)
       : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), primes(primes),
-        centres(centres), centred{-(ring.q / 2), (ring.q - 1) / 2} {
+        centres(centres), batches(batches), centred{-(ring.q / 2), (ring.q - 1) / 2} {
     route.buffers = buffersOf(kernel, ring);
     types.push_back(kernel.result);
     for (const Argument &argument : kernel.arguments)
@@ -38,7 +39,8 @@ public:
     if (failed)
       return std::nullopt;
     route.name =
-        "mod" + llvm::join(llvm::map_range(used, [](int64_t p) { return std::to_string(p); }), "x");
+        (batches ? "batched" : "mod") +
+        llvm::join(llvm::map_range(used, [](int64_t p) { return std::to_string(p); }), "x");
     return std::move(route);
   }
 
@@ -106,6 +108,28 @@ private:
     return factor;
   }
 
+  /// Computes every factor that is not an argument, and leaves a buffer's element in its place.
+  void batchFactors(std::vector<RingExpr> &body) {
+    auto same = [](RingExpr expr) { return expr; };
+    std::vector<RingExpr> factors;
+    // Its number is known before its size is.
+    const unsigned buffer = types.size();
+    for (RingExpr &expr : body)
+      expr = rewriteProducts(
+          expr,
+          [&](RingExpr factor) {
+            if (factor.kind == RingExpr::Argument)
+              return factor;
+            factors.push_back(std::move(factor));
+            return element(buffer, factors.size() - 1, factors.back().loc);
+          },
+          same);
+    if (factors.empty())
+      return;
+    addBuffer("factor", centred, factors.size());
+    evaluate(std::move(factors), buffer);
+  }
+
   Integer boundOf(const RingExpr &expr) const {
     if (expr.kind == RingExpr::Argument)
       return types[expr.value].range.magnitude();
@@ -124,6 +148,8 @@ private:
 
   /// Adds the legs that write these polynomials to a buffer.
   void evaluate(std::vector<RingExpr> body, unsigned buffer) {
+    if (batches)
+      batchFactors(body);
     std::vector<RingExpr> sums;
     for (RingExpr &expr : body)
       expr = rewriteProducts(
@@ -211,6 +237,7 @@ private:
   unsigned lanes;
   llvm::ArrayRef<int64_t> primes;
   bool centres;
+  bool batches;
   Interval centred;
 
   Route route;
@@ -224,10 +251,10 @@ private:
 } // namespace
 
 std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes,
-                                    llvm::ArrayRef<int64_t> primes) {
+                                    llvm::ArrayRef<int64_t> primes, bool batches) {
   std::optional<Route> best;
   for (bool centres : {false, true})
-    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, primes, centres).run();
+    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, primes, centres, batches).run();
         route && (!best || route->guess < best->guess))
       best = std::move(route);
   return best;

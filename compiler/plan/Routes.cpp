@@ -15,6 +15,8 @@ namespace {
 
 /// Products of leaves up to this degree, in full vectors, cannot be bettered.
 constexpr unsigned smallDegree = 4;
+/// Each leg is a function to compile, and the verifier takes only so many.
+constexpr size_t manyLegs = 12;
 
 /// What a kernel does, as far as that decides its route.
 struct Survey {
@@ -95,10 +97,10 @@ public:
     return route;
   }
 
-  std::optional<Route> lift(llvm::ArrayRef<int64_t> primes) const {
+  std::optional<Route> lift(llvm::ArrayRef<int64_t> primes, bool batches) const {
     if (survey.workload.products == 0 || (ring.hasPrimeModulus() ? survey.pinned : kernel.byHand))
       return std::nullopt;
-    return liftToIntegers(kernel, moduli, lanes, primes);
+    return liftToIntegers(kernel, moduli, lanes, primes, batches);
   }
 
 private:
@@ -133,7 +135,9 @@ llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &modu
   add(finder.split(0));
   if (routes.size() == 2 && routes[1].guess >= routes[0].guess)
     routes.pop_back();
-  add(finder.lift(friendlyPrimes(moduli.program.word)));
+  const auto primes = friendlyPrimes(moduli.program.word);
+  std::optional<Route> lifted = finder.lift(primes, false);
+  add(lifted && lifted->legs.size() > manyLegs ? finder.lift(primes, true) : std::move(lifted));
   if (routes.empty())
     return errorAt(kernel.loc,
                    "cannot compile '" + kernel.name +
@@ -152,7 +156,8 @@ std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, unsigned la
     return finder.written();
   if (unsigned length = 0; name.consume_front("split"))
     return name.getAsInteger(10, length) ? std::nullopt : finder.split(length);
-  if (!name.consume_front("mod"))
+  const bool batches = name.consume_front("batched");
+  if (!batches && !name.consume_front("mod"))
     return std::nullopt;
   std::set<int64_t> primes;
   for (llvm::StringRef digits : llvm::split(name, 'x')) {
@@ -162,7 +167,7 @@ std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, unsigned la
       return std::nullopt;
     primes.insert(p);
   }
-  return finder.lift(std::vector(primes.begin(), primes.end()));
+  return finder.lift(std::vector(primes.begin(), primes.end()), batches);
 }
 
 } // namespace bfly

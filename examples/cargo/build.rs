@@ -14,12 +14,30 @@ fn run(command: &mut Command) {
     }
 }
 
+/// The program that a variable such as AR names, for this target or for all.
+fn tool(variable: &str, target: &str, usual: &str) -> Command {
+    let names = [format!("{variable}_{}", target.replace('-', "_")), variable.into()];
+    names.iter().for_each(|name| println!("cargo:rerun-if-env-changed={name}"));
+    Command::new(names.iter().find_map(env::var_os).unwrap_or(usual.into()))
+}
+
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let object = out.join("kernels.o");
-    let bfly = env::var_os("BFLY").unwrap_or("bfly".into());
-    run(Command::new(bfly).args(["compile", PROGRAM, "-o"]).arg(&object));
-    run(Command::new("ar").arg("crs").arg(out.join("libkernels.a")).arg(&object));
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    let (source, object) = (out.join("kernels.c"), out.join("kernels.o"));
+    let mut bfly = Command::new(env::var_os("BFLY").unwrap_or("bfly".into()));
+    bfly.args(["compile", PROGRAM]);
+    if target.starts_with("x86_64-") {
+        run(bfly.args(["--triple", &target, "-o"]).arg(&object));
+    } else {
+        run(bfly.arg("-o").arg(&source));
+        run(tool("CC", &target, "cc")
+            .args(["-O2", "-fPIC", "-c"])
+            .arg(&source)
+            .arg("-o")
+            .arg(&object));
+    }
+    run(tool("AR", &target, "ar").arg("crs").arg(out.join("libkernels.a")).arg(&object));
 
     println!("cargo:rustc-link-search=native={}", out.display());
     println!("cargo:rustc-link-lib=static=kernels");

@@ -1,62 +1,34 @@
-/* An arithmetic back end for mlkem-native, from the AVX2 kernels of bfly_mlkem.bfly. Name this file
- * in MLK_CONFIG_ARITH_BACKEND_FILE, as docs/integration.md describes. */
+/* An arithmetic back end for mlkem-native: the library's own, with three hooks replaced by the
+ * faster AVX2 kernels of bfly_mlkem.bfly. Name this file in MLK_CONFIG_ARITH_BACKEND_FILE, as
+ * docs/integration.md describes. */
 
 #ifndef BFLY_MLKEM_BACKEND_H
 #define BFLY_MLKEM_BACKEND_H
 
-#define MLK_USE_NATIVE_NTT
-#define MLK_USE_NATIVE_INTT
-#define MLK_USE_NATIVE_POLY_REDUCE
-#define MLK_USE_NATIVE_POLY_TOMONT
-#define MLK_USE_NATIVE_POLY_MULCACHE_COMPUTE
-#define MLK_USE_NATIVE_POLYVEC_BASEMUL_ACC_MONTGOMERY_CACHED
+#if defined(MLK_SYS_AARCH64)
+#include "native/aarch64/meta.h"
+#elif defined(MLK_SYS_X86_64_AVX2)
+#include "native/x86_64/meta.h"
 
-#ifndef __ASSEMBLER__
+/* bfly_mlkem.S has code for these two formats. */
+#if !defined(__ASSEMBLER__) && (defined(__ELF__) || defined(__APPLE__))
 
 #include "bfly_mlkem.h"
 
-/* Whether the kernels can run here. Define it as 1 for those of --target dispatch or portable. */
-#ifndef BFLY_MLKEM_USABLE
-#define BFLY_MLKEM_USABLE __builtin_cpu_supports("avx2")
+/* The check must be the library's, since that also decides whether values are in its own order. */
+static MLK_INLINE int bfly_mlkem_try(void (*kernel)(int16_t *, const int16_t *), int16_t *p) {
+  if (!mlk_sys_check_capability(MLK_SYS_CAP_X86_64_AVX2))
+    return MLK_NATIVE_FUNC_FALLBACK;
+  kernel(p, p);
+  return MLK_NATIVE_FUNC_SUCCESS;
+}
+
+/* From here on, the library's calls of these hooks come to us. */
+#define mlk_ntt_native(p) bfly_mlkem_try(bfly_mlkem_ntt, p)
+#define mlk_intt_native(p) bfly_mlkem_try(bfly_mlkem_intt, p)
+#define mlk_poly_reduce_native(p) bfly_mlkem_try(bfly_mlkem_reduce, p)
+
 #endif
-
-/* The library expects these from its back end. A fallback must leave the data untouched. */
-#define MLK_NATIVE_FUNC_SUCCESS (0)
-#define MLK_NATIVE_FUNC_FALLBACK (-1)
-
-#define BFLY_MLKEM_TRY(call)                                                                       \
-  (BFLY_MLKEM_USABLE ? ((call), MLK_NATIVE_FUNC_SUCCESS) : MLK_NATIVE_FUNC_FALLBACK)
-
-static inline int mlk_ntt_native(int16_t p[256]) { return BFLY_MLKEM_TRY(bfly_mlkem_ntt(p, p)); }
-
-static inline int mlk_intt_native(int16_t p[256]) { return BFLY_MLKEM_TRY(bfly_mlkem_intt(p, p)); }
-
-static inline int mlk_poly_reduce_native(int16_t p[256]) {
-  return BFLY_MLKEM_TRY(bfly_mlkem_reduce(p, p));
-}
-
-static inline int mlk_poly_tomont_native(int16_t p[256]) {
-  return BFLY_MLKEM_TRY(bfly_mlkem_tomont(p, p));
-}
-
-static inline int mlk_poly_mulcache_compute_native(int16_t cache[128], const int16_t p[256]) {
-  return BFLY_MLKEM_TRY(bfly_mlkem_mulcache(cache, p));
-}
-
-#define BFLY_MLKEM_DOT(k)                                                                          \
-  static inline int mlk_polyvec_basemul_acc_montgomery_cached_k##k##_native(                       \
-      int16_t r[256], const int16_t a[(k) * 256], const int16_t b[(k) * 256],                      \
-      const int16_t cache[(k) * 128]) {                                                            \
-    return BFLY_MLKEM_TRY(bfly_mlkem_dot##k(r, a, b, cache));                                      \
-  }
-
-BFLY_MLKEM_DOT(2)
-BFLY_MLKEM_DOT(3)
-BFLY_MLKEM_DOT(4)
-
-#undef BFLY_MLKEM_DOT
-#undef BFLY_MLKEM_TRY
-
 #endif
 
 #endif

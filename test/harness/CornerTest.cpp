@@ -2,6 +2,8 @@
 
 #include "harness/Testing.h"
 
+#include <algorithm>
+
 namespace harness {
 namespace {
 
@@ -34,8 +36,45 @@ std::string mostArguments() {
   return "(" + arguments + ") -> T = " + sum;
 }
 
+/// One that lit tests too, for what the compiler says of it.
+Case fromFile(std::string name) {
+  const std::string text = readFile(BFLY_SOURCE_DIR "/test/lit/cases/Inputs/" + name + ".bfly");
+  std::ranges::replace(name, '-', '_');
+  return {name, text};
+}
+
 std::vector<Case> corners() {
   return {
+      fromFile("montgomery-scale"),
+      fromFile("long-leaf"),
+      fromFile("low-window"),
+      fromFile("power-of-two-sum"),
+      fromFile("constant-inverse"),
+      fromFile("zero-operand"),
+      fromFile("long-sum"),
+      fromFile("slow-inverse"),
+      fromFile("narrow-inverse"),
+      // Arrays that are large enough to run in rounds.
+      withTwoBases(
+          "rounds_share_a_factor",
+          "(a: P[40], s: P) -> P[40] = each(i < 40, backward(forward(a[i]) * forward(s)))"),
+      withTwoBases(
+          "rounds_of_rows",
+          "(a: T[40][2], s: P[2]) -> T[40] = each(i < 40, sum(j < 2, a[i][j] * forward(s[j])))"),
+      withTwoBases("rounds_of_pairs",
+                   "(a: P[20][2]) -> T[20][2] = each(i < 20, each(j < 2, forward(a[i][1 - j])))"),
+      withTwoBases("rounds_going_down",
+                   "(a: P[40]) -> T[40] with companions = each(i < 40, forward(a[i]))"),
+      withTwoBases(
+          "rounds_with_a_cache",
+          "(a: T[80], b: T[80], c: T[80] cache of b) -> T[80] = each(i < 80, a[i] * b[i])"),
+      withTwoBases("rounds_with_a_flag",
+                   "(a: T[40], b: T) -> T[40] = each(i < 40, inverse(a[i]) + inverse(b))"),
+      withTwoBases("too_tangled_for_rounds",
+                   "(a: P[40]) -> T[40] = each(i < 40, forward(a[39 - i]))"),
+      {"many_computed_factors",
+       "ring R = Z(8192)[x] / (x^16 + 1); kernel k(a: R[40] in 0..q-1, b: R[40] in 0..q-1)"
+       " -> R in 0..q-1 = sum(j < 40, (a[j] + b[j]) * mask(a[j] - b[j]));"},
       withTwoBases("two_private_orders", "(a: T order any, b: Coarse in any order any)"
                                          " -> T order any = a + forward(join(b * b))"),
       withTwoBases("reversal", "(a: P[3]) -> P[3] = each(i < 3, a[2 - i])"),

@@ -6,3 +6,7 @@ foreach(library mlkem768 sntrup761 fndsa mlkem-native)
   set_tests_properties(DropIn.${library} PROPERTIES COST 200 RESOURCE_LOCK cargo
     ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>;BFLY_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+add_test(NAME KnownAnswers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/known-answers)
+set_tests_properties(KnownAnswers PROPERTIES RESOURCE_LOCK cargo
+  ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>")

@@ -18,27 +18,27 @@ struct PublishedCount {
   int64_t q;
   unsigned n;
   int64_t bound;
-  size_t greedy;
+  size_t reductions;
 };
 
 class PerCoefficient : public testing::TestWithParam<PublishedCount> {};
 
-TEST_P(PerCoefficient, NeedsNoMoreThanThePlainGreedyRule) {
+TEST_P(PerCoefficient, NeedsNoMoreThanTheManualSays) {
   const PublishedCount &row = GetParam();
   Opened opened(lazyContract(row.q, row.n, row.bound));
   PlacedKernel placed = opened.place(row.kernel, Machine::Scalar);
   EXPECT_EQ(placed.network.lanes, 1U);
   EXPECT_FALSE(placed.placement.methods.adder);
   EXPECT_GT(placed.placement.reductions.size(), 0U);
-  EXPECT_LE(placed.placement.reductions.size(), row.greedy);
+  EXPECT_LE(placed.placement.reductions.size(), row.reductions);
 }
 
 INSTANTIATE_TEST_SUITE_P(, PerCoefficient,
                          testing::Values(PublishedCount{"intt", 3329, 256, 3329, 42},
-                                         PublishedCount{"ntt", 7681, 256, 7680, 128},
-                                         PublishedCount{"intt", 7681, 256, 7680, 178},
-                                         PublishedCount{"ntt", 12289, 1024, 12288, 1536},
-                                         PublishedCount{"intt", 12289, 1024, 12288, 1631}));
+                                         PublishedCount{"ntt", 7681, 256, 7680, 12},
+                                         PublishedCount{"intt", 7681, 256, 7680, 177},
+                                         PublishedCount{"ntt", 12289, 1024, 12288, 637},
+                                         PublishedCount{"intt", 12289, 1024, 12288, 1611}));
 
 TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
   Opened opened(Source{take(writeProgram(lazyContract(12289, 256, 12288))) + "use montgomery;"});

@@ -4,7 +4,8 @@
 #ifndef BFLY_TEST_PEERS_MLKEM_NATIVE_GLUE_H
 #define BFLY_TEST_PEERS_MLKEM_NATIVE_GLUE_H
 
-#define MLK_CONFIG_NAMESPACE_PREFIX native
+/* The crate's assembly has this prefix written out. */
+#define MLK_CONFIG_NAMESPACE_PREFIX mlkem
 #define MLK_CONFIG_FIPS202_CUSTOM_HEADER MLK_CONFIG_FILE
 #define MLK_CONFIG_SERIAL_FIPS202_ONLY
 #define MLK_CONFIG_CUSTOM_RANDOMBYTES
@@ -24,6 +25,12 @@ int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count);
 #define mlk_shake128_absorb_once shake128_absorb
 #define mlk_shake128_squeezeblocks shake128_squeezeblocks
 #define mlk_shake128_release shake128_ctx_release
+
+/* Stands for a processor that lacks AVX2. */
+#ifdef WITHOUT_AVX2
+#define MLK_CONFIG_CUSTOM_CAPABILITY_FUNC
+#define mlk_sys_check_capability(capability) 0
+#endif
 
 #endif
 

@@ -7,6 +7,7 @@ use std::path::Path;
 
 /// A key pair costs far more than an exchange in sntrup761.
 const EXCHANGES_PER_KEY: u64 = 25;
+const KEYS: usize = 128;
 
 /// Each has room for that of any scheme here. What a scheme leaves unused stays zero.
 #[derive(Clone, PartialEq)]
@@ -110,21 +111,28 @@ pub fn exchange(ours: &Kem, peer: &Kem, count: usize, kernels: &[&str]) -> Resul
     Ok(())
 }
 
+/// Each round goes through all the keys. With one key, the branch predictor would learn the
+/// rejection sampling and hide its cost.
 pub fn race(ours: &Kem, peer: &Kem, rounds: usize) -> Vec<Heat> {
-    let (mut first, mut second) = (EMPTY, EMPTY);
-    let mut heat = |kernel, operation: fn(&Kem, &mut Messages)| {
+    let (mut first, mut second) = (vec![EMPTY; KEYS], vec![EMPTY; KEYS]);
+    let mut heat = |kernel, operation: fn(&Kem, &mut Messages, u64)| {
+        let (mut our_keys, mut peer_keys) = ((0..KEYS).cycle(), (0..KEYS).cycle());
+        let run = |kem, all: &mut [Messages], key: Option<usize>| {
+            let key = key.expect("a cycle has no end");
+            operation(kem, &mut all[key], key as u64);
+        };
         let times = timing::race(
             rounds,
-            4,
-            || operation(ours, &mut first),
-            || operation(peer, &mut second),
+            KEYS as u32,
+            || run(ours, &mut first, our_keys.next()),
+            || run(peer, &mut second, peer_keys.next()),
         );
         assert!(first == second, "{kernel} gives other bytes");
-        Heat { kernel, target: None, times }
+        Heat { kernel, times }
     };
     vec![
-        heat("keypair", |kem, messages| kem.generate(messages, 1)),
-        heat("enc", |kem, messages| kem.send(messages, 1)),
-        heat("dec", Kem::receive),
+        heat("keypair", Kem::generate),
+        heat("enc", Kem::send),
+        heat("dec", |kem, messages, _| kem.receive(messages)),
     ]
 }

@@ -19,7 +19,7 @@ const USAGE: &str = "usage:
   bfly-peers list                    names the races
   bfly-peers options RACE            gives the options of `bfly new` for a race
   bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so
-  bfly-peers kyber FILE ROUNDS       times the kernels of the ML-KEM drop-in
+  bfly-peers builds FILE FILE ROUNDS times two builds of examples/mlkem.bfly
   bfly-peers fndsa FILE LOGN         compares kernels with the fn-dsa crate's
   bfly-peers exchange KEM KEM COUNT [KERNEL]...
                                      exchanges keys both ways; the first must call each KERNEL
@@ -37,17 +37,14 @@ fn cpu_name() -> String {
     format!("{} (family {}, model {})", field("model name"), field("cpu family"), field("model"))
 }
 
-fn print_heat(race: &str, Heat { kernel, target, times }: &Heat) {
-    let ratio = times.peer / times.ours;
-    let verdict = target.map_or(String::new(), |target| {
-        format!("{target:>8.2}  {}", if ratio >= target { "met" } else { "missed" })
-    });
+fn print_heat(race: &str, Heat { kernel, times }: &Heat) {
     println!(
-        "{race:<11}{kernel:<8}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{ratio:>10.2}{verdict}",
+        "{race:<11}{kernel:<8}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{:>10.3}",
         times.ours,
         times.ours / times.cycle,
         times.peer,
         times.peer / times.cycle,
+        times.peer / times.ours,
     );
 }
 
@@ -65,18 +62,21 @@ fn begin_timing(rounds: &str) -> Result<usize, String> {
     let rounds = number(rounds)?;
     println!("CPU: {}", cpu_name());
     println!("Lowest decile of {rounds} alternating rounds. Cycles are estimated.\n");
-    println!("race       kernel    bfly ns  cycles   peer ns  cycles  speed-up  target");
+    println!("race       kernel    bfly ns  cycles   peer ns  cycles  speed-up");
     Ok(rounds)
 }
 
 fn run_races(folder: &Path, rounds: usize, names: &[&str]) -> Result<(), String> {
     for name in names {
-        let race = find_race(name)?;
         let kernels = Kernels::load(&folder.join(format!("{name}.so")))?;
-        race.contract.check(&kernels).map_err(|fault| format!("{name}: {fault}"))?;
-        for heat in race.run(&kernels, rounds)? {
-            print_heat(name, &heat);
-        }
+        let heats = if *name == "kyber" {
+            races::kyber(&kernels, rounds)?
+        } else {
+            let race = find_race(name)?;
+            race.contract.check(&kernels).map_err(|fault| format!("{name}: {fault}"))?;
+            race.run(&kernels, rounds)?
+        };
+        heats.iter().for_each(|heat| print_heat(name, heat));
     }
     Ok(())
 }
@@ -89,10 +89,10 @@ fn run(arguments: &[&str]) -> Result<(), String> {
         ["list"] => RACES.iter().for_each(|race| println!("{}", race.name)),
         ["options", name] => println!("{}", find_race(name)?.contract.options()),
         ["fndsa", file, logn] => fndsa::compare(&Kernels::load(Path::new(file))?, number(logn)?)?,
-        ["kyber", file, rounds] => {
-            let heats =
-                races::kyber_drop_in(&Kernels::load(Path::new(file))?, begin_timing(rounds)?)?;
-            heats.iter().for_each(|heat| print_heat("kyber", heat));
+        ["builds", ours, peer, rounds] => {
+            let (ours, peer) = (Kernels::load(Path::new(ours))?, Kernels::load(Path::new(peer))?);
+            let heats = races::builds(&ours, &peer, begin_timing(rounds)?)?;
+            heats.iter().for_each(|heat| print_heat("mlkem", heat));
         }
         ["exchange", ours, peer, count, kernels @ ..] => {
             kem::exchange(&Kem::load(ours)?, &Kem::load(peer)?, number(count)?, kernels)?

@@ -32,28 +32,15 @@ unsafe extern "C" {
 
 pub struct Heat {
     pub kernel: &'static str,
-    /// The speed-up that the project promises, where it promises one.
-    pub target: Option<f64>,
     pub times: Times,
 }
 
 type Heats = Result<Vec<Heat>, String>;
 
-enum Peer {
-    Code(unsafe fn(&Kernels, *mut i16, usize) -> Heats),
-    /// Code that is in no package. It was timed beside the Kyber team's forward transform, which
-    /// stands in for it here, scaled by those ratios.
-    StandIn {
-        ntt: f64,
-        intt: f64,
-        target: f64,
-    },
-}
-
 pub struct Race {
     pub name: &'static str,
     pub contract: Contract,
-    peer: Peer,
+    heats: unsafe fn(&Kernels, *mut i16, usize) -> Heats,
 }
 
 /// Room for the operands of any race, inside one page: a load waits for an earlier store whose
@@ -67,57 +54,11 @@ impl Race {
         page.0.copy_from_slice(&sample(&self.contract.input, 2048, 1));
         let a = page.0.as_mut_ptr();
         // SAFETY: the page is large and aligned enough for every race, and `main` checks for AVX2.
-        unsafe {
-            match self.peer {
-                Peer::Code(heats) => heats(kernels, a, rounds),
-                Peer::StandIn { ntt, intt, target } => [("ntt", ntt), ("intt", intt)]
-                    .into_iter()
-                    .map(|(kernel, ratio)| {
-                        let ours = kernels.unary(&format!("ring_{kernel}"))?;
-                        let peer = || kyber_ntt(a, &raw const KYBER_TABLES);
-                        let mut heat = heat(kernel, Some(target), rounds, || ours(a, a), peer);
-                        heat.times.peer *= ratio;
-                        Ok(heat)
-                    })
-                    .collect(),
-            }
-        }
+        unsafe { (self.heats)(kernels, a, rounds) }
     }
 }
 
-/// Inputs within q in both domains, any word out, and any order.
-const fn lazy(q: i16, n: usize, ring: Ring, levels: u32, leaf_degree: usize) -> Contract {
-    Contract {
-        q: q as i64,
-        n,
-        ring,
-        input: -q..=q,
-        second_input: -q..=q,
-        output: ANY,
-        split: Some(Split { levels, leaf_degree, standard_root: None, input: -q..=q, output: ANY }),
-    }
-}
-
-pub static RACES: [Race; 7] = [
-    Race {
-        name: "kyber",
-        contract: Contract {
-            q: 3329,
-            n: 256,
-            ring: Ring::Negacyclic,
-            input: -3329..=3329,
-            second_input: -3329..=3329,
-            output: -14870..=14870,
-            split: Some(Split {
-                levels: 7,
-                leaf_degree: 2,
-                standard_root: None,
-                input: ANY,
-                output: -16118..=16118,
-            }),
-        },
-        peer: Peer::Code(kyber),
-    },
+pub static RACES: [Race; 3] = [
     Race {
         name: "fndsa",
         contract: Contract {
@@ -135,7 +76,7 @@ pub static RACES: [Race; 7] = [
                 output: 1..=12289,
             }),
         },
-        peer: Peer::Code(fndsa),
+        heats: fndsa,
     },
     Race {
         name: "ntt512",
@@ -154,7 +95,7 @@ pub static RACES: [Race; 7] = [
                 output: ANY,
             }),
         },
-        peer: Peer::Code(ntt512),
+        heats: ntt512,
     },
     Race {
         name: "sntrup761",
@@ -167,64 +108,17 @@ pub static RACES: [Race; 7] = [
             output: -2295..=2295,
             split: None,
         },
-        peer: Peer::Code(sntrup761),
-    },
-    Race {
-        name: "seiler",
-        contract: lazy(7681, 256, Ring::Negacyclic, 8, 1),
-        peer: Peer::StandIn { ntt: 1.50, intt: 1.50, target: 1.3 },
-    },
-    Race {
-        name: "nttru",
-        contract: lazy(7681, 768, Ring::Trinomial, 8, 3),
-        peer: Peer::StandIn { ntt: 3.19, intt: 3.84, target: 1.3 },
-    },
-    Race {
-        name: "ntruplus",
-        contract: lazy(3457, 768, Ring::Trinomial, 7, 4),
-        peer: Peer::StandIn { ntt: 3.22, intt: 3.23, target: 1.15 },
+        heats: sntrup761,
     },
 ];
 
-fn heat(
-    kernel: &'static str,
-    target: Option<f64>,
-    rounds: usize,
-    ours: impl FnMut(),
-    peer: impl FnMut(),
-) -> Heat {
+fn heat(kernel: &'static str, rounds: usize, ours: impl FnMut(), peer: impl FnMut()) -> Heat {
     let times = timing::race(rounds, 100, ours, peer);
-    Heat { kernel, target, times }
-}
-
-unsafe fn kyber(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
-    let (ntt, intt) = (ours.unary("ring_ntt")?, ours.unary("ring_intt")?);
-    let (basemul, polymul) = (ours.binary("ring_basemul")?, ours.binary("ring_polymul")?);
-    unsafe {
-        let (b, out, tables) = (a.add(256), a.add(512), &raw const KYBER_TABLES);
-        let kyber_polymul = || {
-            kyber_ntt(a, tables);
-            kyber_ntt(b, tables);
-            kyber_basemul(out, a, b, tables);
-            kyber_intt(out, tables);
-        };
-        Ok(vec![
-            heat("ntt", Some(1.6), rounds, || ntt(a, a), || kyber_ntt(a, tables)),
-            heat("intt", Some(1.25), rounds, || intt(a, a), || kyber_intt(a, tables)),
-            heat(
-                "basemul",
-                None,
-                rounds,
-                || basemul(out, a, b),
-                || kyber_basemul(out, a, b, tables),
-            ),
-            heat("polymul", Some(1.4), rounds, || polymul(out, a, b), kyber_polymul),
-        ])
-    }
+    Heat { kernel, times }
 }
 
 /// The kernels of examples/pqclean-mlkem768, which keep the peer's order, factors and ranges too.
-pub fn kyber_drop_in(ours: &Kernels, rounds: usize) -> Heats {
+pub fn kyber(ours: &Kernels, rounds: usize) -> Heats {
     let (ntt, intt) = (ours.unary("dropin_mlkem_ntt")?, ours.unary("dropin_mlkem_invntt")?);
     let basemul = ours.binary("dropin_mlkem_basemul")?;
     let mut page = Page([0; 2048]);
@@ -232,18 +126,51 @@ pub fn kyber_drop_in(ours: &Kernels, rounds: usize) -> Heats {
     // SAFETY: as in `Race::run`.
     unsafe {
         let (b, out) = (a.add(256), a.add(512));
+        let agree = |kernel: &str, ours: &dyn Fn(), peer: &dyn Fn(), result: *mut i16| {
+            let [ours, peer] = [ours, peer].map(|side| {
+                a.copy_from(sample(&(-3329..=3329), 512, 1).as_ptr(), 512);
+                side();
+                std::slice::from_raw_parts(result, 256)
+                    .iter()
+                    .map(|word| word.rem_euclid(3329))
+                    .collect::<Vec<_>>()
+            });
+            if ours == peer {
+                Ok(())
+            } else {
+                Err(format!("kyber: {kernel} differs from the peer"))
+            }
+        };
+        agree("ntt", &|| ntt(a, a), &|| kyber_ntt(a, tables), a)?;
+        agree("intt", &|| intt(a, a), &|| kyber_intt(a, tables), a)?;
+        agree("basemul", &|| basemul(out, a, b), &|| kyber_basemul(out, a, b, tables), out)?;
         Ok(vec![
-            heat("ntt", None, rounds, || ntt(a, a), || kyber_ntt(a, tables)),
-            heat("intt", None, rounds, || intt(a, a), || kyber_intt(a, tables)),
-            heat(
-                "basemul",
-                None,
-                rounds,
-                || basemul(out, a, b),
-                || kyber_basemul(out, a, b, tables),
-            ),
+            heat("ntt", rounds, || ntt(a, a), || kyber_ntt(a, tables)),
+            heat("intt", rounds, || intt(a, a), || kyber_intt(a, tables)),
+            heat("basemul", rounds, || basemul(out, a, b), || kyber_basemul(out, a, b, tables)),
         ])
     }
+}
+
+/// Two builds of examples/mlkem.bfly, with different options.
+pub fn builds(ours: &Kernels, peer: &Kernels, rounds: usize) -> Heats {
+    let mut page = Page([0; 2048]);
+    let a = page.0.as_mut_ptr();
+    let mut heats = Vec::new();
+    // SAFETY: as in `Race::run`.
+    unsafe {
+        for kernel in ["ntt", "intt"] {
+            let symbol = format!("mlkem_{kernel}");
+            let (ours, peer) = (ours.unary(&symbol)?, peer.unary(&symbol)?);
+            heats.push(heat(kernel, rounds, || ours(a, a), || peer(a, a)));
+        }
+        for kernel in ["basemul", "polymul"] {
+            let (symbol, b) = (format!("mlkem_{kernel}"), a.add(256));
+            let (ours, peer) = (ours.binary(&symbol)?, peer.binary(&symbol)?);
+            heats.push(heat(kernel, rounds, || ours(a, a, b), || peer(a, a, b)));
+        }
+    }
+    Ok(heats)
 }
 
 unsafe fn fndsa(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
@@ -251,20 +178,8 @@ unsafe fn fndsa(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
     unsafe {
         let words = || std::slice::from_raw_parts_mut(a.cast::<u16>(), 1024);
         Ok(vec![
-            heat(
-                "ntt",
-                Some(3.2),
-                rounds,
-                || ntt(a, a),
-                || mq_avx2::mqpoly_int_to_NTT(10, words()),
-            ),
-            heat(
-                "intt",
-                Some(3.2),
-                rounds,
-                || intt(a, a),
-                || mq_avx2::mqpoly_NTT_to_int(10, words()),
-            ),
+            heat("ntt", rounds, || ntt(a, a), || mq_avx2::mqpoly_int_to_NTT(10, words())),
+            heat("intt", rounds, || intt(a, a), || mq_avx2::mqpoly_NTT_to_int(10, words())),
         ])
     }
 }
@@ -273,8 +188,8 @@ unsafe fn ntt512(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
     let (ntt, intt) = (ours.unary("ring_ntt")?, ours.unary("ring_intt")?);
     unsafe {
         Ok(vec![
-            heat("ntt", Some(1.1), rounds, || ntt(a, a), || ntt512_ntt(a, 1)),
-            heat("intt", Some(1.1), rounds, || intt(a, a), || ntt512_intt(a, 1)),
+            heat("ntt", rounds, || ntt(a, a), || ntt512_ntt(a, 1)),
+            heat("intt", rounds, || intt(a, a), || ntt512_intt(a, 1)),
         ])
     }
 }
@@ -284,6 +199,6 @@ unsafe fn sntrup761(ours: &Kernels, a: *mut i16, rounds: usize) -> Heats {
     unsafe {
         let b = a.add(768);
         let peer = || _ = sntrup761_product(a, a, b.cast());
-        Ok(vec![heat("polymul", Some(1.25), rounds, || polymul(a, a, b), peer)])
+        Ok(vec![heat("polymul", rounds, || polymul(a, a, b), peer)])
     }
 }
