@@ -21,7 +21,9 @@ namespace {
 /// branch. So long bodies have a jump this often, or one miss would slow all the rest.
 constexpr unsigned instructionsPerJump = 128;
 /// LLVM prepares a basic block in time that is quadratic in its length, and joins them afterwards.
+/// Bodies that are not too long stay whole, since a cut can cost a spill.
 constexpr unsigned instructionsPerBlock = 1024;
+constexpr size_t longestWholeBody = 4096;
 
 class FunctionBuilder {
 public:
@@ -200,7 +202,9 @@ private:
       // A load must stay next to the instruction that it folds into.
       if (code.allocated && !instruction.touchesMemory() && ++sinceJump >= instructionsPerJump)
         buildJump();
-      if (!instruction.touchesMemory() && ++sinceBlock >= instructionsPerBlock)
+      if (!instruction.touchesMemory() &&
+          ++sinceBlock >=
+              (loop.body.size() > longestWholeBody ? instructionsPerBlock : longestWholeBody))
         continueInNewBlock();
     }
   }

@@ -50,9 +50,9 @@ public:
       : leg(leg), modulus(moduli[leg.modulus]), options(options), kept(kept) {}
 
   Expected<PlacedKernel> place(const Tactic &tactic, Effort effort) {
-    auto &[kernel, lanes] = variants[{tactic.twistForward, tactic.twistInverse}];
+    auto &[kernel, lanes] = variants[{tactic.twistForward, tactic.twistInverse, tactic.plain}];
     if (!kernel) {
-      kernel = &kept.emplace_back(withTwists(leg.kernel, tactic, modulus));
+      kernel = &kept.emplace_back(adapt(leg.kernel, tactic, modulus));
       lanes.emplace(modulus.program, *kernel, modulus.shuffles(options.target),
                     modulus.shuffles(options.ordersFrom()));
     }
@@ -117,8 +117,7 @@ private:
   Modulus &modulus;
   const PlanOptions &options;
   std::deque<Kernel> &kept;
-  std::map<std::pair<unsigned, unsigned>, std::pair<const Kernel *, std::optional<LanePlan>>>
-      variants;
+  std::map<std::array<unsigned, 3>, std::pair<const Kernel *, std::optional<LanePlan>>> variants;
 };
 
 /// A route, and a tactic for each of its legs.

@@ -103,7 +103,16 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
   return knobs;
 }
 
-Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus) {
+Kernel adapt(Kernel kernel, const Tactic &tactic, Modulus &modulus) {
+  const WordType word = modulus.program.word;
+  const int64_t q = modulus.program.ring.q;
+  // These are the ranges that the verifier tries when it cannot follow code on narrow ones.
+  for (Argument &argument : kernel.arguments)
+    if (Interval &range = argument.type.range; tactic.plain && range.size() < q) {
+      range.hi =
+          std::min(range.lo + q - 1, (range.lo < 0 ? word.signedRange() : word.unsignedRange()).hi);
+      range.lo = range.hi - q + 1;
+    }
   for (RingExpr &expr : kernel.body)
     twist(expr, kernel, tactic, modulus);
   return kernel;

@@ -38,8 +38,8 @@ Tactic firstTactic(const Target *target, bool forSize);
 std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
                            bool forSize);
 
-/// The kernel with the butterflies that the tactic asks for.
-Kernel withTwists(Kernel kernel, const Tactic &tactic, Modulus &modulus);
+/// The kernel with the butterflies that the tactic asks for. A plain one also takes every residue.
+Kernel adapt(Kernel kernel, const Tactic &tactic, Modulus &modulus);
 
 /// "block=16,batch=8,unroll=1", leaving out what is 0.
 std::string toString(const Tactic &tactic);

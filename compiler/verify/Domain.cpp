@@ -211,8 +211,6 @@ LaneSet Domain::derive(Vector &result, LaneSet lanes) {
   std::optional<Fact> fact =
       settle(result.op, result.x->facts[first], result.y->facts[first], width);
   Routine routine;
-  if (!fact && result.op == Op::Sub && result.x == result.y)
-    fact = Fact::constant(0);
   if (fact) {
     lanes &= result.x->lanesLike(first) & result.y->lanesLike(first);
   } else {

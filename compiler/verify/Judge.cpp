@@ -30,6 +30,21 @@ std::string describe(Points points) {
       points.count);
 }
 
+/// On fewer than q values, a routine may also fit a polynomial that it was not meant to compute,
+/// and lead the proof astray. Code that is right for more inputs is right for these.
+std::optional<Contract> withFullRanges(Contract contract) {
+  const int64_t span = contract.field.q - 1, words = int64_t{1} << contract.width.bits;
+  bool widened = false;
+  for (Argument &input : contract.inputs)
+    if (input.range.width() < span) {
+      const int64_t hi =
+          std::min(input.range.lo + span, (input.range.lo < 0 ? words / 2 : words) - 1);
+      input.range = {hi - span, hi};
+      widened = true;
+    }
+  return widened ? std::optional(std::move(contract)) : std::nullopt;
+}
+
 } // namespace
 
 Expected<Judge::Ruling> Judge::ruleOnCode(const Function &kernel, const Contract &contract,
@@ -55,6 +70,9 @@ Expected<Judge::Ruling> Judge::ruleOnCode(const Function &kernel, const Contract
   if (const std::string found = findCounterexample(*program, contract, summariser, random);
       !found.empty())
     return Ruling{Verdict::Refuted, ruling.detail + "; " + found};
+  if (const std::optional<Contract> wider = withFullRanges(contract);
+      wider && !prove(*program, *wider, summariser, random, points.count))
+    return proved;
   return flattenSums(*program) && !prove(*program, contract, summariser, random, points.count)
              ? proved
              : ruling;

@@ -69,10 +69,10 @@ Expected<Points> choosePoints(const Contract &contract) {
   const unsigned degree = degreesOf(contract).function;
   // The factor just below 1 covers the rounding of the logarithm.
   const double bits = bitsPerPoint(contract.field, degree) * (1 - 1e-9);
-  // One bit pays for a second attempt. With an inverse, the points must also tell each polynomial
+  // Two bits pay for three attempts. With an inverse, the points must also tell each polynomial
   // from every multiple of every other.
   const double spent =
-      1 + (contract.inverts() ? 2 * comparedBits + std::log2(contract.field.q) : 0);
+      2 + (contract.inverts() ? 2 * comparedBits + std::log2(contract.field.q) : 0);
   const double most = (wantedErrorBits + spent) / bits + pointGranule;
   if (degree >= unboundedDegree || bits <= 0 || most > maxPoints)
     return createStringError("its degree in the inputs is too high for this q: the limit is a "

@@ -154,7 +154,7 @@ TEST(Algebra, ContainsWhatEnumerationFindsAndLittleMore) {
       const Proof proof = take(prove(function.code(), 3329));
       const Interval truth = function.image(function.domain());
       const Interval bound = proof.image(function.domain());
-      EXPECT_TRUE(proof.byAlgebra);
+      EXPECT_TRUE(proof.means == Proof::ByAlgebra);
       EXPECT_TRUE(bound.contains(truth));
       EXPECT_LT(bound.size() - truth.size(), 3329 / 8);
     }

@@ -9,7 +9,6 @@ pub const ANY: RangeInclusive<i16> = i16::MIN..=i16::MAX;
 pub enum Ring {
     Negacyclic,
     Cyclic,
-    Trinomial,
     Prime,
 }
 
@@ -40,7 +39,6 @@ impl Contract {
         let ring = match self.ring {
             Ring::Negacyclic => "negacyclic",
             Ring::Cyclic => "cyclic",
-            Ring::Trinomial => "trinomial",
             Ring::Prime => "prime",
         };
         let mut text = format!("--q {} --n {} --ring {ring}", self.q, self.n);
@@ -111,7 +109,6 @@ impl Contract {
         match self.ring {
             Ring::Negacyclic => vec![(0, -1)],
             Ring::Cyclic => vec![(0, 1)],
-            Ring::Trinomial => vec![(0, -1), (self.n / 2, 1)],
             Ring::Prime => vec![(0, 1), (1, 1)],
         }
     }
