@@ -15,6 +15,7 @@ Case withTwoBases(const std::string &name, const std::string &kernel) {
     transform forward: R -> Hat { ct levels 0..4; }
     transform backward: Hat -> R { gs levels 4..0; }
     transform join: Coarse -> R { ct levels 2..0; }
+    transform rescaling: Hat -> R { gs levels 4..1; rescale; gs level 0; }
     type P = R in 0..q-1;
     type T = Hat in 0..q-1;
     type Pair = T[2];
@@ -90,6 +91,7 @@ std::vector<Case> corners() {
       withTwoBases("nested_inverses",
                    "(a: Pair) -> Pair = each(i < 2, inverse(inverse(a[i]) + a[1 - i]))"),
       withTwoBases("most_arguments", mostArguments()),
+      withTwoBases("rescaled", "(a: T, b: T) -> P scale 5 = rescaling(a * b)"),
       inversion("inverse_mod_2", "Z(2)[x] / (x^2 + 1)", "any"),
       inversion("inverse_mod_3", "Z(3)[x] / (x^2 - 1)", "any"),
       inversion("inverse_of_small_words", "Z(769)[x] / (x^32 + 1)", "0..2"),
