@@ -3,6 +3,7 @@
 #include "ir/Modular.h"
 #include "plan/Products.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,7 +20,7 @@ constexpr double levelCost = 4;
 class Lifter {
 public:
   /// If `centres`, a factor whose range is wider than it need be is centred first. If `batches`,
-  /// the factors that have to be computed share a leg and a buffer.
+  /// the factors that have to be computed share legs and buffers.
   Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, llvm::ArrayRef<int64_t> primes,
          bool centres, bool batches)
       : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), primes(primes),
@@ -108,26 +109,36 @@ private:
     return factor;
   }
 
+  static unsigned degreeOf(const RingExpr &expr) {
+    unsigned degree = expr.operands.empty() ? 1 : 0;
+    for (const RingExpr &operand : expr.operands)
+      degree = expr.kind == RingExpr::Mul ? degree + degreeOf(operand)
+                                          : std::max(degree, degreeOf(operand));
+    return degree;
+  }
+
   /// Computes every factor that is not an argument, and leaves a buffer's element in its place.
+  /// Each degree has a buffer of its own, as the verifier knows one degree for each buffer.
   void batchFactors(std::vector<RingExpr> &body) {
-    auto same = [](RingExpr expr) { return expr; };
-    std::vector<RingExpr> factors;
-    // Its number is known before its size is.
-    const unsigned buffer = types.size();
+    struct Batch {
+      unsigned buffer;
+      std::vector<RingExpr> factors;
+    };
+    llvm::MapVector<unsigned, Batch> byDegree;
+    auto collect = [&](RingExpr factor) {
+      if (factor.kind == RingExpr::Argument)
+        return factor;
+      const unsigned next = types.size() + byDegree.size();
+      Batch &batch = byDegree.insert({degreeOf(factor), {next, {}}}).first->second;
+      batch.factors.push_back(std::move(factor));
+      return element(batch.buffer, batch.factors.size() - 1, batch.factors.back().loc);
+    };
     for (RingExpr &expr : body)
-      expr = rewriteProducts(
-          expr,
-          [&](RingExpr factor) {
-            if (factor.kind == RingExpr::Argument)
-              return factor;
-            factors.push_back(std::move(factor));
-            return element(buffer, factors.size() - 1, factors.back().loc);
-          },
-          same);
-    if (factors.empty())
-      return;
-    addBuffer("factor", centred, factors.size());
-    evaluate(std::move(factors), buffer);
+      expr = rewriteProducts(expr, collect, [](RingExpr sum) { return sum; });
+    for (const Batch &batch : llvm::make_second_range(byDegree))
+      addBuffer("factor", centred, batch.factors.size());
+    for (Batch &batch : llvm::make_second_range(byDegree))
+      evaluate(std::move(batch.factors), batch.buffer);
   }
 
   Integer boundOf(const RingExpr &expr) const {

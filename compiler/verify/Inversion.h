@@ -26,6 +26,8 @@ public:
   /// The values of a product of powers as an inverse, if it is one that the function could need.
   std::optional<Samples> asInverse(const Power &power);
 
+  bool nests() const { return degrees.nestsInverses; }
+
   /// A number for the set of polynomials that a word tests for 0, if the word is such a test.
   /// The points are those of a congruent word.
   std::optional<int64_t> testOf(const Fact &fact, llvm::ArrayRef<Residue> points);

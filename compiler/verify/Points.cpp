@@ -34,7 +34,14 @@ double bitsPerPoint(Field field, unsigned degree) {
 Degrees degreesOf(const Contract &contract, ArrayRef<unsigned> inputs) {
   Degrees most;
   std::vector<unsigned> degrees;
+  std::vector<bool> hasInverse;
   for (const Formula &formula : contract.function) {
+    const bool inverts = formula.kind == Formula::Inverse;
+    const bool inOperand = formula.kind != Formula::Input &&
+                           (hasInverse[formula.x] || (!inverts && hasInverse[formula.y]));
+    hasInverse.push_back(inverts || inOperand);
+    most.nestsInverses |= inverts && inOperand;
+
     unsigned degree = 0;
     if (formula.kind == Formula::Input) {
       degree = inputs.empty() ? 1 : inputs[formula.x];

@@ -28,6 +28,8 @@ struct Degrees {
   /// The highest of any part of the function, and of any norm.
   unsigned function = 1;
   unsigned norm = 0;
+  /// Whether some inverse is of a value that has an inverse in it.
+  bool nestsInverses = false;
 };
 
 /// `inputs` has the degree of the words of each input, or nothing if all are 1.

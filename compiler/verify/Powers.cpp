@@ -43,6 +43,9 @@ void Domain::derivePower(Vector &result, unsigned lane, const Routine &routine, 
   if (const std::optional<Samples> inverse = inversion->asInverse(power)) {
     llvm::copy(*inverse, pointsFor(result, lane));
     result.facts[lane].degree = 1;
+    // It may be inverted in turn. Otherwise it may be on the way to the inverse of a higher power.
+    if (inversion->nests())
+      startPower(result, lane);
   }
 }
 

@@ -92,6 +92,11 @@ std::vector<Case> corners() {
                    "(a: Pair) -> Pair = each(i < 2, inverse(inverse(a[i]) + a[1 - i]))"),
       withTwoBases("most_arguments", mostArguments()),
       withTwoBases("rescaled", "(a: T, b: T) -> P scale 5 = rescaling(a * b)"),
+      {"inverse_of_an_inverse", "ring R = Z(293)[x] / (x^4 - 1); basis Hat = split(R);"
+                                "kernel k(a: Hat in any) -> Hat in 0..q-1 = inverse(inverse(a));"},
+      {"factors_of_two_degrees",
+       "ring R = Z(256)[x] / (x^16 + 1); kernel k(a: R[4] in 0..q-1)"
+       " -> R[4] in 0..q-1 = each(i < 4, (a[i] + a[0]) * (a[i] * a[1]));"},
       inversion("inverse_mod_2", "Z(2)[x] / (x^2 + 1)", "any"),
       inversion("inverse_mod_3", "Z(3)[x] / (x^2 - 1)", "any"),
       inversion("inverse_of_small_words", "Z(769)[x] / (x^32 + 1)", "0..2"),
