@@ -18,6 +18,8 @@ constexpr double guessMargin = 1.2;
 /// The search of one leg stops trying once it has analysed this many words.
 constexpr int64_t searchBudget = 700'000;
 constexpr size_t maxStraightNodes = 2000;
+/// A route with more legs takes the first tactic that works for each, to save compile time.
+constexpr unsigned mostLegsSearched = 6;
 
 /// When every choice fails, the error of the first is the one to show.
 class FirstError {
@@ -97,7 +99,7 @@ public:
       Tactic tactic = tried.empty() ? first : tried.begin()->second;
       tactic.*knob.field = knob.value;
       // A tactic that the routines cannot place is only one candidate less.
-      if (budget >= words)
+      if (tried.empty() || (budget >= words && phases <= mostLegsSearched))
         failure.note(attempt(tactic));
     }
     if (tried.empty())

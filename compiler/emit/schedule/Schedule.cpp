@@ -13,6 +13,8 @@ namespace {
 /// The instructions that the search of one kernel may schedule, over all its trials.
 constexpr size_t budget = 300'000;
 constexpr size_t mostTrials = 320;
+/// The phases of a kernel share the trials of at most this many.
+constexpr unsigned fullyTriedPhases = 6;
 /// The model sees no cost in an instruction that finds a free slot, but the core's other thread
 /// would have used it.
 constexpr double cyclesPerSlot = 0.05;
@@ -132,7 +134,8 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
     }
     // Each loop has a share of the budget as large as its share of the time.
     const size_t share = budget * loop.pass.iterations() / std::max<int64_t>(work, 1);
-    search.improve(std::min({share, mostTrials, loop.body.size()}), seed);
+    const size_t trials = std::min({share, mostTrials, loop.body.size()});
+    search.improve(trials * fullyTriedPhases / std::max(phases, fullyTriedPhases), seed);
     loop.body =
         rewrite(search.graph, search.best().allocation, code.lanes, code.buffers.size(), slots);
   }
