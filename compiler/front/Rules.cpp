@@ -52,12 +52,15 @@ Error checkModulus(Given q, WordType word) {
   if (factor == value)
     return Error::success();
   if (!llvm::isPowerOf2_64(value))
-    return errorAt(q.loc, formatv("{0} is not prime: it is {1} * {2}", name, factor, value / factor));
+    return errorAt(q.loc,
+                   formatv("{0} is not prime: it is {1} * {2}", name, factor, value / factor));
   if (!fitsDefault)
     return errorAt(q.loc, name + " is outside its limits: a power of two must be at most 2^15");
   if (word.bits != 16)
-    return errorAt(q.loc, formatv("{0} is a power of two, and in {1}-bit words q must be prime", name, word.bits),
-                   askForWords(16, !q.loc.isValid()));
+    return errorAt(
+        q.loc,
+        formatv("{0} is a power of two, and in {1}-bit words q must be prime", name, word.bits),
+        askForWords(16, !q.loc.isValid()));
   return Error::success();
 }
 

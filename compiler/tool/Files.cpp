@@ -112,9 +112,9 @@ llvm::Error writeFresh(Place &place) {
   const Path name = spareNameBeside(place.path);
   const bool replaces = fs::exists(place.status);
   int descriptor = -1;
-  BFLY_CHECK(place.check(
-      fs::openFileForWrite(name.native(), descriptor, fs::CD_CreateNew, fs::OF_None,
-                           replaces ? fs::owner_write : fs::all_read | fs::all_write)));
+  BFLY_CHECK(
+      place.check(fs::openFileForWrite(name.native(), descriptor, fs::CD_CreateNew, fs::OF_None,
+                                       replaces ? fs::owner_write : fs::all_read | fs::all_write)));
   place.fresh = name;
   llvm::sys::RemoveFileOnSignal(name.native());
   // A closed pipe or a limit on size then fails a write, and does not end the program.

@@ -112,7 +112,7 @@ Error admitModule(const Module &module) {
 
 Error admitTarget(const Module &module) {
   // LLVM gives a string up to version 20, and then a Triple.
-  const Triple triple(module.getTargetTriple());
+  const Triple triple{Triple(module.getTargetTriple()).str()};
   // Other environments have 32-bit pointers, or run in another mode of the processor.
   const bool isKnown =
       is_contained({"x86_64", "aarch64", "arm64"}, triple.getArchName()) &&

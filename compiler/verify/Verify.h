@@ -32,7 +32,7 @@ struct KernelVerdict {
 };
 
 /// Fails, and says by how much, if no kernel with this contract could be proved for its size.
-llvm::Error checkLimits(const llvm::MDNode &contract);
+llvm::Error checkLimits(const llvm::MDNode &node);
 
 /// Judges every exported kernel of a module in textual IR. Fails if the text is not valid IR, has
 /// no kernel, or holds code without a well-formed contract.

@@ -6,30 +6,23 @@ enum { Bytes = 128 };
 
 int test_k(void *out, const void *a, const void *b);
 
-#if defined(__riscv)
+/* A system call of Linux. */
+void ask(long file, void *buffer, long bytes, long call);
+
+#ifdef __riscv
 enum { Read = 63, Write = 64, Exit = 93 };
-#define REGISTERS(number, first, second, third)                                                    \
-  register long number __asm__("a7"), first __asm__("a0"), second __asm__("a1"), third __asm__("a2")
-#define TRAP "ecall"
+__asm__(".text\nask: mv a7, a3; ecall; ret");
 #else
 enum { Read = 3, Write = 4, Exit = 1 };
-#define REGISTERS(number, first, second, third)                                                    \
-  register long number __asm__("r7"), first __asm__("r0"), second __asm__("r1"), third __asm__("r2")
-#define TRAP "svc 0"
+__asm__(".text\n.thumb_func\nask: push {r7, lr}; mov r7, r3; svc 0; pop {r7, pc}");
 #endif
-
-static void ask(long call, long file, void *buffer, long bytes) {
-  REGISTERS(number, first, second, third);
-  number = call, first = file, second = (long)buffer, third = bytes;
-  __asm__ volatile(TRAP : "+r"(number), "+r"(first) : "r"(second), "r"(third) : "memory", "cc");
-}
 
 void start(void) {
   static _Alignas(4) char in[2][Bytes], out[Bytes];
-  ask(Read, 0, in, sizeof in);
+  ask(0, in, sizeof in, Read);
   test_k(out, in[0], in[1]);
-  ask(Write, 1, out, sizeof out);
-  ask(Exit, 0, NULL, 0);
+  ask(1, out, sizeof out, Write);
+  ask(0, NULL, 0, Exit);
 }
 
 /* Compilers call these to copy and clear structures. */

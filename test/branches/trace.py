@@ -81,7 +81,7 @@ def trace(qemu, words, bits):
 def find_faults(bfly, clang, core):
     gcc, triple, qemu, flags = CORES[core]
     flags = [*flags, "-ffreestanding"]
-    run(gcc, *flags, "-O1", "-fomit-frame-pointer", "-c", HERE / "driver.c")
+    run(gcc, *flags, "-O1", "-c", HERE / "driver.c")
     names = ARM_NAMES if qemu == "qemu-arm" else []
     quiet = ["-Wl,--no-enum-size-warning"] if qemu == "qemu-arm" else []
     clangs = filter(None, [clang, os.environ.get("BFLY_NEWEST_CLANG")])

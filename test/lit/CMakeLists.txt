@@ -14,3 +14,8 @@ foreach(folder ${folders})
             -Dbfly=$<TARGET_FILE:bfly> -Dllvm=${LLVM_TOOLS_BINARY_DIR}
             -Dscratch=${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
+
+# The tests compile these themselves. The target only tells the linter how.
+add_library(bfly-lit-inputs OBJECT EXCLUDE_FROM_ALL
+  hardening/Inputs/guard.c hardening/Inputs/leftovers.c)
+target_compile_definitions(bfly-lit-inputs PRIVATE KERNEL=kernel WORD=int16_t)
