@@ -23,6 +23,8 @@ NodeId pick(NodeBuilder &builder, std::vector<Source> sources, unsigned base) {
       nodes.insert(source.node);
       inPlace &= source.lane == lane;
     }
+  if (nodes.empty())
+    return zero;
   NodeId result = nodes[0];
   if (nodes.size() == 1 && inPlace)
     return result;
