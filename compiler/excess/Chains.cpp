@@ -10,7 +10,7 @@ constexpr size_t maxLinks = 4;
 
 } // namespace
 
-Chains::Chains(const Ranges &ranges, Objective objective) : ranges(ranges) {
+Chains::Chains(const Ranges &ranges, Objective objective) : objective(objective), ranges(ranges) {
   const Arithmetic &arithmetic = ranges.arithmetic;
   for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer))
     if (ranges.reducer(id) && ranges.reducer(id)->suitsTheVerifier())

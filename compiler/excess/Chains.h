@@ -43,6 +43,8 @@ public:
   /// How many options it has listed: a clock, as `Ranges::work` is.
   uint64_t work() const { return optionsListed; }
 
+  const Objective objective;
+
 private:
   /// One reducer, and what it makes of a range.
   using Step = std::pair<RoutineId, Interval>;

@@ -14,6 +14,7 @@ namespace {
 constexpr double thrifts[] = {0.01, 8, 24};
 constexpr uint64_t workBudget = 12'000'000;
 /// Where many reducers each shrink a range a little, listing their chains is most of the work.
+/// This bounds the time to compile. A count for a report may take longer.
 constexpr uint64_t optionBudget = 200'000;
 constexpr size_t movesPerReduction = 60;
 
@@ -28,7 +29,10 @@ public:
   void run() {
     const uint64_t deadline = ranges.work() + workBudget;
     const size_t patience = movesPerReduction * reduced.size();
-    auto hasTime = [&] { return ranges.work() < deadline && chains.work() < optionBudget; };
+    auto hasTime = [&] {
+      return ranges.work() < deadline &&
+             (chains.objective == Objective::Count || chains.work() < optionBudget);
+    };
     for (size_t idle = 0; idle < patience && !reduced.empty() && hasTime();)
       idle = move() ? 0 : idle + 1;
   }

@@ -61,7 +61,7 @@ struct Reduction {
 struct Placement {
   /// ByHand and Plain make no claim. No reduction of an Irredundant placement can be removed, and
   /// no cheaper placement than an Optimal one exists for the same network and methods.
-  enum Quality { ByHand, Irredundant, Optimal, Plain };
+  enum Quality { Plain, ByHand, Irredundant, Optimal };
 
   Methods methods;
   /// For each node. Nothing for moves and plain sums.

@@ -10,7 +10,7 @@ double excessOf(Interval range, int64_t q) {
 }
 
 llvm::StringRef toString(Placement::Quality quality) {
-  static constexpr llvm::StringLiteral names[] = {"by hand", "irredundant", "optimal", "plain"};
+  static constexpr llvm::StringLiteral names[] = {"plain", "by hand", "irredundant", "optimal"};
   return names[quality];
 }
 

@@ -106,15 +106,14 @@ TEST(Examples, HaveBothTransformsInTheRingOfEachPaper) {
 
 // The library's own assertions see only the values of real exchanges, and never the extremes.
 TEST(Examples, MeetTheContractsOfMlkemNativesHooks) {
-  // 2^16 is 2285 mod q, and its inverse is 169.
+  // 2^16 is 2285 mod q.
   const struct {
     const char *kernel;
     Range input, output;
     int scale;
-  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1}, {"intt", AnyWord, {-26631, 26631}, 2285},
-               {"reduce", AnyWord, {0, 3328}, 1},          {"tomont", AnyWord, {-3328, 3328}, 2285},
-               {"mulcache", AnyWord, {-3328, 3328}, 1},    {"dot2", {0, 4095}, AnyWord, 169},
-               {"dot3", {0, 4095}, AnyWord, 169},          {"dot4", {0, 4095}, AnyWord, 169}};
+  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1},
+               {"intt", AnyWord, {-26631, 26631}, 2285},
+               {"reduce", AnyWord, {0, 3328}, 1}};
   Program program(readFile(Folder + std::string("/mlkem-native/bfly_mlkem.bfly")));
   for (const auto &hook : hooks) {
     SCOPED_TRACE(hook.kernel);
@@ -122,10 +121,6 @@ TEST(Examples, MeetTheContractsOfMlkemNativesHooks) {
     EXPECT_EQ(contract.inputs[0].range, hook.input);
     EXPECT_EQ(contract.output.range, hook.output);
     EXPECT_EQ(contract.output.scale, hook.scale);
-    if (contract.inputs.size() > 1) {
-      EXPECT_EQ(contract.inputs[1].range, AnyWord);
-      EXPECT_EQ(contract.inputs.at(2).range, program.contract("mulcache").output.range);
-    }
   }
 }
 

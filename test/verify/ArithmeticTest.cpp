@@ -236,7 +236,7 @@ TEST(Arithmetic, TheSmallestPrimesGetEnoughPoints) {
   const Kernel wrong{2, "0 1", "0 1", "0 1", 1, product, "%r = mul V %x, %y"};
   EXPECT_TRUE(is(Verdict::Refuted, wrong.text(), "is not congruent"));
   const Kernel right{3, "0 2", "0 2", "0 4", 1, product, "%r = mul V %x, %y"};
-  EXPECT_TRUE(is(Verdict::Proved, right.text(), "at 112 random points, with error below 2^-64"));
+  EXPECT_TRUE(is(Verdict::Proved, right.text(), "at 120 random points, with error below 2^-68"));
 }
 
 TEST(Arithmetic, CodeOfAHigherDegreeThanTheFunctionIsNotProved) {
@@ -258,7 +258,7 @@ TEST(Arithmetic, ADegreeThatNoPointsCanSettleIsRefused) {
   Kernel kernel{2, "0 1", "", "0 1"};
   for (int degree = 1; degree < 8; ++degree)
     kernel.function = R"(!{!"*", !"a", )" + kernel.function + "}";
-  EXPECT_TRUE(is(Verdict::NotProved, kernel.text(), "degree too high"));
+  EXPECT_TRUE(is(Verdict::NotProved, kernel.text(), "degree in the inputs is too high"));
 }
 
 TEST(Arithmetic, MultiplesAreFunctions) {

@@ -38,32 +38,38 @@ static inline $word $below($signed x, $signed y, $wide zero) {
 }
 )";
 
-constexpr llvm::StringLiteral products =
-    R"(static inline $wide $product($word a, $word b, $wide zero) {
-  (void)zero;
-  return ($wide)a * b;
-}
-
-static inline $wide $signed_product($word a, $word b, $wide zero) {
-  (void)zero;
-  return ($wide)($read(a) * $read(b));
-}
-)";
-
-constexpr llvm::StringLiteral productsFromHalves =
-    R"(/* Thumb-1 has no 64-bit product, and the library's routine for one branches on its carry. */
-static inline $wide $product($word a, $word b, $wide zero) {
+constexpr llvm::StringLiteral halves = R"(#if defined(__thumb__) && !defined(__thumb2__)
+#define $BY_HALVES
+/* Thumb-1 has no 64-bit product, and the library's routine for one branches on its carry. */
+static inline $wide $by_halves($word a, $word b, $wide zero) {
   const $word a0 = (a & 0xffff) ^ ($word)zero, a1 = (a >> 16) ^ ($word)zero;
   const $word b0 = (b & 0xffff) ^ ($word)zero, b1 = (b >> 16) ^ ($word)zero;
   const $word low = a0 * b0, first = a1 * b0 + (low >> 16), second = a0 * b1 + (first & 0xffff);
   return ($wide)(a1 * b1 + (first >> 16) + (second >> 16)) << 32 | a * b;
 }
-
-static inline $wide $signed_product($word a, $word b, $wide zero) {
-  const $word excess = ($below($read(a), 0, zero) & b) + ($below($read(b), 0, zero) & a);
-  return $product(a, b, zero) - (($wide)excess << 32);
-}
+#endif
 )";
+
+/// The whole product of two words, as a compiler has it, and from halves of 32-bit words.
+struct Product {
+  llvm::StringLiteral name, direct, fromHalves;
+};
+constexpr Product products[] = {
+    {"product", "($wide)a * b", "$by_halves(a, b, zero)"},
+    {"signed_product", "($wide)($read(a) * $read(b))",
+     "$by_halves(a, b, zero) - ((($wide)((0 - ((a ^ ($word)zero) >> 31)) ^ ($word)zero) & b) << "
+     "32) -\n"
+     "         ((($wide)((0 - ((b ^ ($word)zero) >> 31)) ^ ($word)zero) & a) << 32)"},
+};
+
+std::string definitionOf(const Product &product, WordType word) {
+  std::string body = "  (void)zero;\n  return " + product.direct.str() + ";\n";
+  if (word.bits == 32)
+    body = "#ifdef $BY_HALVES\n  return " + product.fromHalves.str() + ";\n#else\n" + body +
+           "#endif\n";
+  return "static inline $wide $" + product.name.str() + "($word a, $word b, $wide zero) {\n" +
+         body + "}\n";
+}
 
 constexpr llvm::StringLiteral pick = R"(static inline $word $pick($word mask, $word x, $word y) {
   return ($word)(y ^ (mask & (x ^ y)));
@@ -157,16 +163,16 @@ std::string CVectors::hiddenZero() { return define("zero", zero.str()); }
 std::string CVectors::operation(WordOp op) {
   const llvm::StringRef expression = expressionOf(op);
   const bool clamps = expression.contains("$clamp");
-  const bool multiplies = expression.contains("product(");
-  if (multiplies || expression.contains("$read"))
+  if (expression.contains("$read") || expression.contains("$signed_product"))
     define("read", reading.str());
-  if (clamps || (multiplies && word.bits == 32) || expression.contains("$below"))
+  if (clamps || expression.contains("$below"))
     define("below", below.str());
-  if (multiplies)
-    define("product", word.bits == 32
-                          ? "#if defined(__thumb__) && !defined(__thumb2__)\n" +
-                                productsFromHalves.str() + "#else\n" + products.str() + "#endif\n"
-                          : products.str());
+  for (const Product &product : products)
+    if (expression.contains("$" + product.name.str())) {
+      if (word.bits == 32)
+        define("by_halves", halves.str());
+      define(product.name.str(), definitionOf(product, word));
+    }
   if (clamps || expression.contains("$pick"))
     define("pick", pick.str());
   if (clamps)
