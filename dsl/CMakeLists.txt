@@ -20,9 +20,7 @@ target_link_libraries(bfly-grammar PUBLIC ${ANTLR4_LIBRARY})
 
 add_subdirectory(prelude)
 
-bfly_add_library(dsl
-  SOURCES Parse.cpp SyntaxErrors.cpp TreeBuilder.cpp ${generated}/Prelude.cpp
-  USES source)
+bfly_add_library(dsl SOURCES ${generated}/Prelude.cpp USES source)
 target_link_libraries(bfly-dsl PRIVATE bfly-grammar)
 
 # What ANTLR 4.7 generates is not valid C++20.

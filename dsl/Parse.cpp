@@ -1,3 +1,5 @@
+// Runs ANTLR's lexer and parser, within the limits on a program's size and depth.
+
 #include "dsl/Parse.h"
 
 #include "dsl/SyntaxErrors.h"

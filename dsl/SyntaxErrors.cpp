@@ -1,3 +1,5 @@
+// Says what was expected where parsing stopped, with a fix for the usual slips.
+
 #include "dsl/SyntaxErrors.h"
 
 #include "dsl/Parse.h"

@@ -1,3 +1,5 @@
+// One function for each rule of the grammar.
+
 #include "dsl/TreeBuilder.h"
 
 #include "llvm/ADT/STLExtras.h"

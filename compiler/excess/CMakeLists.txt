@@ -1,6 +1,5 @@
-bfly_add_library(excess
-  SOURCES Algebra.cpp Arithmetic.cpp Audit.cpp BinaryFunction.cpp Chains.cpp Choose.cpp
-          Enumeration.cpp Explain.cpp Flow.cpp Optimality.cpp Place.cpp Polynomial.cpp Proof.cpp
-          Ranges.cpp Repair.cpp RowEvaluator.cpp Scott.cpp Search.cpp Simulate.cpp Substitute.cpp
-          Sweep.cpp Trials.cpp UnaryFunction.cpp Witness.cpp
-  USES ir target)
+# Fits a Network into words. A value has an excess of E if it may be as large as E q.
+
+add_subdirectory(ranges)
+add_subdirectory(place)
+add_subdirectory(explain)

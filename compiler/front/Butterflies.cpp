@@ -1,3 +1,5 @@
+// Turns the body of a butterfly into a list of sums, differences and multiplies by constants.
+
 #include "front/Butterflies.h"
 
 #include "front/Constants.h"
@@ -32,14 +34,14 @@ public:
     for (unsigned position = 0; position < parameters.size(); ++position)
       BFLY_CHECK(scope.define(
           parameters[position].name,
-          position < radix ? Symbol{Symbol::Variable, add({ResidueNode::Input, position, 0, {}})}
-                           : Symbol{Symbol::Term, butterfly.formula.unknown(position - radix)}));
+          position < radix ? Symbol{Symbol::Variable, add({ResidueNode::Input, {}, {}, position})}
+                           : Symbol{Symbol::Formula, butterfly.formula.unknown(position - radix)}));
 
     for (const syntax::Binding &binding : definition.bindings) {
       BFLY_TRY(unsigned value,
                binding.isConstant ? constant(binding.value) : residue(binding.value));
       BFLY_CHECK(scope.define(binding.name,
-                              {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
+                              {binding.isConstant ? Symbol::Formula : Symbol::Variable, value}));
     }
     const Expr &results = definition.result;
     if (results.kind != Expr::Tuple || results.operands.size() != radix)
@@ -53,7 +55,7 @@ public:
   }
 
 private:
-  Expected<Formula::Term> constant(const Expr &expr) {
+  Expected<Formula::Id> constant(const Expr &expr) {
     return buildConstant(expr, scope, butterfly.formula);
   }
 
@@ -66,26 +68,30 @@ private:
     }
     if (expr.kind == Expr::Negate) {
       BFLY_TRY(unsigned operand, residue(expr.operands[0]));
-      return add({ResidueNode::Scale, operand, butterfly.formula.literal(-1), loc});
+      return add({.kind = ResidueNode::Scale,
+                  .operands = {operand},
+                  .loc = loc,
+                  .factor = butterfly.formula.literal(-1)});
     }
     if (expr.kind == Expr::Call) {
       BFLY_TRY(RoutineId reducer, scope.lookupReducer(expr.token, program));
       BFLY_CHECK(checkArity(expr, 1));
       BFLY_TRY(unsigned operand, residue(expr.operands[0]));
-      return add({ResidueNode::Reduce, operand, reducer, loc});
+      return add(
+          {.kind = ResidueNode::Reduce, .operands = {operand}, .loc = loc, .reducer = reducer});
     }
     if (expr.kind == Expr::Binary && expr.token.text == "*") {
       bool factorFirst = scope.isConstant(expr.operands[0]);
       BFLY_TRY(unsigned operand, residue(expr.operands[factorFirst]));
-      BFLY_TRY(Formula::Term factor, constant(expr.operands[!factorFirst]));
-      return add({ResidueNode::Scale, operand, factor, loc});
+      BFLY_TRY(Formula::Id factor, constant(expr.operands[!factorFirst]));
+      return add({.kind = ResidueNode::Scale, .operands = {operand}, .loc = loc, .factor = factor});
     }
     if (expr.kind != Expr::Binary || (expr.token.text != "+" && expr.token.text != "-"))
       return errorAt(loc, "a butterfly only adds and subtracts residues, and multiplies them by "
                           "constants");
     BFLY_TRY(unsigned a, residue(expr.operands[0]));
     BFLY_TRY(unsigned b, residue(expr.operands[1]));
-    return add({expr.token.text == "+" ? ResidueNode::Add : ResidueNode::Sub, a, b, loc});
+    return add({expr.token.text == "+" ? ResidueNode::Add : ResidueNode::Sub, {a, b}, loc});
   }
 
   unsigned add(const ResidueNode &node) {

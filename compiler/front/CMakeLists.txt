@@ -1,5 +1,4 @@
-bfly_add_library(front
-  SOURCES Butterflies.cpp Constants.cpp Elaborate.cpp Expressions.cpp Kernels.cpp Levels.cpp
-          Rings.cpp Routines.cpp Rules.cpp Scope.cpp
-          Template.cpp Transforms.cpp Types.cpp
-  USES dsl ir)
+# From a syntax tree to a checked Program: names resolved, arrays written out, and contracts and
+# butterflies checked. It knows no target.
+
+bfly_add_library(front USES dsl ir)

@@ -1,3 +1,5 @@
+// The operators and functions of constant expressions, and the limits on their size.
+
 #include "front/Constants.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,7 +10,7 @@ using llvm::Expected;
 namespace bfly {
 namespace {
 
-using Term = Formula::Term;
+using Term = Formula::Id;
 
 constexpr size_t maxTerms = 4096;
 constexpr size_t maxOperations = 256;
@@ -92,7 +94,8 @@ Expected<Term> buildConstant(const Expr &expr, const Scope &scope, Formula &form
   case Expr::Integer:
     return buildInteger(expr.token, formula);
   case Expr::Name: {
-    BFLY_TRY(Symbol symbol, scope.lookup(expr.token, {Symbol::Param, Symbol::Term}, "a constant"));
+    BFLY_TRY(Symbol symbol,
+             scope.lookup(expr.token, {Symbol::Param, Symbol::Formula}, "a constant"));
     return symbol.kind == Symbol::Param ? formula.literal(symbol.value) : symbol.index();
   }
   case Expr::Call:

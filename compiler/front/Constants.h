@@ -7,8 +7,8 @@
 namespace bfly {
 
 /// Adds an expression to a formula, whose terms the scope may name.
-llvm::Expected<Formula::Term> buildConstant(const syntax::Expr &expr, const Scope &scope,
-                                            Formula &formula);
+llvm::Expected<Formula::Id> buildConstant(const syntax::Expr &expr, const Scope &scope,
+                                          Formula &formula);
 
 /// The value of an expression over parameters.
 llvm::Expected<Integer> evaluateConstant(const syntax::Expr &expr, const Scope &scope);

@@ -1,3 +1,6 @@
+// Goes through the declarations of the prelude and then of the program, and hands each to its
+// builder.
+
 #include "front/Elaborate.h"
 
 #include "front/Butterflies.h"

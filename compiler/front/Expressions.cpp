@@ -1,3 +1,5 @@
+// Checks the bases and shapes in a kernel's expression while it writes the expression out.
+
 #include "front/Expressions.h"
 
 #include "front/Constants.h"
@@ -35,7 +37,7 @@ size_t operationsIn(const RingExpr &expr) {
 }
 
 RingExpr join(RingExpr::Kind kind, llvm::SMLoc loc, RingExpr left, RingExpr right) {
-  RingExpr result{kind, loc, left.basis, 0, {}};
+  RingExpr result{kind, loc, left.basis};
   result.operands.push_back(std::move(left));
   result.operands.push_back(std::move(right));
   return result;
@@ -78,8 +80,8 @@ public:
     case Expr::Call:
       return call(expr, scope);
     case Expr::Negate:
-      return map({RingExpr::Times, expr.start, {}, program.ring.q - 1, {}}, expr.operands[0],
-                 scope);
+      return map({.kind = RingExpr::Times, .loc = expr.start, .factor = program.ring.q - 1},
+                 expr.operands[0], scope);
     default:
       break;
     }
@@ -120,7 +122,7 @@ private:
     Array array{type.shape, {}};
     for (unsigned element = 0; element < type.polynomials(); ++element)
       array.elements.push_back(
-          {RingExpr::Argument, name.start, type.basis, symbol.index(), {}, element});
+          {RingExpr::Argument, name.start, type.basis, {}, symbol.index(), element});
     return array;
   }
 
@@ -161,9 +163,10 @@ private:
       return errorAt(product.operands[side].start,
                      formatv("the factor {0} is a multiple of q = {1}, and would erase the value",
                              toString(factor), q));
-    return map(
-        {RingExpr::Times, product.token.loc(), {}, modulo(static_cast<int64_t>(factor % q), q), {}},
-        product.operands[1 - side], scope);
+    return map({.kind = RingExpr::Times,
+                .loc = product.token.loc(),
+                .factor = modulo(static_cast<int64_t>(factor % q), q)},
+               product.operands[1 - side], scope);
   }
 
   Expected<Array> binary(const Expr &expr, const Scope &scope) {
@@ -209,15 +212,18 @@ private:
                                          "a transform or a reducer", {"each", "inverse", "sum"}));
     BFLY_CHECK(checkArity(expr, 1));
     if (callee.kind == Symbol::Transform)
-      return map({RingExpr::Apply, expr.start, {}, 0, {}, 0, program.transforms[callee.index()]},
+      return map({.kind = RingExpr::Apply,
+                  .loc = expr.start,
+                  .transform = program.transforms[callee.index()]},
                  expr.operands[0], scope);
     BFLY_TRY(RoutineId reducer, outer.lookupReducer(expr.token, program));
-    return map({RingExpr::Reduce, expr.start, {}, reducer, {}}, expr.operands[0], scope);
+    return map({.kind = RingExpr::Reduce, .loc = expr.start, .reducer = reducer}, expr.operands[0],
+               scope);
   }
 
   Expected<Array> inverse(const Expr &expr, const Scope &scope) {
     BFLY_CHECK(checkArity(expr, 1));
-    BFLY_TRY(Array array, map({RingExpr::Inverse, expr.start, {}, 0, {}}, expr.operands[0], scope));
+    BFLY_TRY(Array array, map({RingExpr::Inverse, expr.start}, expr.operands[0], scope));
     const Ring &ring = program.ring;
     if (!ring.hasPrimeModulus() || (array.basis().levels == 0 && !ring.isBinomial()))
       return errorAt(expr.start, "only leaves x^d - c over a prime can be inverted");

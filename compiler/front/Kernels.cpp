@@ -1,3 +1,5 @@
+// Checks a kernel's arguments, result and symbol, and has its expression built.
+
 #include "front/Kernels.h"
 
 #include "front/Expressions.h"

@@ -1,3 +1,5 @@
+// Works out the twiddles of a level, and runs its butterfly on them to check it.
+
 #include "front/Levels.h"
 
 #include "ir/Modular.h"
@@ -17,11 +19,11 @@ using Residues = llvm::SmallVector<int64_t, 3>;
 Residues run(const Butterfly &butterfly, llvm::ArrayRef<int64_t> factors, unsigned one, int64_t q) {
   llvm::SmallVector<int64_t, 16> values;
   for (auto [node, factor] : llvm::zip(butterfly.nodes, factors)) {
-    int64_t value = node.kind == ResidueNode::Input ? node.a == one : values[node.a];
+    int64_t value = node.kind == ResidueNode::Input ? node.input == one : values[node.operands[0]];
     if (node.kind == ResidueNode::Add)
-      value += values[node.b];
+      value += values[node.operands[1]];
     if (node.kind == ResidueNode::Sub)
-      value -= values[node.b];
+      value -= values[node.operands[1]];
     values.push_back(mulMod(value, node.kind == ResidueNode::Scale ? factor : 1, q));
   }
   return llvm::to_vector<3>(

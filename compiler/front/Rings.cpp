@@ -1,3 +1,5 @@
+// Reads the polynomial of a ring as a sum of powers, and matches it to a kind of ring.
+
 #include "front/Rings.h"
 
 #include "front/Constants.h"

@@ -1,3 +1,6 @@
+// Checks a routine's parameters against its kind, and expands its body, calls included, into word
+// operations.
+
 #include "front/Routines.h"
 
 #include "front/Constants.h"
@@ -38,25 +41,24 @@ public:
     routine.loc = definition.name.loc();
     BFLY_CHECK(declareParameters(definition));
     if (definition.condition) {
-      BFLY_TRY(Formula::Term condition, constant(*definition.condition));
+      BFLY_TRY(Formula::Id condition, constant(*definition.condition));
       if (routine.formula.known(condition) == 0)
         return std::nullopt;
       routine.condition = condition;
     }
     if (definition.scale)
       BFLY_CHECK(declareScale(*definition.scale));
-    for (const syntax::Parameter &parameter : definition.parameters)
-      if (!parameter.isConstant) {
-        BFLY_TRY(routine.domains.emplace_back(),
-                 bounds(parameter.domain.value_or(syntax::Range{})));
-      }
+    // The variables come first among the parameters.
+    for (auto [input, parameter] : llvm::zip(routine.inputs, definition.parameters)) {
+      BFLY_TRY(input.domain, bounds(parameter.domain.value_or(syntax::Range{})));
+    }
     if (definition.claim) {
       BFLY_TRY(routine.claim, bounds(*definition.claim));
     }
     for (const syntax::Binding &binding : definition.bindings) {
       BFLY_TRY(unsigned value, binding.isConstant ? constant(binding.value) : word(binding.value));
       BFLY_CHECK(scope.define(binding.name,
-                              {binding.isConstant ? Symbol::Term : Symbol::Variable, value}));
+                              {binding.isConstant ? Symbol::Formula : Symbol::Variable, value}));
     }
     BFLY_TRY(unsigned result, word(definition.result));
     keepOnlyAncestorsOf(result);
@@ -81,13 +83,13 @@ private:
                        "restrict it with a 'where' clause");
       if (parameter.isConstant) {
         routine.constantName = parameter.name.text;
-        BFLY_CHECK(scope.define(parameter.name, {Symbol::Term, routine.formula.unknown()}));
+        BFLY_CHECK(scope.define(parameter.name, {Symbol::Formula, routine.formula.unknown()}));
         continue;
       }
-      unsigned position = routine.inputNames.size();
-      routine.inputNames.push_back(parameter.name.text.str());
+      unsigned position = routine.inputs.size();
+      routine.inputs.push_back({parameter.name.text.str(), program.word});
       BFLY_CHECK(scope.define(parameter.name,
-                              {Symbol::Variable, add({WordNode::Input, {}, position, 0, {}})}));
+                              {Symbol::Variable, add({WordNode::Input, program.word, position})}));
     }
     return Error::success();
   }
@@ -97,8 +99,8 @@ private:
       return errorAt(scale.start, "only a reducer declares a scale",
                      routine.kind == RoutineKind::Product ? "remove it: a product's is derived"
                                                           : "");
-    BFLY_TRY(Formula::Term term, constant(scale));
-    const std::optional<Integer> factor = routine.formula.known(term);
+    BFLY_TRY(Formula::Id value, constant(scale));
+    const std::optional<Integer> factor = routine.formula.known(value);
     if (!factor)
       return errorAt(scale.start, "a scale cannot depend on '" + routine.constantName + "'");
     const int64_t q = program.ring.q;
@@ -109,7 +111,7 @@ private:
     return Error::success();
   }
 
-  Expected<Formula::Term> constant(const Expr &expr) {
+  Expected<Formula::Id> constant(const Expr &expr) {
     return buildConstant(expr, scope, routine.formula);
   }
 
@@ -117,8 +119,8 @@ private:
     Interval any = program.word.signedRange();
     if (range.ends.empty())
       return Routine::Bounds{routine.formula.literal(any.lo), routine.formula.literal(any.hi)};
-    BFLY_TRY(Formula::Term lo, constant(range.ends[0]));
-    BFLY_TRY(Formula::Term hi, constant(range.ends[1]));
+    BFLY_TRY(Formula::Id lo, constant(range.ends[0]));
+    BFLY_TRY(Formula::Id hi, constant(range.ends[1]));
     return Routine::Bounds{lo, hi};
   }
 
@@ -134,8 +136,9 @@ private:
           return operation(op, expr);
     }
     if (scope.isConstant(expr) || expr.kind == Expr::Tuple) {
-      BFLY_TRY(Formula::Term term, constant(expr));
-      return add({WordNode::Constant, {}, term, 0, expr.start});
+      BFLY_TRY(Formula::Id value, constant(expr));
+      return add(
+          {.kind = WordNode::Constant, .type = program.word, .constant = value, .loc = expr.start});
     }
     if (expr.kind == Expr::Name)
       return scope.find(expr.token.text)->index();
@@ -149,57 +152,60 @@ private:
   }
 
   Expected<unsigned> operation(const WordOpInfo &op, const Expr &call) {
-    BFLY_CHECK(checkArity(call, 2));
-    if (op.narrowOnly && program.word.bits > 16)
-      return errorAt(call.start,
-                     "'" + op.name + "' does not exist for words of " +
-                         llvm::Twine(program.word.bits) + " bits",
-                     "write it with other operations, or add 'where bits == 16'");
-    BFLY_TRY(unsigned a, word(call.operands[0]));
-    BFLY_TRY(unsigned b, word(call.operands[1]));
-    if (op.family == WordOpInfo::Shift) {
-      std::optional<Integer> distance = valueOf(routine.nodes[b]);
-      if (!distance || *distance < 0 || *distance >= program.word.bits)
-        return errorAt(call.operands[1].start, "a shift needs a fixed distance in 0.." +
-                                                   llvm::Twine(program.word.bits - 1));
+    BFLY_CHECK(checkArity(call, op.arity));
+    llvm::SmallVector<unsigned, 3> operands;
+    for (const Expr &operand : call.operands) {
+      BFLY_TRY(operands.emplace_back(), word(operand));
     }
-    return add({WordNode::Operation, op.op, a, b, call.start});
+    if (op.family == WordOpInfo::Shift) {
+      std::optional<Integer> distance = valueOf(routine.nodes[operands.back()]);
+      if (!distance || *distance < 0 || *distance >= program.word.bits)
+        return errorAt(call.operands.back().start, "a shift needs a fixed distance in 0.." +
+                                                       llvm::Twine(program.word.bits - 1));
+    }
+    return add({.kind = WordNode::Operation,
+                .type = program.word,
+                .op = op.op,
+                .operands = operands,
+                .loc = call.start});
   }
 
   Expected<unsigned> expand(const Routine &callee, const Expr &call) {
-    BFLY_CHECK(checkArity(call, callee.inputNames.size() + !callee.constantName.empty()));
+    BFLY_CHECK(checkArity(call, callee.inputs.size() + !callee.constantName.empty()));
     llvm::SmallVector<unsigned, 2> inputs;
-    for (size_t i = 0; i < callee.inputNames.size(); ++i) {
+    for (size_t i = 0; i < callee.inputs.size(); ++i) {
       BFLY_TRY(inputs.emplace_back(), word(call.operands[i]));
     }
-    Formula::Term argument = 0;
+    Formula::Id argument = 0;
     if (!callee.constantName.empty()) {
       BFLY_TRY(argument, constant(call.operands.back()));
     }
-    BFLY_TRY(auto terms, routine.formula.splice(callee.formula, argument));
+    BFLY_TRY(auto constants, routine.formula.splice(callee.formula, argument));
 
     std::vector<unsigned> moved;
     for (WordNode node : callee.nodes) {
       if (node.kind == WordNode::Constant)
-        node.a = terms[node.a];
-      if (node.kind == WordNode::Operation)
-        std::tie(node.a, node.b) = std::pair(moved[node.a], moved[node.b]);
-      moved.push_back(node.kind == WordNode::Input ? inputs[node.a] : add(node));
+        node.constant = constants[node.constant];
+      for (unsigned &operand : node.operands)
+        operand = moved[operand];
+      moved.push_back(node.kind == WordNode::Input ? inputs[node.input] : add(node));
     }
     BFLY_CHECK(checkBudget(routine.formula, routine.nodes.size(), call.start));
     return moved.back();
   }
 
   std::optional<Integer> valueOf(const WordNode &node) const {
-    return node.kind == WordNode::Constant ? routine.formula.known(node.a) : std::nullopt;
+    return node.kind == WordNode::Constant ? routine.formula.known(node.constant) : std::nullopt;
   }
 
   /// Shares a node that is already there, so that a routine's cost is what it executes.
   unsigned add(const WordNode &node) {
+    auto key = [](const WordNode &n) {
+      return std::tie(n.kind, n.type, n.input, n.constant, n.op, n.operands);
+    };
     for (auto [index, other] : llvm::enumerate(routine.nodes))
-      if (std::tie(node.kind, node.op, node.a, node.b) ==
-              std::tie(other.kind, other.op, other.a, other.b) ||
-          (valueOf(node) && valueOf(node) == valueOf(other)))
+      if (key(node) == key(other) ||
+          (valueOf(node) && node.type == other.type && valueOf(node) == valueOf(other)))
         return index;
     routine.nodes.push_back(node);
     return routine.nodes.size() - 1;
@@ -209,16 +215,15 @@ private:
     std::vector<bool> live(result + 1);
     live[result] = true;
     for (unsigned index = result + 1; index-- > 0;)
-      if (const WordNode &node = routine.nodes[index];
-          live[index] && node.kind == WordNode::Operation)
-        live[node.a] = live[node.b] = true;
+      for (const unsigned operand : routine.nodes[index].operands)
+        live[operand] = live[operand] || live[index];
 
     std::vector<WordNode> kept;
     std::vector<unsigned> moved;
     for (auto [isLive, node] : llvm::zip(live, routine.nodes)) {
       moved.push_back(kept.size());
-      if (isLive && node.kind == WordNode::Operation)
-        std::tie(node.a, node.b) = std::pair(moved[node.a], moved[node.b]);
+      for (unsigned &operand : node.operands)
+        operand = moved[operand];
       if (isLive)
         kept.push_back(node);
     }

@@ -1,3 +1,5 @@
+// The checks on q, n, levels, roots and ranges, each with a fix that would work.
+
 #include "front/Rules.h"
 
 #include "ir/Modular.h"

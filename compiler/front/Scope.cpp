@@ -1,3 +1,5 @@
+// Defining and looking up names, with errors for a name that is unknown or of the wrong kind.
+
 #include "front/Scope.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -23,7 +23,7 @@ struct Symbol {
     /// Held as the order of `type`.
     Order,
     /// Inside a definition: a constant, as a term of its formula.
-    Term,
+    Formula,
     /// Inside a definition: a value known only at run time.
     Variable,
   };

@@ -1,3 +1,5 @@
+// Checks a parameter set, and writes its ring, transforms and kernels as text.
+
 #include "front/Template.h"
 
 #include "llvm/Support/FormatVariadic.h"

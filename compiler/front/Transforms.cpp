@@ -1,3 +1,5 @@
+// Checks that a transform's steps go through its levels in order, and builds each.
+
 #include "front/Transforms.h"
 
 #include "front/Constants.h"
@@ -87,8 +89,8 @@ private:
     if (reduce.condition) {
       Formula formula;
       Scope withIndex(&scope);
-      BFLY_CHECK(withIndex.define({"i"}, {Symbol::Term, formula.unknown()}));
-      BFLY_TRY(Formula::Term condition, buildConstant(*reduce.condition, withIndex, formula));
+      BFLY_CHECK(withIndex.define({"i"}, {Symbol::Formula, formula.unknown()}));
+      BFLY_TRY(Formula::Id condition, buildConstant(*reduce.condition, withIndex, formula));
       for (unsigned i = 0; i < program.ring.n; ++i) {
         BFLY_TRY(auto values, formula.evaluate(i));
         step.selected[i] = values[condition] != 0;

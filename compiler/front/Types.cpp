@@ -1,3 +1,5 @@
+// Applies each part of a type in turn: shape, range, scale, order and form.
+
 #include "front/Types.h"
 
 #include "front/Constants.h"
@@ -72,6 +74,7 @@ Expected<Type> buildType(const syntax::Type &written, const Scope &scope, const 
   BFLY_TRY(Symbol base,
            scope.lookup(written.base, {Symbol::Basis, Symbol::Type}, "a ring, a basis or a type"));
   Type type = std::move(base.type);
+  type.word = program.word;
   BFLY_CHECK(addShape(type, written.shape, scope, program.ring));
   if (written.range && written.range->ends.empty()) {
     type.range = program.word.signedRange();
@@ -93,10 +96,10 @@ Expected<Order> buildOrder(const syntax::Order &definition, const Scope &scope, 
   if (definition.name.text == "standard")
     return errorAt(definition.name.loc(), "'standard' already names an order");
   Formula formula;
-  Formula::Term index = 0;
+  Formula::Id index = 0;
   if (definition.position) {
     Scope withPosition(&scope);
-    BFLY_CHECK(withPosition.define(*definition.position, {Symbol::Term, formula.unknown()}));
+    BFLY_CHECK(withPosition.define(*definition.position, {Symbol::Formula, formula.unknown()}));
     BFLY_TRY(index, buildConstant(definition.indices[0], withPosition, formula));
   } else if (definition.indices.size() != ring.n) {
     return errorAt(definition.name.loc(), formatv("an order lists n = {0} indices, not {1}", ring.n,

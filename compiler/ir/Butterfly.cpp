@@ -1,3 +1,5 @@
+// Evaluates a butterfly's factors for one twiddle.
+
 #include "ir/Butterfly.h"
 
 #include "ir/Modular.h"
@@ -17,7 +19,7 @@ llvm::Expected<std::vector<int64_t>> factorsOf(const Butterfly &butterfly, int64
   std::vector<int64_t> factors(butterfly.nodes.size());
   for (auto [node, factor] : llvm::zip(butterfly.nodes, factors))
     if (node.kind == ResidueNode::Scale)
-      factor = modulo(static_cast<int64_t>(values[node.b] % q), q);
+      factor = modulo(static_cast<int64_t>(values[node.factor] % q), q);
   return factors;
 }
 

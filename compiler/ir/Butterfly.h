@@ -2,18 +2,23 @@
 
 #pragma once
 
-#include "ir/Formula.h"
+#include "ir/Routine.h"
 
 namespace bfly {
 
+/// One value of a butterfly. It is exact mod q: fitting it into a word comes later.
 struct ResidueNode {
   enum Kind { Input, Add, Sub, Scale, Reduce };
   Kind kind = Input;
-  /// An input's position, or the first operand.
-  unsigned a = 0;
-  /// The second operand, the factor's term, or the reducer.
-  unsigned b = 0;
+  /// Earlier nodes.
+  llvm::SmallVector<unsigned, 2> operands;
   llvm::SMLoc loc;
+  /// For an input, its position.
+  unsigned input = 0;
+  /// For Scale, what it multiplies by.
+  Formula::Id factor = 0;
+  /// For Reduce.
+  RoutineId reducer = 0;
 };
 
 /// A linear map on two or three residues. Its factors depend on a twiddle, and on a root of unity

@@ -1,4 +1,3 @@
-bfly_add_library(ir
-  SOURCES Butterfly.cpp Formula.cpp Modular.cpp Network.cpp Placement.cpp Program.cpp Ring.cpp
-          Routine.cpp Word.cpp
-  USES source)
+# Plain data that the stages pass on, and ways to print it. It decides nothing.
+
+bfly_add_library(ir USES source)

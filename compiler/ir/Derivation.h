@@ -10,8 +10,8 @@ namespace bfly {
 
 struct Derivation {
   const Routine *routine = nullptr;
-  /// The second is empty for a routine of one word.
-  std::array<Interval, 2> inputs{Interval::none(), Interval::none()};
+  /// For each input, the hull of its domains over all the constants.
+  std::vector<Interval> inputs;
   Interval results = Interval::none();
   int64_t factor = 1;
   /// For how many values of its constant, or 1 if it takes none.

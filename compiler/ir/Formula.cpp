@@ -1,3 +1,5 @@
+// Each operation on constants, with its errors: overflow, a zero divisor, or a missing inverse.
+
 #include "ir/Formula.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -144,43 +146,43 @@ std::string toString(Integer value) {
   return (value < 10 ? "" : toString(value / 10)) + static_cast<char>('0' + value % 10);
 }
 
-Formula::Term Formula::push(Node node) {
+Formula::Id Formula::push(Node node) {
   nodes.push_back(std::move(node));
   return nodes.size() - 1;
 }
 
-Formula::Term Formula::literal(Integer value) { return push({ConstOp::Literal, value, {}, {}}); }
-Formula::Term Formula::unknown(unsigned position) {
+Formula::Id Formula::literal(Integer value) { return push({ConstOp::Literal, value, {}, {}}); }
+Formula::Id Formula::unknown(unsigned position) {
   return push({ConstOp::Unknown, position, {}, {}});
 }
 
-std::optional<Integer> Formula::known(Term term) const {
-  return nodes[term].op == ConstOp::Literal ? std::optional(nodes[term].value) : std::nullopt;
+std::optional<Integer> Formula::known(Id node) const {
+  return nodes[node].op == ConstOp::Literal ? std::optional(nodes[node].value) : std::nullopt;
 }
 
-Expected<Formula::Term> Formula::apply(ConstOp op, llvm::ArrayRef<Term> operands, SMLoc loc) {
+Expected<Formula::Id> Formula::apply(ConstOp op, llvm::ArrayRef<Id> operands, SMLoc loc) {
   // A condition on q alone can rule a routine out, whatever it asks of the constant.
   if (op == ConstOp::And && (known(operands[0]) == 0 || known(operands[1]) == 0))
     return literal(0);
   llvm::SmallVector<Integer, 3> values;
-  for (Term operand : operands) {
+  for (Id operand : operands) {
     if (!known(operand))
-      return push({op, 0, llvm::SmallVector<Term, 3>(operands), loc});
+      return push({op, 0, llvm::SmallVector<Id, 3>(operands), loc});
     values.push_back(*known(operand));
   }
   BFLY_TRY(Integer value, compute(op, values, loc));
   return literal(value);
 }
 
-Expected<std::vector<Formula::Term>> Formula::splice(const Formula &other, Term argument) {
-  std::vector<Term> moved;
+Expected<std::vector<Formula::Id>> Formula::splice(const Formula &other, Id argument) {
+  std::vector<Id> moved;
   for (const Node &node : other.nodes) {
     if (node.operands.empty()) {
       moved.push_back(node.op == ConstOp::Unknown ? argument : literal(node.value));
       continue;
     }
-    llvm::SmallVector<Term, 3> operands;
-    for (Term operand : node.operands)
+    llvm::SmallVector<Id, 3> operands;
+    for (Id operand : node.operands)
       operands.push_back(moved[operand]);
     BFLY_TRY(moved.emplace_back(), apply(node.op, operands, node.loc));
   }
@@ -196,7 +198,7 @@ Expected<std::vector<Integer>> Formula::evaluate(llvm::ArrayRef<Integer> unknown
       continue;
     }
     llvm::SmallVector<Integer, 3> operands;
-    for (Term operand : node.operands)
+    for (Id operand : node.operands)
       operands.push_back(values[operand]);
     BFLY_TRY(value, compute(node.op, operands, node.loc));
   }

@@ -49,20 +49,21 @@ enum class ConstOp {
 
 class Formula {
 public:
-  using Term = unsigned;
+  /// A node: a literal, an unknown, or an operation on earlier nodes.
+  using Id = unsigned;
 
-  Term literal(Integer value);
-  Term unknown(unsigned position = 0);
+  Id literal(Integer value);
+  Id unknown(unsigned position = 0);
   /// Folds at once where the operands are known, and so may fail.
-  llvm::Expected<Term> apply(ConstOp op, llvm::ArrayRef<Term> operands, llvm::SMLoc loc);
-  /// Copies in another formula with `argument` for its unknown, and returns where each term went.
-  llvm::Expected<std::vector<Term>> splice(const Formula &other, Term argument);
+  llvm::Expected<Id> apply(ConstOp op, llvm::ArrayRef<Id> operands, llvm::SMLoc loc);
+  /// Copies in another formula with `argument` for its unknown, and returns where each node went.
+  llvm::Expected<std::vector<Id>> splice(const Formula &other, Id argument);
 
-  /// The value of a term that does not depend on the unknown.
-  std::optional<Integer> known(Term term) const;
+  /// The value of a node that does not depend on the unknown.
+  std::optional<Integer> known(Id node) const;
   size_t size() const { return nodes.size(); }
 
-  /// The values of the first `count` terms, or of all.
+  /// The values of the first `count` nodes, or of all.
   llvm::Expected<std::vector<Integer>> evaluate(llvm::ArrayRef<Integer> unknowns,
                                                 size_t count = SIZE_MAX) const;
 
@@ -70,10 +71,10 @@ private:
   struct Node {
     ConstOp op;
     Integer value;
-    llvm::SmallVector<Term, 3> operands;
+    llvm::SmallVector<Id, 3> operands;
     llvm::SMLoc loc;
   };
-  Term push(Node node);
+  Id push(Node node);
 
   std::vector<Node> nodes;
 };

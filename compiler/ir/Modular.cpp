@@ -1,3 +1,5 @@
+// Powers, inverses, orders and roots, by the textbook methods.
+
 #include "ir/Modular.h"
 
 #include <algorithm>

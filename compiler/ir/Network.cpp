@@ -1,3 +1,5 @@
+// Addresses in loops, and the text of `--print network`.
+
 #include "ir/Network.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,12 +9,21 @@ namespace bfly {
 
 std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring) {
   auto buffer = [&](Buffer::Kind kind, const std::string &name, const Type &type) {
-    return Buffer{kind, name, type.words(ring), type.form == Type::WithCompanions ? ring.n : 0};
+    return Buffer{kind, name, type.words(ring), type.word,
+                  type.form == Type::WithCompanions ? ring.n : 0};
   };
   std::vector<Buffer> buffers{buffer(Buffer::Output, "out", kernel.result)};
+  buffers[0].required = kernel.result.range;
   for (const Argument &argument : kernel.arguments)
     buffers.push_back(buffer(Buffer::Argument, argument.name, argument.type));
   return buffers;
+}
+
+void print(llvm::raw_ostream &os, const Access &access, llvm::ArrayRef<Buffer> buffers) {
+  os << buffers[access.buffer].name << "[" << access.offset;
+  for (auto [loop, stride] : llvm::enumerate(access.strides))
+    os << " + " << stride << " i" << loop;
+  os << "]";
 }
 
 int64_t Pass::iterations() const {
@@ -53,12 +64,8 @@ void printNode(llvm::raw_ostream &os, const Network &network, const Node &node) 
   os << names[node.kind];
   for (NodeId operand : node.operands)
     os << " %" << operand;
-  if (node.kind == Node::Load || node.kind == Node::Broadcast || node.kind == Node::Store) {
-    os << " " << network.buffers[node.access.buffer].name << "[" << node.access.offset;
-    for (auto [loop, stride] : llvm::enumerate(node.access.strides))
-      os << " + " << stride << " i" << loop;
-    os << "]";
-  }
+  if (node.kind == Node::Load || node.kind == Node::Broadcast || node.kind == Node::Store)
+    print(os << " ", node.access, network.buffers);
   if (!node.mask.empty()) {
     os << " <";
     llvm::interleave(node.mask, os, " ");

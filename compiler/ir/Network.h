@@ -15,10 +15,13 @@ struct Buffer {
   Kind kind = Temporary;
   std::string name;
   unsigned words = 0;
+  WordType word = {};
   /// If not 0, each word that is loaded or stored has its companion this many words on. No node
   /// touches the companions.
   unsigned companionDistance = 0;
-  /// The kernel returns whether any word of this temporary is 0. All are in 0..q-1.
+  /// The range that its words must be in when the kernel ends, if there is one.
+  std::optional<Interval> required = {};
+  /// Set for the norms of an inverse. The kernel returns whether any of these words is 0.
   bool testedForZero = false;
   /// How many words its addresses move on in each round. See `Pass::rounds`. If it is negative,
   /// the rounds go down from the last polynomials to the first.
@@ -40,6 +43,10 @@ struct Access {
   llvm::SmallVector<int64_t, 3> strides;
 };
 
+/// "a[16 + 32 i0]"
+void print(llvm::raw_ostream &os, const Access &access, llvm::ArrayRef<Buffer> buffers);
+
+/// One operation on vectors of residues.
 struct Node {
   enum Kind {
     Load,
@@ -69,6 +76,8 @@ struct Node {
   };
   Kind kind = Copy;
   Role role = Free;
+  /// The type of each lane. The network says how many lanes there are.
+  WordType word;
   llvm::SmallVector<NodeId, 2> operands;
   Access access;
   /// For a store, the loads of the same block whose words it may overwrite.
@@ -79,11 +88,17 @@ struct Node {
   /// The reducer that the program itself puts on this copy.
   std::optional<RoutineId> written;
 
+  /// The step of the layout that made it, the pass that it runs in, and the stage that reports show
+  /// it under.
+  unsigned step = 0;
   unsigned pass = 0;
   unsigned stage = 0;
   /// For each element, its index within its polynomial. In a uniform pass, every index.
   std::vector<unsigned> indices;
   llvm::SMLoc loc;
+
+  /// Whether it is arithmetic, and does not just move words.
+  bool computes() const { return kind >= Add; }
 };
 
 /// An element of a node is one lane in one iteration, numbered iteration * lanes + lane.
@@ -133,6 +148,8 @@ struct Network {
   /// How many words a node computes in one round, and in one call.
   int64_t wordsPerRound(NodeId id) const { return passes[nodes[id].pass].iterations() * lanes; }
   int64_t words(NodeId id) const { return wordsPerRound(id) * passes[nodes[id].pass].rounds; }
+  /// How often it runs in one call.
+  int64_t runs(NodeId id) const { return words(id) / lanes; }
 };
 
 /// Prints one line for each node, and lets `annotate` add to it.

@@ -52,7 +52,7 @@ struct Reduction {
   RoutineId reducer = 0;
   Interval before;
   Interval after;
-  /// What would go wrong without it.
+  /// What would go wrong without it, once that has been asked for.
   std::string reason;
   /// An input on which the kernel fails without it, where one was sought and found.
   std::optional<Inputs> witness;
@@ -74,10 +74,13 @@ struct Placement {
   Quality quality = Irredundant;
 };
 
+/// Reductions that are shown or judged as one.
+using ReductionGroup = std::vector<const Reduction *>;
+
 struct PlacedKernel {
   const Program *program = nullptr;
   const Kernel *kernel = nullptr;
-  Network network;
+  std::shared_ptr<const Network> network;
   Placement placement;
 
   /// For each stage, the hull of every value computed in it, before any reduction.
@@ -87,19 +90,5 @@ struct PlacedKernel {
 };
 
 void print(llvm::raw_ostream &os, const PlacedKernel &placed);
-
-/// What one call executes, apart from spills and loop control.
-struct Counts {
-  int64_t multiplies = 0;
-  int64_t shuffles = 0;
-  /// The rest of the vector arithmetic.
-  int64_t simple = 0;
-  int64_t loads = 0;
-  int64_t stores = 0;
-
-  int64_t arithmetic() const { return multiplies + shuffles + simple; }
-  int64_t instructions() const { return arithmetic() + loads + stores; }
-  Counts &operator+=(const Counts &other);
-};
 
 } // namespace bfly

@@ -1,6 +1,7 @@
+// Sizes of types, walks over expressions, and the text of `--print program`.
+
 #include "ir/Program.h"
 
-#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -49,11 +50,6 @@ bool hasStandardLevels(const Transform &transform, const Program &program) {
   });
 }
 
-int64_t companionFactor(const Program &program) {
-  const llvm::APInt q(program.word.bits, program.ring.q);
-  return static_cast<int64_t>(q.multiplicativeInverse().getZExtValue());
-}
-
 namespace {
 
 /// "[1][2]" for polynomial 5 of a matrix with three columns.
@@ -74,17 +70,17 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
   };
   switch (expr.kind) {
   case RingExpr::Argument:
-    return kernel.arguments[expr.value].name +
-           subscript(kernel.arguments[expr.value].type, expr.element);
+    return kernel.arguments[expr.argument].name +
+           subscript(kernel.arguments[expr.argument].type, expr.element);
   case RingExpr::Apply:
   case RingExpr::Reduce:
     if (!program)
       return operand(0, bracketSums);
     return (expr.kind == RingExpr::Apply ? expr.transform->name
-                                         : program->routines[expr.value].name) +
+                                         : program->routines[expr.reducer].name) +
            "(" + operand(0, false) + ")";
   case RingExpr::Times:
-    return std::to_string(expr.value) + " * " + operand(0, true);
+    return std::to_string(expr.factor) + " * " + operand(0, true);
   case RingExpr::Inverse:
     return "inverse(" + operand(0, false) + ")";
   case RingExpr::Mul:

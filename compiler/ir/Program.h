@@ -42,6 +42,7 @@ struct Type {
   Form form = Plain;
   /// For an argument that is a cache, the argument that it is the cache of.
   unsigned cacheOf = 0;
+  WordType word = {};
 
   unsigned polynomials() const;
   unsigned wordsPerPolynomial(const Ring &ring) const;
@@ -90,13 +91,17 @@ struct RingExpr {
   enum Kind { Argument, Apply, Reduce, Add, Sub, Mul, Times, Inverse };
   Kind kind = Argument;
   llvm::SMLoc loc;
-  Basis basis;
-  /// The argument or reducer, by index, or the factor of Times.
-  int64_t value = 0;
-  std::vector<RingExpr> operands;
-  /// Which polynomial of an argument.
+  Basis basis = {};
+  std::vector<RingExpr> operands = {};
+  /// For Argument: which one, and which of its polynomials.
+  unsigned argument = 0;
   unsigned element = 0;
+  /// For Apply.
   std::shared_ptr<const Transform> transform = nullptr;
+  /// For Reduce.
+  RoutineId reducer = 0;
+  /// For Times.
+  int64_t factor = 0;
 };
 
 struct Argument {
@@ -140,9 +145,6 @@ struct Program {
 
 /// Whether it has only the prelude's butterflies, and leaves every reduction to the compiler.
 bool hasStandardLevels(const Transform &transform, const Program &program);
-
-/// 1/q modulo the size of a word.
-int64_t companionFactor(const Program &program);
 
 void print(llvm::raw_ostream &os, const Program &program);
 

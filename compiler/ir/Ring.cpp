@@ -1,3 +1,5 @@
+// Which levels a ring has, and the constant of each block that they leave.
+
 #include "ir/Ring.h"
 
 #include "ir/Modular.h"

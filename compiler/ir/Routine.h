@@ -17,56 +17,79 @@ enum class RoutineKind { Reducer, Multiplier, Product, Adder, Subtractor };
 /// The keyword that declares it.
 llvm::StringRef toString(RoutineKind kind);
 
+/// One value of a routine.
 struct WordNode {
   enum Kind { Input, Constant, Operation };
+
   Kind kind = Input;
+  WordType type;
+  /// For an input, its position among the routine's.
+  unsigned input = 0;
+  /// For a constant, its value.
+  Formula::Id constant = 0;
+  /// For an operation, what it does to which earlier nodes. An operand of another type is read as
+  /// signed, and then wraps into this one: so a narrower word takes the low bits of a wider one.
   WordOp op = WordOp::Add;
-  /// The input's position, the constant's term, or the operation's two operands.
-  unsigned a = 0;
-  unsigned b = 0;
-  llvm::SMLoc loc;
+  llvm::SmallVector<unsigned, 3> operands = {};
+  llvm::SMLoc loc = {};
 };
 
-/// A straight-line function of one or two words, and perhaps of one constant.
+/// A straight-line function of some words, and perhaps of one constant, such as a twiddle.
 struct Routine {
-  using Bounds = std::array<Formula::Term, 2>;
+  /// The least and the greatest value of a range.
+  using Bounds = std::array<Formula::Id, 2>;
+
+  struct Input {
+    std::string name;
+    WordType type;
+    /// The values that the routine is meant for.
+    Bounds domain = {};
+  };
 
   RoutineKind kind = RoutineKind::Reducer;
   std::string name;
   llvm::SMLoc loc;
-  /// Whether the compiler may pick it unasked. `use` narrows this.
+  /// Whether the program lets the compiler pick it unasked. `use` narrows this.
   bool eligible = true;
   bool fromPrelude = false;
   /// A reducer's result is congruent to this times its input.
   int64_t factor = 1;
-
-  std::vector<std::string> inputNames;
+  std::vector<Input> inputs;
   /// Empty if it takes no constant.
   std::string constantName;
+
+  /// Its constants and bounds, as functions of the constant that it takes.
   Formula formula;
   /// A `where` clause that depends on the constant.
-  std::optional<Formula::Term> condition;
-  std::vector<Bounds> domains;
+  std::optional<Formula::Id> condition;
+  /// The range that the program says its results lie in.
   std::optional<Bounds> claim;
   /// Operands come first, and the last node is the result.
   std::vector<WordNode> nodes;
+
+  WordType resultType() const { return nodes.back().type; }
+  /// Whether it takes one word, and all its values have so many bits.
+  bool isUnaryIn(unsigned bits) const;
 };
 
 /// A routine with its constant filled in.
 struct Instance {
   const Routine *routine = nullptr;
-  WordType word;
   int64_t constant = 0;
   /// The value of each constant node.
   std::vector<Word> words;
+  /// For each input.
   std::vector<Interval> domains;
   std::optional<Interval> claim;
 };
 
+/// Whether the routine's `where` clause holds for a constant.
 llvm::Expected<bool> accepts(const Routine &routine, int64_t constant);
-/// Fails if the routine does not accept the constant, or a value is no word.
-llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant, WordType word);
 
-Word evaluate(const Instance &instance, int64_t a, int64_t b = 0);
+/// Fails if the routine does not accept the constant, or a value is no word.
+llvm::Expected<Instance> instantiate(const Routine &routine, int64_t constant);
+
+/// Runs the routine on one value for each input.
+Word evaluate(const Instance &instance, llvm::ArrayRef<int64_t> inputs);
 
 } // namespace bfly

@@ -1,3 +1,5 @@
+// The table of word operations, and what each computes.
+
 #include "ir/Word.h"
 
 #include "llvm/Support/ErrorHandling.h"
@@ -7,29 +9,30 @@ namespace bfly {
 llvm::ArrayRef<WordOpInfo> wordOps() {
   using enum WordOp;
   using enum WordOpInfo::Family;
+  constexpr bool commutes = true;
   static constexpr WordOpInfo table[] = {
-      {Add, "add", Simple},
+      {Add, "add", Simple, commutes},
       {Sub, "sub", Simple},
-      {AddSaturated, "adds", Simple, true},
-      {SubSaturated, "subs", Simple, true},
-      {AddUnsignedSaturated, "addus", Simple, true},
-      {SubUnsignedSaturated, "subus", Simple, true},
-      {MulLow, "mullo", Multiply},
-      {MulHigh, "mulhi", Multiply},
-      {MulHighUnsigned, "mulhu", Multiply},
-      {MulHighRounded, "mulhrs", Multiply, true},
+      {AddSaturated, "adds", Simple, commutes},
+      {SubSaturated, "subs", Simple},
+      {AddUnsignedSaturated, "addus", Simple, commutes},
+      {SubUnsignedSaturated, "subus", Simple},
+      {MulLow, "mullo", Multiply, commutes},
+      {MulHigh, "mulhi", Multiply, commutes},
+      {MulHighUnsigned, "mulhu", Multiply, commutes},
+      {MulHighRounded, "mulhrs", Multiply, commutes},
       {ShiftLeft, "shl", Shift},
       {ShiftRight, "shr", Shift},
       {ShiftRightSigned, "sar", Shift},
-      {And, "and", Simple},
-      {Or, "or", Simple},
-      {Xor, "xor", Simple},
-      {Min, "mins", Simple},
-      {Max, "maxs", Simple},
-      {MinUnsigned, "minu", Simple},
-      {MaxUnsigned, "maxu", Simple},
+      {And, "and", Simple, commutes},
+      {Or, "or", Simple, commutes},
+      {Xor, "xor", Simple, commutes},
+      {Min, "mins", Simple, commutes},
+      {Max, "maxs", Simple, commutes},
+      {MinUnsigned, "minu", Simple, commutes},
+      {MaxUnsigned, "maxu", Simple, commutes},
       {Greater, "cmpgt", Simple},
-      {Equal, "cmpeq", Simple},
+      {Equal, "cmpeq", Simple, commutes},
   };
   return table;
 }
@@ -90,8 +93,8 @@ int64_t compute(WordOp op, WordType word, int64_t a, int64_t b) {
 
 } // namespace
 
-Word applyWordOp(WordOp op, WordType word, Word a, Word b) {
-  return word.read(compute(op, word, a, b), 0);
+Word applyWordOp(WordOp op, WordType word, llvm::ArrayRef<Word> operands) {
+  return word.read(compute(op, word, operands.front(), operands.back()), 0);
 }
 
 } // namespace bfly

@@ -32,6 +32,17 @@ struct WordType {
   std::string cType(Interval range) const {
     return (isSigned(range) ? "int" : "uint") + std::to_string(bits) + "_t";
   }
+
+  friend constexpr bool operator==(WordType, WordType) = default;
+};
+
+/// The type of a value in code: some words side by side, each in a lane.
+struct VectorType {
+  WordType word;
+  unsigned lanes = 1;
+
+  constexpr unsigned bits() const { return word.bits * lanes; }
+  friend constexpr bool operator==(VectorType, VectorType) = default;
 };
 
 /// The bits of a lane. Those past its width are 0.
@@ -68,21 +79,16 @@ struct WordOpInfo {
   /// The name in the language.
   llvm::StringLiteral name;
   Family family;
-  /// Whether it exists only in words of up to 16 bits.
-  bool narrowOnly = false;
+  /// Whether the order of its operands makes no difference.
+  bool commutes = false;
+  /// How many operands it takes. The last of a shift is its distance.
+  unsigned arity = 2;
 };
 
 /// One row for each operation, in the order of the enumeration.
 llvm::ArrayRef<WordOpInfo> wordOps();
 inline const WordOpInfo &info(WordOp op) { return wordOps()[static_cast<size_t>(op)]; }
 
-Word applyWordOp(WordOp op, WordType word, Word a, Word b);
+Word applyWordOp(WordOp op, WordType word, llvm::ArrayRef<Word> operands);
 
 } // namespace bfly
-
-/// Compiles a hot loop twice, to use AVX2 where the compiler's own host has it.
-#if defined(__x86_64__) && defined(__linux__)
-#define BFLY_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define BFLY_VECTORISED
-#endif

@@ -1,3 +1,5 @@
+// Stores both factors, builds the loop over them, and sums the products that it leaves in memory.
+
 #include "layout/Convolution.h"
 
 #include "layout/Memory.h"
@@ -18,8 +20,8 @@ void buildLoop(NodeBuilder &builder, unsigned left, unsigned extended, unsigned 
   int64_t unroll = termsPerIteration;
   while (degree % unroll != 0)
     --unroll;
-  builder.beginPart();
-  Pass &pass = builder.flow.parts.back().loop.emplace();
+  builder.beginStep();
+  Pass &pass = builder.flow.steps.back().loop.emplace();
   pass.uniform = true;
   for (int64_t trips : {step.length / degree, degree / lanes, degree / unroll})
     pass.trips.push_back(trips);
@@ -50,10 +52,10 @@ unsigned convolve(NodeBuilder &builder, const Vectors &a, const Vectors &b, int6
   const unsigned length = builder.step.length, degree = builder.step.degree;
   Dataflow &flow = builder.flow;
   const unsigned left = flow.addTemporary(length), extended = flow.addTemporary(2 * length);
-  builder.beginPart();
+  builder.beginStep();
   for (unsigned base = 0; base < length; base += builder.lanes)
     store(builder, builder.materialise(a, base), left, base, base);
-  builder.beginPart();
+  builder.beginStep();
   for (unsigned base = 0; base < length; base += builder.lanes) {
     const NodeId value = builder.materialise(b, base);
     const unsigned offset = base + base / degree * degree;
@@ -70,11 +72,11 @@ unsigned convolve(NodeBuilder &builder, const Vectors &a, const Vectors &b, int6
 Vectors expandConvolution(NodeBuilder &builder, llvm::ArrayRef<const Vectors *> operands,
                           int64_t productFactor) {
   std::vector<unsigned> products;
-  products.reserve(builder.step.terms.size());
-  for (const Step::Term &term : builder.step.terms)
+  products.reserve(builder.step.products.size());
+  for (const Step::Factors &term : builder.step.products)
     products.push_back(
         convolve(builder, *operands[term.left], *operands[term.right], productFactor));
-  builder.beginPart();
+  builder.beginStep();
   Vectors result;
   for (unsigned base = 0; base < builder.step.length; base += builder.lanes) {
     llvm::SmallVector<NodeId, 4> terms;

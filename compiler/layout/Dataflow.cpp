@@ -1,3 +1,5 @@
+// Appending nodes. A sum or a product with a known zero makes no node.
+
 #include "layout/Dataflow.h"
 
 #include "ir/Modular.h"
@@ -23,9 +25,9 @@ NodeId Dataflow::append(Node node) {
   return network.nodes.size() - 1;
 }
 
-unsigned Dataflow::addTemporary(unsigned words, int64_t scale) {
+unsigned Dataflow::addTemporary(unsigned words, std::optional<int64_t> scale) {
   const size_t number = network.buffers.size() - network.orders.size();
-  network.buffers.push_back({Buffer::Temporary, "tmp" + std::to_string(number), words});
+  network.buffers.push_back({Buffer::Temporary, "tmp" + std::to_string(number), words, word});
   scales.push_back(scale);
   return network.buffers.size() - 1;
 }
@@ -42,20 +44,21 @@ void Vectors::set(unsigned base, NodeId value) {
 
 NodeBuilder::NodeBuilder(Dataflow &flow, const Step &step, int64_t q)
     : flow(flow), step(step), q(q), lanes(flow.network.lanes) {
-  beginPart();
+  beginStep();
 }
 
-void NodeBuilder::beginPart() {
-  Part &part = flow.parts.emplace_back();
-  part.isLevel = step.kind == Step::Level;
-  part.rounds = step.rounds;
+void NodeBuilder::beginStep() {
+  ExpandedStep &expanded = flow.steps.emplace_back();
+  expanded.isLevel = step.kind == Step::Level;
+  expanded.rounds = step.rounds;
 }
 
 NodeId NodeBuilder::add(Node::Kind kind, llvm::ArrayRef<NodeId> operands, unsigned base) {
   Node node;
   node.kind = kind;
+  node.word = flow.word;
   node.operands.assign(operands.begin(), operands.end());
-  node.pass = flow.parts.size() - 1;
+  node.step = flow.steps.size() - 1;
   node.stage = step.stage;
   node.loc = step.loc;
   node.indices = indicesOf(step.lanes, base);

@@ -11,29 +11,33 @@
 
 namespace bfly {
 
-/// A run of nodes from one step. A node's `pass` is the number of its part.
-struct Part {
+/// What is known of the nodes that one step became. A step that goes through memory by itself, such
+/// as a long product, counts as several.
+struct ExpandedStep {
   bool isLevel = false;
   /// As `Pass::rounds`.
   unsigned rounds = 1;
-  /// Set for a part that is a loop already. Its nodes pass through every later stage unchanged.
+  /// Set if it is a loop already. Its nodes then stay as they are.
   std::optional<Pass> loop;
-  /// Once the passes are cut: it reads only what earlier waves stored.
-  unsigned wave = 0;
+  /// Once the passes are cut, how many trips through memory come before it. It reads only what
+  /// steps of a lesser depth have stored.
+  unsigned depth = 0;
 };
 
 struct Dataflow {
   /// It has no passes.
   Network network;
-  std::vector<Part> parts;
-  /// For each buffer, the factor on its words.
-  std::vector<int64_t> scales;
+  /// The type that the kernel computes in.
+  WordType word;
+  std::vector<ExpandedStep> steps;
+  /// For each buffer, the factor on its words, or nothing if any will do.
+  std::vector<std::optional<int64_t>> scales;
 
   /// Replaces the nodes by what `visit` appends for each. It gets a node whose operands are
   /// already replaced, and returns what its users should read.
   void rewrite(llvm::function_ref<NodeId(NodeId old, Node node)> visit);
   NodeId append(Node node);
-  unsigned addTemporary(unsigned words, int64_t scale = 1);
+  unsigned addTemporary(unsigned words, std::optional<int64_t> scale = 1);
 };
 
 /// Stands for a vector that is known to be 0, and costs nothing.
@@ -52,7 +56,7 @@ public:
   NodeBuilder(Dataflow &flow, const Step &step, int64_t q);
 
   /// What follows comes after a trip through memory.
-  void beginPart();
+  void beginStep();
 
   NodeId add(Node::Kind kind, llvm::ArrayRef<NodeId> operands, unsigned base);
   NodeId plus(NodeId a, NodeId b, unsigned base);

@@ -1,3 +1,6 @@
+// The vector operations of each kind of step. Products, inverses and memory have files of their
+// own.
+
 #include "layout/Expand.h"
 
 #include "ir/Modular.h"
@@ -13,20 +16,18 @@
 namespace bfly {
 namespace {
 
-/// For each node of a butterfly, the result that it is reported with, or -1 if none needs it.
-llvm::SmallVector<int, 16> legsOf(const Butterfly &butterfly) {
-  llvm::SmallVector<int, 16> legs(butterfly.nodes.size(), -1);
-  for (unsigned leg = butterfly.radix(); leg-- > 0;)
-    legs[butterfly.results[leg]] = leg;
-  for (size_t index = legs.size(); index-- > 0;) {
+/// A butterfly has an arm for each of its inputs and results. For each of its nodes, this gives the
+/// arm that it is reported with, or -1 if none needs it.
+llvm::SmallVector<int, 16> resultsOf(const Butterfly &butterfly) {
+  llvm::SmallVector<int, 16> results(butterfly.nodes.size(), -1);
+  for (unsigned arm = butterfly.radix(); arm-- > 0;)
+    results[butterfly.results[arm]] = arm;
+  for (size_t index = results.size(); index-- > 0;) {
     const ResidueNode &node = butterfly.nodes[index];
-    if (legs[index] < 0 || node.kind == ResidueNode::Input)
-      continue;
-    legs[node.a] = std::max(legs[node.a], legs[index]);
-    if (node.kind == ResidueNode::Add || node.kind == ResidueNode::Sub)
-      legs[node.b] = std::max(legs[node.b], legs[index]);
+    for (const unsigned operand : node.operands)
+      results[operand] = std::max(results[operand], results[index]);
   }
-  return legs;
+  return results;
 }
 
 class StepExpander {
@@ -40,7 +41,7 @@ public:
     Vectors result = compute(operands, operands.empty() ? step : steps[step.operands[0]], options);
     // Each step owns its results, so that passes can be cut between any two steps.
     for (auto &[base, value] : result)
-      if (builder[value].pass != builder.flow.parts.size() - 1)
+      if (builder[value].step != builder.flow.steps.size() - 1)
         value = builder.add(Node::Copy, value, base);
     return result;
   }
@@ -77,8 +78,10 @@ private:
   }
 
   NodeId elementwise(NodeId a, NodeId b, unsigned base) {
-    auto factor = [&](unsigned) { return step.value; };
-    auto selected = [&](unsigned index) { return !step.part || step.part->selected[index]; };
+    auto factor = [&](unsigned) { return step.factor; };
+    auto selected = [&](unsigned index) {
+      return !step.inTransform || step.inTransform->selected[index];
+    };
     switch (step.kind) {
     case Step::Add:
       return builder.plus(a, b, base);
@@ -87,13 +90,13 @@ private:
     case Step::Wrap:
       return builder.wrap(a, base);
     case Step::Times:
-      return std::gcd(step.value, q) == 1 ? builder.relabel(a, factor, base)
-                                          : builder.scale(a, factor, base);
+      return std::gcd(step.factor, q) == 1 ? builder.relabel(a, factor, base)
+                                           : builder.scale(a, factor, base);
     case Step::Rescale:
       return withRole(builder.scale(a, [](unsigned) { return 1; }, base), Node::Rescale);
     default:
       return llvm::any_of(indicesOf(step.lanes, base), selected)
-                 ? reduce(a, step.value, base, step.loc)
+                 ? reduce(a, step.reducer, base, step.loc)
                  : a;
     }
   }
@@ -115,64 +118,68 @@ private:
   }
 
   Vectors level(const Vectors &in) {
-    const TransformStep &part = *step.part;
-    const Butterfly &butterfly = program.butterflies[part.butterfly];
-    const auto legs = legsOf(butterfly);
-    const int64_t loss = invMod(part.gain, q);
-    const bool twistsInputs = !part.twists.empty() && step.forward;
-    const bool twistsResults = !part.twists.empty() && !step.forward;
-    auto twisted = [&](NodeId value, unsigned leg, bool twists, int64_t factor, unsigned base) {
-      if (factor == 1 && (leg == 0 || !twists))
+    const TransformStep &inTransform = *step.inTransform;
+    const Butterfly &butterfly = program.butterflies[inTransform.butterfly];
+    const auto results = resultsOf(butterfly);
+    const int64_t loss = invMod(inTransform.gain, q);
+    const bool twistsInputs = !inTransform.twists.empty() && step.forward;
+    const bool twistsResults = !inTransform.twists.empty() && !step.forward;
+    auto twisted = [&](NodeId value, unsigned arm, bool twists, int64_t factor, unsigned base) {
+      if (factor == 1 && (arm == 0 || !twists))
         return value;
       return builder.relabel(
           value,
           [&](unsigned index) {
-            return twists ? factor * powMod(part.twists[blockOf(index)], leg, q) : factor;
+            return twists ? factor * powMod(inTransform.twists[blockOf(index)], arm, q) : factor;
           },
-          base + leg * part.distance);
+          base + arm * inTransform.distance);
     };
 
     Vectors result;
     for (unsigned base : basesOf(step.lanes, step.length)) {
-      if (base / part.distance % butterfly.radix() != 0)
+      if (base / inTransform.distance % butterfly.radix() != 0)
         continue;
       Leaf inputs;
-      for (unsigned leg = 0; leg < butterfly.radix(); ++leg)
-        inputs.push_back(twisted(in.get(base + leg * part.distance), leg, twistsInputs, 1, base));
-      const Leaf values = evaluate(butterfly, legs, inputs, base);
-      for (auto [leg, node] : llvm::enumerate(butterfly.results))
-        result.set(base + leg * part.distance,
-                   twisted(values[node], leg, twistsResults, loss, base));
+      for (unsigned arm = 0; arm < butterfly.radix(); ++arm)
+        inputs.push_back(
+            twisted(in.get(base + arm * inTransform.distance), arm, twistsInputs, 1, base));
+      const Leaf values = evaluate(butterfly, results, inputs, base);
+      for (auto [arm, node] : llvm::enumerate(butterfly.results))
+        result.set(base + arm * inTransform.distance,
+                   twisted(values[node], arm, twistsResults, loss, base));
     }
     return result;
   }
 
   unsigned blockOf(unsigned index) const {
-    return index / (step.length / step.part->factors.size());
+    return index / (step.length / step.inTransform->factors.size());
   }
 
   /// Returns the value of each of the butterfly's nodes.
-  Leaf evaluate(const Butterfly &butterfly, llvm::ArrayRef<int> legs, const Leaf &inputs,
+  Leaf evaluate(const Butterfly &butterfly, llvm::ArrayRef<int> results, const Leaf &inputs,
                 unsigned base) {
-    Leaf values(legs.size(), zero);
-    for (size_t number = 0; number < legs.size(); ++number) {
-      if (legs[number] < 0)
+    Leaf values(results.size(), zero);
+    for (size_t number = 0; number < results.size(); ++number) {
+      if (results[number] < 0)
         continue;
       const ResidueNode &node = butterfly.nodes[number];
-      const unsigned at = base + legs[number] * step.part->distance;
-      auto factor = [&](unsigned index) { return step.part->factors[blockOf(index)][number]; };
+      const unsigned at = base + results[number] * step.inTransform->distance;
+      auto factor = [&](unsigned index) {
+        return step.inTransform->factors[blockOf(index)][number];
+      };
+      auto operand = [&](unsigned k) { return values[node.operands[k]]; };
       NodeId &value = values[number];
       if (node.kind == ResidueNode::Input)
-        value = inputs[node.a];
+        value = inputs[node.input];
       else if (node.kind == ResidueNode::Scale)
-        value = withRole(builder.scale(values[node.a], factor, at),
+        value = withRole(builder.scale(operand(0), factor, at),
                          step.keepsTwiddles ? Node::Twiddle : Node::Free);
       else if (node.kind == ResidueNode::Reduce)
-        value = reduce(values[node.a], node.b, at, node.loc);
+        value = reduce(operand(0), node.reducer, at, node.loc);
       else if (node.kind == ResidueNode::Add)
-        value = builder.plus(values[node.a], values[node.b], at);
+        value = builder.plus(operand(0), operand(1), at);
       else
-        value = builder.minus(values[node.a], values[node.b], at);
+        value = builder.minus(operand(0), operand(1), at);
     }
     return values;
   }
@@ -189,7 +196,7 @@ private:
         pick(value, 0, base);
       return result;
     }
-    const unsigned entering = step.value, leaving = before[shuffle.from.back()];
+    const unsigned entering = step.entering, leaving = before[shuffle.from.back()];
     for (unsigned base : basesOf(before, step.length)) {
       if (base / entering % 2 != 0 || (!in.contains(base) && !in.contains(base + entering)))
         continue;

@@ -1,3 +1,5 @@
+// The adjugate and the norm for each degree of leaf, and the chain of products for the power q - 2.
+
 #include "layout/Inverses.h"
 
 #include "layout/Memory.h"
@@ -124,12 +126,14 @@ private:
   unsigned base;
 };
 
-unsigned bufferOfNorms(Dataflow &flow) {
+unsigned bufferOfNorms(Dataflow &flow, int64_t q) {
   std::vector<Buffer> &buffers = flow.network.buffers;
   auto found = llvm::find_if(buffers, [](const Buffer &buffer) { return buffer.testedForZero; });
   if (found != buffers.end())
     return found - buffers.begin();
-  const unsigned added = flow.addTemporary(0);
+  // In any scale and within 0..q-1, a word is 0 exactly if its norm is.
+  const unsigned added = flow.addTemporary(0, std::nullopt);
+  buffers[added].required = {0, q - 1};
   buffers[added].testedForZero = true;
   return added;
 }
@@ -139,7 +143,7 @@ unsigned bufferOfNorms(Dataflow &flow) {
 Vectors expandInverse(NodeBuilder &builder, const Vectors &value) {
   // Modulo 2 the power q - 2 would send 0 to 1.
   const AdditionChain chain = shortestChain(std::max<int64_t>(builder.q - 2, 1));
-  const unsigned norms = bufferOfNorms(builder.flow);
+  const unsigned norms = bufferOfNorms(builder.flow, builder.q);
   Vectors result;
   for (unsigned base : leafBases(builder.step)) {
     const Leaf inverse =

@@ -1,3 +1,5 @@
+// Lists the states and the moves between them, and finds shortest paths.
+
 #include "layout/LaneGraph.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -86,7 +88,7 @@ void LaneGraph::discourageMixing(Costs &costs, unsigned distance) const {
   for (auto [lanes, cost] : llvm::zip(states, costs))
     for (unsigned stride : lanes)
       if (stride < distance && cost < impossible)
-        cost += 8 * stride / distance;
+        cost += shuffleWeight / 2 * stride / distance;
 }
 
 /// Dijkstra's algorithm.

@@ -1,3 +1,5 @@
+// Conversions between strides, the indices in each vector, and orders.
+
 #include "layout/Lanes.h"
 
 #include "llvm/ADT/STLExtras.h"

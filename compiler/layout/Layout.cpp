@@ -1,5 +1,8 @@
+// The stages of the layout, in order.
+
 #include "layout/Layout.h"
 
+#include "ir/Caches.h"
 #include "layout/Expand.h"
 #include "layout/Loops.h"
 #include "layout/Passes.h"
@@ -7,20 +10,19 @@
 #include "layout/Scales.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace bfly {
 
 LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
                    ShufflePlanner &orders)
-    : program(program) {
+    : kernel(kernel), program(program) {
   const Ring &ring = program.ring;
   frame.buffers = buffersOf(kernel, ring);
   auto addBuffer = [&](const Type &type) {
     frame.orders.push_back(orders.orderFor(type));
-    scales.push_back(type.scale);
-    words.push_back(frame.orders.back());
-    if (const unsigned degree = leafDegree(ring, type.basis); type.form == Type::Cache)
-      llvm::erase_if(words.back(), [&](unsigned index) { return index % degree == 0; });
+    scales.emplace_back(type.scale);
+    words.push_back(storedIndices(ring, type, frame.orders.back()));
   };
   addBuffer(kernel.result);
   for (const Argument &argument : kernel.arguments)
@@ -40,11 +42,29 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
   frame.lanes = 1U << steps[0].lanes.size();
 }
 
+void LanePlan::print(llvm::raw_ostream &os) const {
+  static constexpr const char *kinds[] = {"read",    "pad",     "fold",    "level", "times",
+                                          "reduce",  "rescale", "add",     "sub",   "product",
+                                          "inverse", "wrap",    "shuffle", "write"};
+  for (auto [id, step] : llvm::enumerate(steps)) {
+    os << "  $" << id << " = " << kinds[step.kind];
+    if (step.kind == Step::Level)
+      os << " " << step.inTransform->level;
+    for (const StepId operand : step.operands)
+      os << " $" << operand;
+    if (step.words)
+      bfly::print(os << " ", {step.buffer, step.offset, {}}, frame.buffers);
+    os << ", first vector <";
+    llvm::interleave(indicesOf(step.lanes, 0), os, " ");
+    os << ">\n";
+  }
+}
+
 Network LanePlan::layOut(const LayoutOptions &options) const {
-  Dataflow flow{frame, {}, scales};
+  Dataflow flow{frame, program.word, {}, scales};
   expand(steps, program, options, flow);
   assignScales(flow, program, options.productFactor);
-  cutIntoWaves(flow, options.blocking.widest);
+  cutIntoPasses(flow, options.blocking.widest);
   return rollIntoLoops(std::move(flow), options.blocking);
 }
 

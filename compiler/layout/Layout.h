@@ -12,7 +12,7 @@ struct Blocking {
   /// In vectors: the most that a block may span, and the fewest to work on together.
   unsigned widest = UINT_MAX;
   unsigned least = UINT_MAX;
-  /// A wave of at most this many operations is not rolled up.
+  /// A pass of at most this many operations is not rolled up.
   size_t unrolled = SIZE_MAX;
 };
 
@@ -33,6 +33,10 @@ public:
   LanePlan(const LanePlan &) = delete;
 
   Network layOut(const LayoutOptions &options) const;
+  /// One line for each step.
+  void print(llvm::raw_ostream &os) const;
+
+  const Kernel &kernel;
 
 private:
   const Program &program;
@@ -40,7 +44,7 @@ private:
   Network frame;
   /// For the output and each argument: the index in each word of a polynomial, and its scale.
   std::vector<Order> words;
-  std::vector<int64_t> scales;
+  std::vector<std::optional<int64_t>> scales;
   Steps steps;
 };
 

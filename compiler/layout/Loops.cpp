@@ -1,3 +1,5 @@
+// Finds the blocks of each depth, groups them by shape, and looks for evenly spaced addresses.
+
 #include "layout/Loops.h"
 
 #include "llvm/ADT/IntEqClasses.h"
@@ -11,7 +13,8 @@ using llvm::ArrayRef;
 namespace bfly {
 namespace {
 
-constexpr size_t maxDepth = 3;
+/// Enough for the polynomials of an array, the blocks of a level, and the vectors of a block.
+constexpr size_t maxNesting = 3;
 
 /// Nodes in rising order.
 using Block = std::vector<NodeId>;
@@ -23,11 +26,11 @@ public:
         blocking(blocking), moved(nodes.size()) {}
 
   void run() {
-    std::map<unsigned, std::vector<Block>> waves;
+    std::map<unsigned, std::vector<Block>> byDepth;
     for (Block &block : findBlocks())
-      waves[flow.parts[nodes[block[0]].pass].wave].push_back(std::move(block));
-    for (std::vector<Block> &blocks : llvm::make_second_range(waves)) {
-      const unsigned rounds = flow.parts[nodes[blocks[0][0]].pass].rounds;
+      byDepth[flow.steps[nodes[block[0]].step].depth].push_back(std::move(block));
+    for (std::vector<Block> &blocks : llvm::make_second_range(byDepth)) {
+      const unsigned rounds = flow.steps[nodes[blocks[0][0]].step].rounds;
       const size_t first = network.passes.size();
       roll(std::move(blocks));
       for (Pass &pass : llvm::drop_begin(network.passes, first))
@@ -46,14 +49,14 @@ private:
     return words;
   }
 
-  /// The output may be any argument. So a store shares a block with each load in its wave that it
+  /// The output may be any argument. So a store shares a block with each load of its depth that it
   /// could overwrite, and with each store that it overlaps.
   void joinHazards(llvm::IntEqClasses &classes) {
     const unsigned last =
-        llvm::max_element(flow.parts, [](auto &a, auto &b) { return a.wave < b.wave; })->wave;
+        llvm::max_element(flow.steps, [](auto &a, auto &b) { return a.depth < b.depth; })->depth;
     std::vector<llvm::SmallVector<NodeId, 2>> earlier(network.buffers[0].words);
     for (auto [id, node] : llvm::enumerate(nodes))
-      if (node.kind == Node::Load && flow.parts[node.pass].wave == last &&
+      if (node.kind == Node::Load && flow.steps[node.step].depth == last &&
           network.buffers[node.access.buffer].kind == Buffer::Argument)
         for (size_t word : wordsOf(node.access))
           if (word < earlier.size())
@@ -113,7 +116,7 @@ private:
                     std::map<std::vector<int64_t>, unsigned>>
         byShape;
     for (Block &block : blocks)
-      if (const std::optional<Pass> &loop = flow.parts[nodes[block[0]].pass].loop) {
+      if (const std::optional<Pass> &loop = flow.steps[nodes[block[0]].step].loop) {
         openPass(*loop);
         append(block, 1);
       } else if (size <= blocking.unrolled) {
@@ -136,22 +139,22 @@ private:
   llvm::SmallVector<unsigned, 3> findNest(ArrayRef<Block> blocks, size_t batch) const {
     auto offset = [&](size_t block, size_t k) { return nodes[blocks[block][k]].access.offset; };
     llvm::SmallVector<unsigned, 3> trips;
-    for (size_t period = batch; trips.size() < maxDepth; period *= trips[0]) {
-      // Whether a round is the one before, moved on as the second was from the first.
-      auto continues = [&](size_t round) {
-        for (size_t block = round * period; block < (round + 1) * period; ++block)
+    for (size_t period = batch; trips.size() < maxNesting; period *= trips[0]) {
+      // Whether a trip is the one before, moved on as the second was from the first.
+      auto continues = [&](size_t trip) {
+        for (size_t block = trip * period; block < (trip + 1) * period; ++block)
           for (size_t k = 0; k < blocks[0].size(); ++k)
             if (offset(block, k) - offset(block - period, k) !=
                 offset(period + block % batch, k) - offset(block % batch, k))
               return false;
         return true;
       };
-      unsigned rounds = 1;
-      while ((rounds + 1) * period <= blocks.size() && continues(rounds))
-        ++rounds;
-      if (rounds == 1)
+      unsigned count = 1;
+      while ((count + 1) * period <= blocks.size() && continues(count))
+        ++count;
+      if (count == 1)
         break;
-      trips.insert(trips.begin(), rounds);
+      trips.insert(trips.begin(), count);
     }
     return trips;
   }

@@ -1,3 +1,5 @@
+// Builds vectors from words in any order, by as few loads and shuffles as it can.
+
 #include "layout/Memory.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -185,7 +187,7 @@ Vectors expandFold(NodeBuilder &builder, const Vectors &value, const Ring &ring)
   for (unsigned base = 0; base < words.size(); base += builder.lanes)
     store(builder, builder.materialise(value, base), buffer, base, base);
 
-  builder.beginPart();
+  builder.beginStep();
   Vectors result;
   for (unsigned base : basesOf(builder.step.lanes, ring.n)) {
     NodeId total = zero;

@@ -1,3 +1,5 @@
+// Fuses steps, gives each its depth, and puts a store and a load wherever a value changes depth.
+
 #include "layout/Passes.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -8,28 +10,28 @@
 namespace bfly {
 namespace {
 
-class WaveCutter {
+class PassCutter {
 public:
-  WaveCutter(Dataflow &flow, unsigned widest)
-      : flow(flow), nodes(flow.network.nodes), widest(widest), links(flow.parts.size()),
-        leaves(nodes.size()), blocks(nodes.size()) {
+  PassCutter(Dataflow &flow, unsigned widest)
+      : flow(flow), nodes(flow.network.nodes), widest(widest), links(flow.steps.size()),
+        escapes(nodes.size()), blocks(nodes.size()) {
     for (auto [id, node] : llvm::enumerate(nodes)) {
-      Links &part = links[node.pass];
-      part.nodes.push_back(id);
-      leaves[id] = node.kind == Node::Store;
+      Links &step = links[node.step];
+      step.nodes.push_back(id);
+      escapes[id] = node.kind == Node::Store;
       for (NodeId operand : node.operands)
-        if (unsigned source = nodes[operand].pass; source != node.pass) {
-          leaves[operand] = true;
-          if (part.operands.insert(source))
+        if (unsigned source = nodes[operand].step; source != node.step) {
+          escapes[operand] = true;
+          if (step.operands.insert(source))
             ++links[source].users;
         }
     }
   }
 
   void run() {
-    for (unsigned part = 0; part < links.size(); ++part)
-      fuse(part);
-    numberWaves();
+    for (unsigned step = 0; step < links.size(); ++step)
+      fuse(step);
+    setDepths();
     spill(allocateSlots());
   }
 
@@ -38,18 +40,19 @@ private:
     std::vector<NodeId> nodes;
     llvm::SmallSetVector<unsigned, 2> operands;
     unsigned users = 0;
-    /// The part that takes its results in registers, if one does.
+    /// The step that takes its results in registers, if one does.
     std::optional<unsigned> fusedInto;
-    /// The most results that one block has, and whether a level is fused into it.
+    /// The most results that one block has.
     unsigned width = 0;
+    /// Whether it is a level, or a level is fused into it.
     bool transforms = false;
   };
 
   bool isFused(NodeId operand, unsigned user) const {
-    return nodes[operand].pass == user || links[nodes[operand].pass].fusedInto == user;
+    return nodes[operand].step == user || links[nodes[operand].step].fusedInto == user;
   }
 
-  unsigned widthOf(unsigned part) const {
+  unsigned widthOf(unsigned step) const {
     llvm::DenseMap<NodeId, unsigned> numbers;
     llvm::IntEqClasses trial;
     auto number = [&](NodeId id) {
@@ -58,22 +61,22 @@ private:
       trial.grow(numbers.size());
       return found;
     };
-    for (NodeId id : links[part].nodes)
+    for (NodeId id : links[step].nodes)
       for (NodeId operand : nodes[id].operands)
-        if (isFused(operand, part)) {
+        if (isFused(operand, step)) {
           const unsigned own = number(id);
           trial.join(own, number(operand));
         }
     llvm::DenseMap<unsigned, unsigned> results;
     unsigned width = 0;
-    for (NodeId id : links[part].nodes)
-      if (leaves[id])
+    for (NodeId id : links[step].nodes)
+      if (escapes[id])
         width = std::max(width, ++results[trial.findLeader(number(id))]);
     return width;
   }
 
-  void fuse(unsigned part) {
-    Links &own = links[part];
+  void fuse(unsigned step) {
+    Links &own = links[step];
     auto transforms = [&](unsigned operand) { return links[operand].transforms; };
     // Two transforms at once would need twice the registers, so only the second is fused. Three
     // or more are better off in a loop.
@@ -82,80 +85,82 @@ private:
       apart.truncate(apart.size() / 2);
     unsigned allowed = widest;
     for (unsigned operand : own.operands)
-      if (links[operand].users == 1 && flow.parts[operand].rounds == flow.parts[part].rounds &&
+      if (links[operand].users == 1 && flow.steps[operand].rounds == flow.steps[step].rounds &&
           (widest == UINT_MAX || !llvm::is_contained(apart, operand))) {
-        links[operand].fusedInto = part;
+        links[operand].fusedInto = step;
         allowed = std::max(allowed, links[operand].width);
       }
-    if (widthOf(part) > allowed)
+    if (widthOf(step) > allowed)
       for (unsigned operand : own.operands)
         if (!links[operand].operands.empty())
           links[operand].fusedInto.reset();
 
-    own.width = widthOf(part);
-    own.transforms = flow.parts[part].isLevel;
+    own.width = widthOf(step);
+    own.transforms = flow.steps[step].isLevel;
     for (unsigned operand : own.operands)
       own.transforms |= links[operand].fusedInto && transforms(operand);
     for (NodeId id : own.nodes)
       for (NodeId operand : nodes[id].operands)
-        if (isFused(operand, part))
+        if (isFused(operand, step))
           blocks.join(id, operand);
   }
 
-  void numberWave(Part &part, const Links &own, std::vector<unsigned> &ready) const {
-    part.wave = firstRepeated;
+  void setDepth(ExpandedStep &step, const Links &own, std::vector<unsigned> &ready) const {
+    step.depth = firstRepeated;
     for (unsigned operand : own.operands)
-      part.wave = std::max(part.wave, flow.parts[operand].wave + !links[operand].fusedInto);
+      step.depth = std::max(step.depth, flow.steps[operand].depth + !links[operand].fusedInto);
     for (NodeId id : own.nodes)
       if (nodes[id].operands.empty())
-        part.wave = std::max(part.wave, ready[nodes[id].access.buffer]);
+        step.depth = std::max(step.depth, ready[nodes[id].access.buffer]);
     for (NodeId id : own.nodes)
       if (nodes[id].kind == Node::Store)
-        ready[nodes[id].access.buffer] = part.wave + 1;
+        ready[nodes[id].access.buffer] = step.depth + 1;
   }
 
-  void numberWaves() {
-    // For each buffer, the first wave that may read it.
+  void setDepths() {
+    // For each buffer, the least depth at which it may be read.
     std::vector<unsigned> ready(flow.network.buffers.size());
     unsigned last = 0;
     for (const bool repeated : {false, true}) {
       firstRepeated = repeated ? last + 1 : 0;
-      for (auto [part, own] : llvm::zip(flow.parts, links))
-        if ((part.rounds > 1) == repeated) {
-          numberWave(part, own, ready);
-          last = std::max(last, part.wave);
+      for (auto [step, own] : llvm::zip(flow.steps, links))
+        if ((step.rounds > 1) == repeated) {
+          setDepth(step, own, ready);
+          last = std::max(last, step.depth);
         }
     }
     for (const Node &node : nodes)
       if (node.kind == Node::Store && node.access.buffer == 0)
-        flow.parts[node.pass].wave = last;
-    for (size_t part = links.size(); part-- > 0;)
-      if (links[part].fusedInto)
-        flow.parts[part].wave = flow.parts[*links[part].fusedInto].wave;
+        flow.steps[node.step].depth = last;
+    for (size_t step = links.size(); step-- > 0;)
+      if (links[step].fusedInto)
+        flow.steps[step].depth = flow.steps[*links[step].fusedInto].depth;
   }
 
-  /// Each wave stores to one buffer, which is free again after the last wave that reads it.
+  /// The steps of one depth store to one buffer, which is free again once the deepest that reads it
+  /// has run.
   llvm::DenseMap<NodeId, Access> allocateSlots() {
     std::map<unsigned, std::vector<NodeId>> spilled;
     std::map<unsigned, unsigned> lastReader;
-    for (auto [part, own] : llvm::zip(flow.parts, links)) {
+    for (auto [step, own] : llvm::zip(flow.steps, links)) {
       for (NodeId id : own.nodes)
-        if (leaves[id] && nodes[id].kind != Node::Store && !own.fusedInto)
-          spilled[part.wave].push_back(id);
+        if (escapes[id] && nodes[id].kind != Node::Store && !own.fusedInto)
+          spilled[step.depth].push_back(id);
       for (unsigned operand : own.operands)
-        if (unsigned &reader = lastReader[flow.parts[operand].wave]; !links[operand].fusedInto)
-          reader = std::max(reader, part.wave);
+        if (unsigned &reader = lastReader[flow.steps[operand].depth]; !links[operand].fusedInto)
+          reader = std::max(reader, step.depth);
     }
     llvm::DenseMap<NodeId, Access> slots;
     std::map<unsigned, unsigned> busyUntil;
-    for (auto &[wave, values] : spilled) {
-      auto idle = llvm::find_if(busyUntil, [now = wave](auto entry) { return entry.second < now; });
+    for (auto &[depth, values] : spilled) {
+      auto idle =
+          llvm::find_if(busyUntil, [now = depth](auto entry) { return entry.second < now; });
       const unsigned buffer = idle == busyUntil.end() ? flow.addTemporary(0) : idle->first;
-      const bool isShared = wave < firstRepeated && lastReader[wave] >= firstRepeated;
-      busyUntil[buffer] = isShared ? UINT_MAX : lastReader[wave];
+      const bool isShared = depth < firstRepeated && lastReader[depth] >= firstRepeated;
+      busyUntil[buffer] = isShared ? UINT_MAX : lastReader[depth];
       llvm::sort(values, [&](NodeId a, NodeId b) {
-        return std::tie(nodes[a].pass, nodes[a].indices[0], a) <
-               std::tie(nodes[b].pass, nodes[b].indices[0], b);
+        return std::tie(nodes[a].step, nodes[a].indices[0], a) <
+               std::tie(nodes[b].step, nodes[b].indices[0], b);
       });
       unsigned words = 0;
       for (NodeId id : values)
@@ -166,13 +171,14 @@ private:
   }
 
   void spill(const llvm::DenseMap<NodeId, Access> &slots) {
-    auto access = [&](Node::Kind kind, NodeId value, unsigned part, Access slot) {
+    auto access = [&](Node::Kind kind, NodeId value, unsigned step, Access slot) {
       Node node;
       node.kind = kind;
+      node.word = nodes[value].word;
       if (kind == Node::Store)
         node.operands = {value};
       node.access = std::move(slot);
-      node.pass = part;
+      node.step = step;
       std::tie(node.stage, node.loc, node.indices) =
           std::tie(nodes[value].stage, nodes[value].loc, nodes[value].indices);
       return flow.append(std::move(node));
@@ -180,17 +186,17 @@ private:
     llvm::DenseMap<NodeId, Access> stored;
     llvm::DenseMap<std::pair<NodeId, unsigned>, NodeId> loaded;
     flow.rewrite([&](NodeId old, Node node) {
-      const unsigned part = node.pass;
+      const unsigned step = node.step;
       for (NodeId &operand : node.operands)
-        if (!isFused(operand, part)) {
-          auto [entry, isNew] = loaded.try_emplace({operand, part});
+        if (!isFused(operand, step)) {
+          auto [entry, isNew] = loaded.try_emplace({operand, step});
           if (isNew)
-            entry->second = access(Node::Load, operand, part, stored.at(operand));
+            entry->second = access(Node::Load, operand, step, stored.at(operand));
           operand = entry->second;
         }
       const NodeId id = flow.append(std::move(node));
       if (auto slot = slots.find(old); slot != slots.end())
-        access(Node::Store, id, part, stored[id] = slot->second);
+        access(Node::Store, id, step, stored[id] = slot->second);
       return id;
     });
   }
@@ -198,17 +204,17 @@ private:
   Dataflow &flow;
   const std::vector<Node> &nodes;
   unsigned widest;
-  /// The waves from this one on run in every round. They read what earlier waves left for them.
+  /// The steps from this depth on run in every round. They read what earlier ones left for them.
   unsigned firstRepeated = 0;
-  /// For each part.
+  /// For each step.
   std::vector<Links> links;
-  /// For each node, whether it is a store or a later part uses it.
-  std::vector<bool> leaves;
+  /// For each node, whether it is a store or a later step uses it.
+  std::vector<bool> escapes;
   llvm::IntEqClasses blocks;
 };
 
 } // namespace
 
-void cutIntoWaves(Dataflow &flow, unsigned widest) { WaveCutter(flow, widest).run(); }
+void cutIntoPasses(Dataflow &flow, unsigned widest) { PassCutter(flow, widest).run(); }
 
 } // namespace bfly

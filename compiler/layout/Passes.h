@@ -1,8 +1,8 @@
 // Cuts the dataflow into passes over memory.
 //
 // Steps are fused for as long as they fall into independent blocks of a few vectors. Where that
-// ends, or where a value has several users, it is stored and loaded again. What can run at the same
-// time forms one wave, so that the polynomials of an array can share its loops.
+// ends, or where a value has several users, it is stored and loaded again. Steps that could run at
+// the same time get the same depth, so that the polynomials of an array can share their loops.
 
 #pragma once
 
@@ -10,8 +10,8 @@
 
 namespace bfly {
 
-/// Sets the wave of each part. Only the last wave writes the output, so the output may be one of
+/// Sets the depth of each step. Only the deepest write the output, so the output may be one of
 /// the arguments. No block is made wider than `widest` vectors.
-void cutIntoWaves(Dataflow &flow, unsigned widest);
+void cutIntoPasses(Dataflow &flow, unsigned widest);
 
 } // namespace bfly

@@ -1,3 +1,5 @@
+// The schoolbook method and Karatsuba's, for leaves modulo x^d - c.
+
 #include "layout/Products.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -5,7 +7,7 @@
 namespace bfly {
 namespace {
 
-using Factors = std::pair<Leaf, Leaf>;
+using LeafPair = std::pair<Leaf, Leaf>;
 
 class LeafMultiplier {
 public:
@@ -13,17 +15,17 @@ public:
       : builder(builder), base(base), degree(builder.step.degree), karatsubaFrom(karatsubaFrom) {}
 
   void run(llvm::ArrayRef<const Vectors *> operands, Vectors &result) {
-    std::vector<Factors> plain;
+    std::vector<LeafPair> plain;
     std::vector<Leaf> terms(degree);
-    for (const Step::Term &term : builder.step.terms) {
-      Leaf a = leafAt(*operands[term.left], base, degree),
-           b = leafAt(*operands[term.right], base, degree);
-      if (!term.cache) {
+    for (const Step::Factors &product : builder.step.products) {
+      Leaf a = leafAt(*operands[product.left], base, degree),
+           b = leafAt(*operands[product.right], base, degree);
+      if (!product.cache) {
         plain.emplace_back(std::move(a), std::move(b));
         continue;
       }
       // The cache has the coefficients that wrap around, already times the leaf's constant.
-      const Leaf cache = leafAt(*operands[*term.cache], base, degree);
+      const Leaf cache = leafAt(*operands[*product.cache], base, degree);
       for (unsigned k = 0; k < degree; ++k)
         for (unsigned i = 0; i < degree; ++i)
           terms[k].push_back(builder.times(a[i], i <= k ? b[k - i] : cache[degree + k - i], at(k)));
@@ -40,13 +42,13 @@ private:
   unsigned at(size_t coefficient) const { return base + coefficient % degree; }
 
   /// The sum of the products, before any term wraps around.
-  Leaf multiply(llvm::ArrayRef<Factors> products) {
+  Leaf multiply(llvm::ArrayRef<LeafPair> products) {
     const size_t size = products[0].first.size();
     return size % 2 == 0 && size >= karatsubaFrom ? karatsuba(products, size / 2)
                                                   : schoolbook(products, size);
   }
 
-  Leaf schoolbook(llvm::ArrayRef<Factors> products, size_t size) {
+  Leaf schoolbook(llvm::ArrayRef<LeafPair> products, size_t size) {
     Leaf whole;
     for (size_t k = 0; k < 2 * size - 1; ++k) {
       Leaf terms;
@@ -59,7 +61,7 @@ private:
   }
 
   /// The subtractions are made once for the whole sum.
-  Leaf karatsuba(llvm::ArrayRef<Factors> products, size_t half) {
+  Leaf karatsuba(llvm::ArrayRef<LeafPair> products, size_t half) {
     auto lowOf = [&](const Leaf &x) { return Leaf(x.begin(), x.begin() + half); };
     auto highOf = [&](const Leaf &x) { return Leaf(x.begin() + half, x.end()); };
     auto sumOf = [&](const Leaf &x) {
@@ -69,9 +71,9 @@ private:
       return sum;
     };
     auto part = [&](auto of) {
-      std::vector<Factors> halves;
+      std::vector<LeafPair> halves;
       for (const auto &[a, b] : products)
-        halves.push_back(Factors{of(a), of(b)});
+        halves.push_back(LeafPair{of(a), of(b)});
       return multiply(halves);
     };
     const Leaf low = part(lowOf), high = part(highOf), both = part(sumOf);

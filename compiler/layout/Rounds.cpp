@@ -1,4 +1,9 @@
+// Looks for the shortest period after which the results repeat, and checks that it is safe in
+// place.
+
 #include "layout/Rounds.h"
+
+#include "ir/Caches.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,20 +15,21 @@ namespace {
 /// Up to a page of results, working on all of them together costs little stack, and is faster.
 constexpr unsigned maxBytesInOneRound = 4096;
 
-/// Tests whether the results repeat after every `group` polynomials.
-class Pattern {
+/// Tests whether the results repeat after every `period` polynomials.
+class Repetition {
 public:
-  Pattern(const Kernel &kernel, const Ring &ring, unsigned group)
-      : kernel(kernel), ring(ring), group(group), count(kernel.body.size() / group),
+  Repetition(const Kernel &kernel, const Ring &ring, unsigned period)
+      : kernel(kernel), ring(ring), period(period), count(kernel.body.size() / period),
         steps(kernel.arguments.size()), read(kernel.arguments.size()) {}
 
   std::optional<Rounds> find() {
-    for (size_t index = group; index < kernel.body.size(); ++index)
-      if (!matches(kernel.body[index % group], kernel.body[index], index / group))
+    for (size_t index = period; index < kernel.body.size(); ++index)
+      if (!matches(kernel.body[index % period], kernel.body[index], index / period))
         return std::nullopt;
-    Rounds rounds{count, {int64_t{group} * kernel.result.wordsPerPolynomial(ring)}};
+    // A cache is read wherever the argument that it is the cache of is.
+    Rounds rounds{count, {int64_t{period} * kernel.result.wordsPerPolynomial(ring)}};
     for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-      rounds.strides.push_back(steps[sourceOf(index)].value_or(0) *
+      rounds.strides.push_back(steps[sourceOf(kernel, index)].value_or(0) *
                                argument.type.wordsPerPolynomial(ring));
     if (isSafeInPlace(rounds, false))
       return rounds;
@@ -35,22 +41,17 @@ public:
   }
 
 private:
-  /// A cache is read wherever the argument that it is the cache of is.
-  size_t sourceOf(size_t index) const {
-    const Type &type = kernel.arguments[index].type;
-    return type.form == Type::Cache ? type.cacheOf : index;
-  }
-
   /// Whether `later` is `first` with each argument moved on by its step in each of some rounds.
   bool matches(const RingExpr &first, const RingExpr &later, int64_t round) {
-    if (first.kind != later.kind || first.value != later.value ||
+    if (first.kind != later.kind || first.argument != later.argument ||
+        first.reducer != later.reducer || first.factor != later.factor ||
         first.transform != later.transform || first.basis != later.basis)
       return false;
     if (first.kind == RingExpr::Argument) {
       const int64_t moved = int64_t{later.element} - first.element;
-      std::optional<int64_t> &step = steps[first.value];
+      std::optional<int64_t> &step = steps[first.argument];
       step = step.value_or(moved / round);
-      read[first.value].insert(first.element);
+      read[first.argument].insert(first.element);
       return moved >= 0 && moved == *step * round;
     }
     return llvm::all_of(llvm::zip(first.operands, later.operands), [&](auto pair) {
@@ -65,7 +66,7 @@ private:
     for (auto [index, argument] : llvm::enumerate(kernel.arguments)) {
       const int64_t stride = rounds.strides[index + 1];
       const int64_t words = argument.type.wordsPerPolynomial(ring);
-      for (const unsigned element : read[sourceOf(index)])
+      for (const unsigned element : read[sourceOf(kernel, index)])
         for (int64_t round = 0; round < count && stride != 0; ++round) {
           const bool isOrdered = round == 0 || stride == written;
           const int64_t begin = round * stride + element * words;
@@ -80,7 +81,7 @@ private:
 
   const Kernel &kernel;
   const Ring &ring;
-  unsigned group;
+  unsigned period;
   unsigned count;
   /// For each argument: how many polynomials it moves on in a round, and those of the first round.
   std::vector<std::optional<int64_t>> steps;
@@ -92,9 +93,9 @@ private:
 Rounds findRounds(const Kernel &kernel, const Program &program) {
   const unsigned results = kernel.body.size();
   if (kernel.result.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound)
-    for (unsigned group = 1; group < results; ++group)
-      if (results % group == 0)
-        if (std::optional<Rounds> rounds = Pattern(kernel, program.ring, group).find())
+    for (unsigned period = 1; period < results; ++period)
+      if (results % period == 0)
+        if (std::optional<Rounds> rounds = Repetition(kernel, program.ring, period).find())
           return std::move(*rounds);
   return {1, std::vector<int64_t>(kernel.arguments.size() + 1)};
 }

@@ -1,3 +1,6 @@
+// Finds the classes of values that sums tie together, picks a scale for each, and adjusts the
+// constants.
+
 #include "layout/Scales.h"
 
 #include "ir/Modular.h"
@@ -29,25 +32,32 @@ private:
   llvm::DenseMap<uint32_t, uint32_t> inverses;
 };
 
+/// An operand's class changes its scale for the sake of its products only if that saves this many
+/// times the multiplies that it costs. The other operands of their sums will have to follow it.
+constexpr float wideMargin = 4;
+
 /// A scale that is `ratio` times that of a class.
 struct Tie {
-  unsigned group = 0;
+  unsigned scaleClass = 0;
   uint32_t ratio = 1;
 };
 
-/// What one class of values knows. Only the root of a tree of classes is read.
-struct Group {
+/// Values whose scales are tied together by sums. Classes that are joined form a tree, of which
+/// only the root is read.
+struct ScaleClass {
   Tie parent;
   /// 0 until it is chosen.
   uint32_t scale = 0;
-  /// The scale that most of its loads and stores have, and how many do.
+  /// Each load and store votes for the scale in which it would need no multiply. These are the
+  /// winner, and its number of votes.
   uint32_t favourite = 0;
   unsigned votes = 0;
   /// How many products take one of its values, and how many are among its values.
   unsigned uses = 0;
   unsigned products = 0;
-  /// Its products' share of the votes of their classes.
-  float influence = 0;
+  /// The votes that its products could satisfy. If 3 products are summed into a class with 6 votes,
+  /// each of them counts 2 for the classes of its operands.
+  float votesDownstream = 0;
   /// The first element of a Scale node that is in it.
   size_t source = SIZE_MAX;
 };
@@ -73,7 +83,7 @@ public:
 private:
   template <typename Visit> void forEachElement(Visit visit) {
     for (auto [id, node] : llvm::enumerate(nodes))
-      for (unsigned lane = 0; lane < lanes && !flow.parts[node.pass].loop; ++lane)
+      for (unsigned lane = 0; lane < lanes && !flow.steps[node.step].loop; ++lane)
         visit(node, id * lanes + lane);
   }
 
@@ -82,16 +92,16 @@ private:
   }
 
   Tie rooted(Tie tie) {
-    const Tie parent = groups[tie.group].parent;
-    if (parent.group == tie.group)
+    const Tie parent = classes[tie.scaleClass].parent;
+    if (parent.scaleClass == tie.scaleClass)
       return tie;
-    const Tie root = groups[tie.group].parent = rooted(parent);
-    return {root.group, units.times(tie.ratio, root.ratio)};
+    const Tie root = classes[tie.scaleClass].parent = rooted(parent);
+    return {root.scaleClass, units.times(tie.ratio, root.ratio)};
   }
 
-  Tie newGroup() {
-    const Tie tie{static_cast<unsigned>(groups.size()), 1};
-    groups.push_back({tie});
+  Tie newClass() {
+    const Tie tie{static_cast<unsigned>(classes.size()), 1};
+    classes.push_back({tie});
     return tie;
   }
 
@@ -99,7 +109,7 @@ private:
     if (node.role == Node::Twiddle)
       return ties[operandOf(node, 0, element)];
     if (node.kind == Node::Load || node.kind == Node::Scale || node.kind == Node::Mul)
-      return newGroup();
+      return newClass();
     if (node.kind == Node::Shuffle) {
       const unsigned picked = node.mask[element % lanes];
       return ties[operandOf(node, picked / lanes, picked)];
@@ -111,14 +121,14 @@ private:
       tie.ratio = units.over(tie.ratio, node.factors[element % lanes]);
     // Terms that are tied already, and differently, are left for a multiply to balance.
     if (node.operands.size() == 2)
-      if (const Tie other = rooted(ties[operandOf(node, 1, element)]); other.group != tie.group)
-        groups[other.group].parent = {tie.group, units.over(tie.ratio, other.ratio)};
+      if (const Tie other = rooted(ties[operandOf(node, 1, element)]);
+          other.scaleClass != tie.scaleClass)
+        classes[other.scaleClass].parent = {tie.scaleClass, units.over(tie.ratio, other.ratio)};
     return tie;
   }
 
   bool isAnchored(const Node &node) const {
-    return (node.kind == Node::Load || node.kind == Node::Store) &&
-           !flow.network.buffers[node.access.buffer].testedForZero;
+    return (node.kind == Node::Load || node.kind == Node::Store) && flow.scales[node.access.buffer];
   }
 
   /// A tie goes to the scale that got there first, which is the same in every lane.
@@ -126,63 +136,65 @@ private:
     llvm::DenseMap<std::pair<unsigned, uint32_t>, unsigned> tally;
     forEachElement([&](const Node &node, size_t element) {
       const Tie tie = ties[element] = rooted(ties[element]);
-      Group &group = groups[tie.group];
+      ScaleClass &own = classes[tie.scaleClass];
       if (isAnchored(node)) {
-        const uint32_t scale = units.over(flow.scales[node.access.buffer], tie.ratio);
-        if (unsigned votes = ++tally[{tie.group, scale}]; votes > group.votes)
-          std::tie(group.favourite, group.votes) = std::pair(scale, votes);
+        const uint32_t scale = units.over(*flow.scales[node.access.buffer], tie.ratio);
+        if (unsigned votes = ++tally[{tie.scaleClass, scale}]; votes > own.votes)
+          std::tie(own.favourite, own.votes) = std::pair(scale, votes);
       } else if (node.kind == Node::Scale && node.role != Node::Twiddle) {
-        group.source = std::min(group.source, element);
+        own.source = std::min(own.source, element);
       } else if (node.kind == Node::Mul) {
-        ++group.products;
+        ++own.products;
       }
     });
     forEachElement([&](const Node &node, size_t element) {
-      const Group &result = groups[ties[element].group];
+      const ScaleClass &result = classes[ties[element].scaleClass];
       for (unsigned k = 0; k < 2 && node.kind == Node::Mul; ++k) {
-        Group &operand = groups[ties[operandOf(node, k, element)].group];
+        ScaleClass &operand = classes[ties[operandOf(node, k, element)].scaleClass];
         ++operand.uses;
-        operand.influence += static_cast<float>(result.votes) / static_cast<float>(result.products);
+        operand.votesDownstream +=
+            static_cast<float>(result.votes) / static_cast<float>(result.products);
       }
     });
   }
 
   void choose(size_t element, uint32_t scale) {
-    groups[ties[element].group].scale = units.over(scale, ties[element].ratio);
+    classes[ties[element].scaleClass].scale = units.over(scale, ties[element].ratio);
   }
 
   /// A class that nothing holds takes the scale that makes the first multiply into it a copy.
   uint32_t scaleOf(size_t element) {
-    Group &group = groups[ties[element].group];
-    if (group.scale == 0) {
-      group.scale = group.votes > 0 ? group.favourite : 1;
-      if (group.votes == 0 && group.source != SIZE_MAX) {
-        const Node &node = nodes[group.source / lanes];
-        if (int64_t factor = node.factors[group.source % lanes];
+    ScaleClass &own = classes[ties[element].scaleClass];
+    if (own.scale == 0) {
+      own.scale = own.votes > 0 ? own.favourite : 1;
+      if (own.votes == 0 && own.source != SIZE_MAX) {
+        const Node &node = nodes[own.source / lanes];
+        if (int64_t factor = node.factors[own.source % lanes];
             std::gcd(factor, program.ring.q) == 1)
-          choose(group.source, units.over(scaleOf(operandOf(node, 0, group.source)), factor));
+          choose(own.source, units.over(scaleOf(operandOf(node, 0, own.source)), factor));
       }
     }
-    return units.times(ties[element].ratio, group.scale);
+    return units.times(ties[element].ratio, own.scale);
   }
 
-  /// An operand whose products lie in many classes moves only for a wide margin, since the other
-  /// operands of their sums will have to follow it.
-  static bool isCheaperToMove(const Group &operand, const Group &result) {
+  /// Whether a product's factor is cancelled with fewer multiplies on an operand than on its
+  /// result.
+  static bool isCheaperToMove(const ScaleClass &operand, const ScaleClass &result) {
     if (result.scale != 0)
       return operand.votes < operand.uses;
     return operand.votes < std::min(operand.uses, result.votes) ||
-           (result.votes > 0 && static_cast<float>(4 * operand.votes) < operand.influence);
+           (result.votes > 0 &&
+            wideMargin * static_cast<float>(operand.votes) < operand.votesDownstream);
   }
 
   /// Lets an operand give way to the product's class, where that takes fewer multiplies.
   void chooseAround(const Node &product, size_t element) {
     const size_t operands[] = {operandOf(product, 0, element), operandOf(product, 1, element)};
-    const Group &result = groups[ties[element].group];
+    const ScaleClass &result = classes[ties[element].scaleClass];
     for (unsigned k : {1, 0}) {
-      const Group &group = groups[ties[operands[k]].group];
-      if (group.scale != 0 || !isCheaperToMove(group, result) || &group == &result ||
-          &group == &groups[ties[operands[1 - k]].group])
+      const ScaleClass &own = classes[ties[operands[k]].scaleClass];
+      if (own.scale != 0 || !isCheaperToMove(own, result) || &own == &result ||
+          &own == &classes[ties[operands[1 - k]].scaleClass])
         continue;
       const uint32_t other = units.times(scaleOf(operands[1 - k]), productFactor);
       return choose(operands[k], units.over(scaleOf(element), other));
@@ -201,9 +213,10 @@ private:
       return value;
     Node node;
     node.kind = Node::Scale;
+    node.word = beside.word;
     node.operands = {value};
-    std::tie(node.pass, node.stage, node.loc, node.indices) =
-        std::tie(beside.pass, beside.stage, beside.loc, beside.indices);
+    std::tie(node.step, node.stage, node.loc, node.indices) =
+        std::tie(beside.step, beside.stage, beside.loc, beside.indices);
     for (auto [from, to] : llvm::zip(actual, wanted))
       node.factors.push_back(units.over(to, from));
     return flow.append(std::move(node));
@@ -219,7 +232,7 @@ private:
                              : std::array{node.operands.front(), node.operands.back()});
 
     flow.rewrite([&](NodeId id, Node node) {
-      if (flow.parts[node.pass].loop)
+      if (flow.steps[node.step].loop)
         return flow.append(std::move(node));
       const auto own = scalesOf(id), a = scalesOf(operands[id][0]), b = scalesOf(operands[id][1]);
       if (node.indices[0] == 0)
@@ -227,7 +240,7 @@ private:
       // What the word has, or for a store, what it must have.
       llvm::SmallVector<uint32_t, 32> word(own);
       if (isAnchored(node))
-        word.assign(lanes, flow.scales[node.access.buffer]);
+        word.assign(lanes, *flow.scales[node.access.buffer]);
       for (unsigned lane = 0; lane < lanes; ++lane)
         if (node.kind == Node::Mul)
           word[lane] = units.times(units.times(a[lane], b[lane]), productFactor);
@@ -253,7 +266,7 @@ private:
   int64_t productFactor;
   /// For each lane of each node.
   std::vector<Tie> ties;
-  std::vector<Group> groups;
+  std::vector<ScaleClass> classes;
 };
 
 } // namespace

@@ -1,3 +1,5 @@
+// Picks the strides that a kernel may need, and finds the cheapest path through their states.
+
 #include "layout/Shuffles.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,7 +31,7 @@ std::vector<unsigned> stridesFor(const Steps &steps, unsigned laneBits, unsigned
   std::set<unsigned> strides;
   addStrides(strides, 1, laneBits, length);
   for (const Step &step : steps) {
-    const unsigned degree = step.kind == Step::Level ? step.part->distance : step.degree;
+    const unsigned degree = step.kind == Step::Level ? step.inTransform->distance : step.degree;
     if (degree % (1U << laneBits) != 0 && !step.isConvolution())
       addStrides(strides, degree, laneBits, length);
   }
@@ -53,13 +55,13 @@ std::vector<unsigned> stridesFor(const Steps &steps, unsigned laneBits, unsigned
 class PathFinder {
 public:
   PathFinder(const Steps &steps, const Program &program, const LaneGraph &graph, unsigned length)
-      : steps(steps), program(program), graph(graph), length(length), plans(steps.size()) {}
+      : steps(steps), program(program), graph(graph), length(length), reaches(steps.size()) {}
 
   std::optional<Steps> run() {
     for (StepId id = 0; id < steps.size(); ++id) {
-      plan(steps[id], plans[id]);
+      plan(steps[id], reaches[id]);
       if (steps[id].kind == Step::Write &&
-          plans[id].costs[stateOf(steps[id])] == LaneGraph::impossible)
+          reaches[id].costs[stateOf(steps[id])] == LaneGraph::impossible)
         return std::nullopt;
     }
     for (StepId id = 0; id < steps.size(); ++id)
@@ -69,14 +71,15 @@ public:
   }
 
 private:
-  struct Plan {
+  /// What it takes to have the result of one step in each state.
+  struct Reach {
     Costs costs;
     /// Empty if no shuffle follows the step.
     LaneGraph::Arrivals via;
     /// Whether the costs allow for every shuffle, after this step or before it.
     bool closed = false;
-    /// Whether the last level or product had to mind the lanes.
-    bool low = false;
+    /// Whether the last level or product had to mind the lanes, so that a shuffle may follow it.
+    bool amongShuffles = false;
   };
 
   unsigned lanes() const { return 1U << graph.laneBits; }
@@ -92,8 +95,8 @@ private:
   /// Rules out the states that a step cannot work in. Returns whether it minds at all.
   bool constrain(const Step &step, Costs &costs) const {
     if (step.kind == Step::Level)
-      return graph.keepApart(costs, step.part->distance,
-                             program.butterflies[step.part->butterfly].radix());
+      return graph.keepApart(costs, step.inTransform->distance,
+                             program.butterflies[step.inTransform->butterfly].radix());
     if (step.isConvolution() || isFixed(step) || step.kind == Step::Pad)
       std::fill(costs.begin() + 1, costs.end(), LaneGraph::impossible);
     if (step.isConvolution() || step.kind == Step::Pad) {
@@ -105,50 +108,50 @@ private:
            graph.keepApart(costs, 1, step.degree);
   }
 
-  void close(const Step &step, Plan &plan, bool late) const {
+  void close(const Step &step, Reach &reach, bool late) const {
     if (!isFixed(step))
-      plan.via = graph.spread(plan.costs, late);
-    plan.closed = true;
+      reach.via = graph.spread(reach.costs, late);
+    reach.closed = true;
   }
 
   /// Shuffles come as late as they can, which spreads them between the levels and keeps sums and
   /// products in separate vectors for longer. But none comes among the levels that do not need it,
   /// where it would enlarge their block.
-  void plan(const Step &step, Plan &plan) {
-    plan.costs =
+  void plan(const Step &step, Reach &reach) {
+    reach.costs =
         step.kind == Step::Read ? graph.startingAt(stateOf(step)) : Costs(graph.states.size());
-    const bool minds = constrain(step, plan.costs);
+    const bool minds = constrain(step, reach.costs);
     const bool joins = step.operands.size() > 1;
-    if (step.kind == Step::Level && !step.forward && step.part->twists.empty())
-      graph.discourageMixing(plan.costs, step.part->distance);
+    if (step.kind == Step::Level && !step.forward && step.inTransform->twists.empty())
+      graph.discourageMixing(reach.costs, step.inTransform->distance);
     for (StepId id : step.operands) {
-      Plan &operand = plans[id];
+      Reach &operand = reaches[id];
       if (!operand.closed &&
           (minds || joins || step.kind == Step::Write || step.kind == Step::Fold))
         close(steps[id], operand, false);
-      for (auto [total, cost] : llvm::zip(plan.costs, operand.costs))
+      for (auto [total, cost] : llvm::zip(reach.costs, operand.costs))
         total = std::min(total + cost, LaneGraph::impossible);
-      plan.closed = operand.closed && step.kind != Step::Pad;
-      plan.low = operand.low;
+      reach.closed = operand.closed && step.kind != Step::Pad;
+      reach.amongShuffles = operand.amongShuffles;
     }
     if (step.kind == Step::Level || step.kind == Step::Product || step.kind == Step::Inverse)
-      plan.low = minds || step.kind != Step::Level;
-    if ((plan.low || joins) && step.kind != Step::Write)
-      close(step, plan, plan.low);
+      reach.amongShuffles = minds || step.kind != Step::Level;
+    if ((reach.amongShuffles || joins) && step.kind != Step::Write)
+      close(step, reach, reach.amongShuffles);
   }
 
   StepId follow(StepId id, State state) {
     if (auto found = followed.find({id, state}); found != followed.end())
       return found->second;
     Step step;
-    if (const LaneGraph::Move *move = plans[id].via.empty() ? nullptr : plans[id].via[state]) {
+    if (const LaneGraph::Move *move = reaches[id].via.empty() ? nullptr : reaches[id].via[state]) {
       step.kind = Step::Shuffle;
       step.operands = {follow(id, move->from)};
       step.stage = steps[id].stage;
       step.loc = steps[id].loc;
       step.length = steps[id].length;
       step.shuffle = &graph.shuffles[move->shuffle];
-      step.value = move->stride;
+      step.entering = move->stride;
     } else {
       step = steps[id];
       for (StepId &operand : step.operands)
@@ -166,7 +169,7 @@ private:
   const Program &program;
   const LaneGraph &graph;
   unsigned length;
-  std::vector<Plan> plans;
+  std::vector<Reach> reaches;
   std::map<std::pair<StepId, State>, StepId> followed;
   Steps result;
 };
@@ -184,7 +187,7 @@ const LaneGraph &ShufflePlanner::graph(unsigned laneBits, const std::vector<unsi
     return found->second;
   std::vector<BitShuffle> shuffles;
   if (laneBits > 0)
-    for (const BitShuffle &shuffle : target->shuffles(laneBits, program.word))
+    for (const BitShuffle &shuffle : target->bitShuffles(laneBits, program.word))
       shuffles.push_back(inverted ? shuffle.inverse() : shuffle);
   return graphs.try_emplace({laneBits, strides, inverted}, laneBits, strides, std::move(shuffles))
       .first->second;

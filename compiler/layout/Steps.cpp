@@ -1,4 +1,8 @@
+// Walks a kernel's expression, and makes a step of each operation and of each level of a transform.
+
 #include "layout/Steps.h"
+
+#include "ir/Caches.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -35,7 +39,7 @@ private:
   StepId build(const RingExpr &expr) {
     switch (expr.kind) {
     case RingExpr::Argument:
-      return read(expr.value, expr);
+      return read(expr.argument, expr);
     case RingExpr::Apply:
       return transform(*expr.transform, build(expr.operands[0]));
     case RingExpr::Mul:
@@ -55,15 +59,17 @@ private:
     }
     Step step =
         after(build(expr.operands[0]), expr.kind == RingExpr::Times ? Step::Times : Step::Reduce);
-    step.value = expr.value;
+    step.factor = expr.factor;
+    step.reducer = expr.reducer;
     step.loc = expr.loc;
     return add(std::move(step));
   }
 
   StepId add(Step step) {
-    auto [entry, isNew] = known.try_emplace({step.kind, step.operands, step.part, step.value,
-                                             step.buffer, step.offset, step.length, step.constants},
-                                            steps.size());
+    auto [entry, isNew] =
+        known.try_emplace({step.kind, step.operands, step.inTransform, step.factor, step.reducer,
+                           step.buffer, step.offset, step.length, step.constants},
+                          steps.size());
     if (isNew)
       steps.push_back(std::move(step));
     return entry->second;
@@ -126,18 +132,19 @@ private:
 
   StepId transform(const Transform &transform, StepId value) {
     value = resize(value, Step::Pad, transform.ring.n);
-    for (const TransformStep &part : transform.steps) {
-      Step step = after(value, part.kind == TransformStep::Level    ? Step::Level
-                               : part.kind == TransformStep::Reduce ? Step::Reduce
-                                                                    : Step::Rescale);
+    for (const TransformStep &inTransform : transform.steps) {
+      Step step = after(value, inTransform.kind == TransformStep::Level    ? Step::Level
+                               : inTransform.kind == TransformStep::Reduce ? Step::Reduce
+                                                                           : Step::Rescale);
       // A twist is no instruction, and has to be folded into some multiply.
-      step.keepsTwiddles = transform.rescales() && part.twists.empty();
-      step.part = &part;
+      step.keepsTwiddles = transform.rescales() && inTransform.twists.empty();
+      step.inTransform = &inTransform;
       step.forward = transform.forward;
-      step.value = part.reducer;
-      step.loc = part.loc;
+      step.reducer = inTransform.reducer;
+      step.loc = inTransform.loc;
       if (step.kind == Step::Level)
-        step = staged(std::move(step), {Stage::Level, part.level, transform.name}, part.loc);
+        step = staged(std::move(step), {Stage::Level, inTransform.level, transform.name},
+                      inTransform.loc);
       value = add(std::move(step));
     }
     return transform.forward ? value : resize(value, Step::Fold, program.ring.n);
@@ -167,16 +174,12 @@ private:
   }
 
   std::optional<unsigned> cacheOf(const RingExpr &expr) const {
-    for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-      if (expr.kind == RingExpr::Argument && argument.type.form == Type::Cache &&
-          argument.type.cacheOf == expr.value)
-        return index;
-    return std::nullopt;
+    return expr.kind == RingExpr::Argument ? findCache(kernel, expr.argument) : std::nullopt;
   }
 
   bool isPrepared(const RingExpr &expr) const {
     return cacheOf(expr) || (expr.kind == RingExpr::Argument &&
-                             kernel.arguments[expr.value].type.form == Type::WithCompanions);
+                             kernel.arguments[expr.argument].type.form == Type::WithCompanions);
   }
 
   /// What is precomputed goes on the right, where a product routine looks for it.
@@ -192,10 +195,10 @@ private:
     for (const RingExpr *expr : products) {
       const bool swapped = isPrepared(expr->operands[0]) && !isPrepared(expr->operands[1]);
       const RingExpr &right = expr->operands[!swapped];
-      Step::Term term{operand(build(expr->operands[swapped])), operand(build(right)), {}};
+      Step::Factors term{operand(build(expr->operands[swapped])), operand(build(right)), {}};
       if (std::optional<unsigned> cache = cacheOf(right))
         term.cache = operand(read(*cache, right));
-      step.terms.push_back(term);
+      step.products.push_back(term);
     }
     return add(staged(onLeaves(std::move(step), first.basis),
                       {Stage::Product, first.basis.levels, ""}, first.loc));
@@ -207,7 +210,7 @@ private:
   std::vector<Stage> &stages;
   Steps steps;
   std::map<std::tuple<Step::Kind, llvm::SmallVector<StepId, 2>, const TransformStep *, int64_t,
-                      unsigned, unsigned, unsigned, std::vector<int64_t>>,
+                      RoutineId, unsigned, unsigned, unsigned, std::vector<int64_t>>,
            StepId>
       known;
   std::map<std::tuple<Stage::Kind, unsigned, std::string, std::vector<unsigned>>, unsigned>

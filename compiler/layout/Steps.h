@@ -33,8 +33,8 @@ struct Step {
     Shuffle,
     Write,
   };
-  /// Positions among a product's operands.
-  struct Term {
+  /// One product in a sum of them. These are positions among the step's operands.
+  struct Factors {
     unsigned left;
     unsigned right;
     std::optional<unsigned> cache;
@@ -57,17 +57,21 @@ struct Step {
   const Order *words = nullptr;
 
   /// For a step of a transform.
-  const TransformStep *part = nullptr;
+  const TransformStep *inTransform = nullptr;
   bool forward = true;
   bool keepsTwiddles = false;
-  /// The factor, the reducer, or the stride that a shuffle takes into the lanes.
-  int64_t value = 0;
+  /// For Times.
+  int64_t factor = 0;
+  /// For Reduce.
+  RoutineId reducer = 0;
+  /// For Shuffle: which one, and if it takes two vectors, the stride that enters the lanes.
   const BitShuffle *shuffle = nullptr;
+  unsigned entering = 0;
 
   /// For a step on leaves: their degree, and the c in the modulus x^degree - c of each.
   unsigned degree = 1;
   std::vector<int64_t> constants;
-  std::vector<Term> terms;
+  std::vector<Factors> products;
 
   /// Small leaves are multiplied one to a lane, in straight-line code. Larger ones would need
   /// too much code, and are multiplied by a loop with neighbouring coefficients in the lanes.

@@ -1,3 +1,4 @@
-bfly_add_library(plan
-  SOURCES Lifting.cpp Moduli.cpp Planner.cpp Primes.cpp Products.cpp Routes.cpp Tactics.cpp
-  USES emit excess front layout)
+# The search over whole kernels. It runs layout, placement and a quick schedule on each candidate,
+# and keeps the best.
+
+bfly_add_library(plan USES front layout excess/place codegen)

@@ -1,3 +1,5 @@
+// Bounds each product over the integers, and builds the phases that find its digits.
+
 #include "plan/Lifting.h"
 
 #include "ir/Modular.h"
@@ -12,18 +14,14 @@
 namespace bfly {
 namespace {
 
-/// In vector operations for each vector: a pass that only reduces, and one level of a transform.
-constexpr double passCost = 6;
-constexpr double levelCost = 4;
-
 /// In the expressions here, an argument is a buffer of the route.
 class Lifter {
 public:
   /// If `centres`, a factor whose range is wider than it need be is centred first. If `batches`,
-  /// the factors that have to be computed share legs and buffers.
-  Lifter(const Kernel &kernel, Moduli &moduli, unsigned lanes, llvm::ArrayRef<int64_t> primes,
+  /// the factors that have to be computed share phases and buffers.
+  Lifter(const Kernel &kernel, Moduli &moduli, const Rates &rates, llvm::ArrayRef<int64_t> primes,
          bool centres, bool batches)
-      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes), primes(primes),
+      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), rates(rates), primes(primes),
         centres(centres), batches(batches), centred{-(ring.q / 2), (ring.q - 1) / 2} {
     route.buffers = buffersOf(kernel, ring);
     types.push_back(kernel.result);
@@ -47,16 +45,17 @@ public:
 
 private:
   static RingExpr element(unsigned buffer, unsigned index, llvm::SMLoc loc) {
-    return {RingExpr::Argument, loc, {}, buffer, {}, index};
+    return {RingExpr::Argument, loc, {}, {}, buffer, index};
   }
 
   unsigned addBuffer(const std::string &name, Interval range, size_t polynomials) {
     Type type{{}, range};
+    type.word = moduli.program.word;
     if (polynomials > 1)
       type.shape = {static_cast<unsigned>(polynomials)};
     // The name of a phase's argument must differ from any that the program can write.
-    route.buffers.push_back(
-        {Buffer::Temporary, name + "." + std::to_string(types.size()), type.words(ring)});
+    route.buffers.push_back({Buffer::Temporary, name + "." + std::to_string(types.size()),
+                             type.words(ring), type.word});
     types.push_back(std::move(type));
     return types.size() - 1;
   }
@@ -64,7 +63,7 @@ private:
   RingExpr changeBasis(RingExpr expr, Basis basis, bool forward) {
     if (basis.levels == 0)
       return expr;
-    route.guess += levelCost * basis.levels * ring.n / lanes;
+    route.guess += (rates.level(2) + rates.shuffle) * basis.levels * ring.n / rates.lanes;
     expr.basis = forward ? Basis{} : basis;
     return applying(moduli.own().transform(ring, basis, forward, false,
                                            forward ? "forward" : "backward", kernel.loc),
@@ -76,9 +75,9 @@ private:
     for (RingExpr &operand : expr.operands)
       operand = withBuffers(std::move(operand));
     if (expr.kind == RingExpr::Argument) {
-      const Type &type = types[++expr.value];
+      const Type &type = types[++expr.argument];
       if (type.basis.levels > 0 || type.scale != 1)
-        expr.value = centredCopy(expr.value);
+        expr.argument = centredCopy(expr.argument);
     }
     return expr;
   }
@@ -92,7 +91,7 @@ private:
       body.reserve(type.polynomials());
       for (unsigned index = 0; index < type.polynomials(); ++index)
         body.push_back(changeBasis(element(buffer, index, kernel.loc), type.basis, false));
-      addLeg(ring.q, std::move(body), entry->second);
+      addPhase(ring.q, std::move(body), entry->second);
     }
     return entry->second;
   }
@@ -104,8 +103,8 @@ private:
       evaluate({factor}, buffer);
       return element(buffer, 0, factor.loc);
     }
-    if (centres && types[factor.value].range.magnitude() > centred.magnitude())
-      factor.value = centredCopy(factor.value);
+    if (centres && types[factor.argument].range.magnitude() > centred.magnitude())
+      factor.argument = centredCopy(factor.argument);
     return factor;
   }
 
@@ -143,7 +142,7 @@ private:
 
   Integer boundOf(const RingExpr &expr) const {
     if (expr.kind == RingExpr::Argument)
-      return types[expr.value].range.magnitude();
+      return types[expr.argument].range.magnitude();
     const Integer a = boundOf(expr.operands[0]), b = boundOf(expr.operands[1]);
     return expr.kind == RingExpr::Mul ? a * b * termsPerCoefficient(ring) : a + b;
   }
@@ -152,12 +151,12 @@ private:
                     unsigned &products) {
     products += expr.kind == RingExpr::Mul;
     if (expr.kind == RingExpr::Argument)
-      factors.emplace(expr.value, expr.element);
+      factors.emplace(expr.argument, expr.element);
     for (const RingExpr &operand : expr.operands)
       count(operand, factors, products);
   }
 
-  /// Adds the legs that write these polynomials to a buffer.
+  /// Adds the phases that write these polynomials to a buffer.
   void evaluate(std::vector<RingExpr> body, unsigned buffer) {
     if (batches)
       batchFactors(body);
@@ -178,14 +177,14 @@ private:
                              expr, [](RingExpr factor) { return factor; },
                              [&](const RingExpr &) { return integers[next++]; }),
                          types[buffer].basis, true);
-    addLeg(ring.q, std::move(body), buffer);
+    addPhase(ring.q, std::move(body), buffer);
   }
 
-  /// Adds a leg for each digit, and returns each sum of products as the sum of its digits.
+  /// Adds a phase for each digit, and returns each sum of products as the sum of its digits.
   std::vector<RingExpr> findIntegers(llvm::ArrayRef<RingExpr> sums) {
     Integer bound = 0;
     std::set<std::pair<int64_t, unsigned>> factors;
-    Workload workload{moduli.program.word, lanes, 0, 0};
+    Workload workload{rates};
     for (const RingExpr &sum : sums) {
       bound = std::max(bound, boundOf(sum));
       count(sum, factors, workload.products);
@@ -207,45 +206,45 @@ private:
         body.push_back(first ? residue : combine(RingExpr::Sub, residue, sofar));
         sofar = first ? added : combine(RingExpr::Add, sofar, times(digit.weight, added));
       }
-      addLeg(p, std::move(body), buffer, invMod(digit.weight, p));
+      addPhase(p, std::move(body), buffer, invMod(digit.weight, p));
       used.insert(p);
     }
     return known;
   }
 
-  /// Numbers the buffers that an expression reads as the leg's arguments.
-  void bind(RingExpr &expr, Route::Leg &leg) const {
+  /// Numbers the buffers that an expression reads as the phase's arguments.
+  void bind(RingExpr &expr, Route::Phase &phase) const {
     for (RingExpr &operand : expr.operands)
-      bind(operand, leg);
+      bind(operand, phase);
     if (expr.kind != RingExpr::Argument)
       return;
-    if (!llvm::is_contained(leg.buffers, expr.value)) {
-      leg.buffers.push_back(expr.value);
-      leg.kernel.arguments.push_back({route.buffers[expr.value].name, types[expr.value]});
+    if (!llvm::is_contained(phase.buffers, expr.argument)) {
+      phase.buffers.push_back(expr.argument);
+      phase.kernel.arguments.push_back({route.buffers[expr.argument].name, types[expr.argument]});
     }
-    expr.value = llvm::find(leg.buffers, expr.value) - leg.buffers.begin() - 1;
+    expr.argument = llvm::find(phase.buffers, expr.argument) - phase.buffers.begin() - 1;
   }
 
-  void addLeg(int64_t modulus, std::vector<RingExpr> body, unsigned buffer, int64_t scale = 1) {
-    Route::Leg leg{modulus,
-                   {kernel.name,
-                    kernel.symbol + ".phase" + std::to_string(route.legs.size() + 1),
-                    kernel.loc,
-                    {},
-                    types[buffer],
-                    std::move(body)},
-                   {buffer}};
-    leg.kernel.result.scale *= scale;
-    for (RingExpr &expr : leg.kernel.body)
-      bind(expr, leg);
-    route.guess += passCost * types[buffer].words(ring) / lanes;
-    route.legs.push_back(std::move(leg));
+  void addPhase(int64_t modulus, std::vector<RingExpr> body, unsigned buffer, int64_t scale = 1) {
+    Route::Phase phase{modulus,
+                       {kernel.name,
+                        kernel.symbol + ".phase" + std::to_string(route.phases.size() + 1),
+                        kernel.loc,
+                        {},
+                        types[buffer],
+                        std::move(body)},
+                       {buffer}};
+    phase.kernel.result.scale *= scale;
+    for (RingExpr &expr : phase.kernel.body)
+      bind(expr, phase);
+    route.guess += rates.pass() * types[buffer].words(ring) / rates.lanes;
+    route.phases.push_back(std::move(phase));
   }
 
   const Kernel &kernel;
   Moduli &moduli;
   const Ring &ring;
-  unsigned lanes;
+  const Rates &rates;
   llvm::ArrayRef<int64_t> primes;
   bool centres;
   bool batches;
@@ -261,11 +260,11 @@ private:
 
 } // namespace
 
-std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, const Rates &rates,
                                     llvm::ArrayRef<int64_t> primes, bool batches) {
   std::optional<Route> best;
   for (bool centres : {false, true})
-    if (std::optional<Route> route = Lifter(kernel, moduli, lanes, primes, centres, batches).run();
+    if (std::optional<Route> route = Lifter(kernel, moduli, rates, primes, centres, batches).run();
         route && (!best || route->guess < best->guess))
       best = std::move(route);
   return best;

@@ -13,8 +13,8 @@ namespace bfly {
 
 /// The kernel must have no inverse, and no reduction of its own. Returns nothing if no few of the
 /// primes are enough.
-/// A factor that is not an argument has legs of its own, unless `batches` has all share theirs.
-std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+/// A factor that is not an argument has phases of its own, unless `batches` has all share theirs.
+std::optional<Route> liftToIntegers(const Kernel &kernel, Moduli &moduli, const Rates &rates,
                                     llvm::ArrayRef<int64_t> primes, bool batches);
 
 } // namespace bfly

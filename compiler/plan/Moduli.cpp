@@ -1,3 +1,5 @@
+// Makes the prelude's program for another modulus when it is first needed, and keeps it.
+
 #include "plan/Moduli.h"
 
 #include "front/Elaborate.h"
@@ -7,6 +9,10 @@ namespace bfly {
 
 ShufflePlanner &Modulus::shuffles(const Target *target) {
   return planners.try_emplace(target, program, target).first->second;
+}
+
+const Prices &Modulus::prices(const Target &target) {
+  return priceLists.try_emplace(&target, arithmetic, target).first->second;
 }
 
 std::shared_ptr<const Transform> Modulus::transform(const Ring &ring, Basis basis, bool forward,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dsl/Syntax.h"
-#include "excess/Arithmetic.h"
+#include "excess/place/Prices.h"
 #include "layout/Shuffles.h"
 
 #include <deque>
@@ -14,7 +14,11 @@ class Modulus {
 public:
   explicit Modulus(Arithmetic &arithmetic) : arithmetic(arithmetic), program(arithmetic.program) {}
 
+  /// Without a target there is one lane.
   ShufflePlanner &shuffles(const Target *target);
+  const Prices &prices(const Target &target);
+  /// Keeps a kernel for as long as any plan may point to it.
+  const Kernel &keep(Kernel kernel) { return kernels.emplace_back(std::move(kernel)); }
 
   /// The transform into a basis, or out of it, with the prelude's butterflies. Equal requests get
   /// the same one, so that the layout can share its results.
@@ -26,6 +30,8 @@ public:
 
 private:
   std::map<const Target *, ShufflePlanner> planners;
+  std::map<const Target *, Prices> priceLists;
+  std::deque<Kernel> kernels;
   std::map<std::tuple<Ring, Basis, bool, bool, std::string, const char *>,
            std::shared_ptr<const Transform>>
       transforms;

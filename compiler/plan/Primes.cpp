@@ -1,3 +1,5 @@
+// Ranks lengths, levels and sets of primes by the rough costs of Rates.h.
+
 #include "plan/Primes.h"
 
 #include "ir/Modular.h"
@@ -15,12 +17,6 @@ namespace {
 /// Every set of up to `maxDigits` of the `shortlist` best primes is tried.
 constexpr size_t shortlist = 14;
 constexpr size_t maxDigits = 5;
-
-/// How much its reductions add to the cost of a butterfly.
-double crowding(int64_t q, WordType word) {
-  const double share = static_cast<double>(q) / static_cast<double>(word.signedRange().hi);
-  return share > 1 ? 2.8 : 1 + 0.6 * share + 0.8 * share * share;
-}
 
 /// Any representative will do for a digit, so most get room that their last level needs anyway.
 /// The last has what the bound leaves: two integers that are congruent must differ by less than
@@ -50,24 +46,6 @@ std::optional<std::vector<Digit>> digitsFor(std::vector<Workspace> primes, Integ
 
 } // namespace
 
-double guessCost(const Ring &ring, unsigned levels, unsigned n, const Workload &workload) {
-  const unsigned blocks = ring.blocks(levels), degree = ring.n / blocks;
-  // Lanes hold one leaf each, or neighbouring coefficients of a large leaf.
-  const unsigned across = degree > Step::maxStraightDegree ? degree : blocks;
-  const unsigned lanes =
-      std::min({workload.lanes, 1U << std::countr_zero(across), std::bit_floor(n)});
-  const double crowded = crowding(ring.q, workload.word);
-
-  double transform = ring.n == n ? 0 : 1;
-  const auto radices = ring.radices();
-  for (unsigned radix : llvm::ArrayRef(radices).take_front(levels))
-    transform += (radix == 3 ? 6.5 : 3) * crowded;
-  if (degree <= Step::maxStraightDegree && levels > 0)
-    transform += std::log2(lanes);
-  const double product = degree * (3 + 2 * crowded) + (degree > 1 ? 2 : 0);
-  return (workload.transforms * transform + workload.products * product + 4) * ring.n / lanes;
-}
-
 std::vector<unsigned> usualLengths(unsigned n) {
   std::vector<unsigned> lengths{n};
   for (unsigned odd : {1, 3, 9})
@@ -88,6 +66,8 @@ std::optional<Workspace> bestWorkspace(const Ring &ring, llvm::ArrayRef<unsigned
 }
 
 std::vector<int64_t> friendlyPrimes(WordType word) {
+  // A prime that is 1 mod the step has roots for 5 levels in narrow words, and in wide ones for
+  // any length. Wide primes leave room for 16 lazy sums.
   const int64_t step = word.bits > 16 ? 3 << 17 : 64;
   const int64_t limit = word.bits > 16 ? word.modulus() / 32 : word.modulus();
   std::vector<int64_t> primes;
@@ -124,7 +104,7 @@ std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, llvm::ArrayRef<
     for (auto [bit, workspace] : llvm::enumerate(candidates))
       if (subset >> bit & 1)
         chosen.push_back(workspace);
-    if (auto digits = digitsFor(std::move(chosen), bound, workload.word);
+    if (auto digits = digitsFor(std::move(chosen), bound, workload.rates.word);
         digits && costOf(*digits) < costOf(best))
       best = std::move(*digits);
   }

@@ -1,20 +1,10 @@
 // Where to multiply: in which ring, split how far, and modulo which primes.
-//
-// The costs here are guesses, in vector operations. They only have to keep the good candidates
-// among the few that are laid out and judged properly.
 
 #pragma once
 
-#include "ir/Program.h"
+#include "plan/Rates.h"
 
 namespace bfly {
-
-struct Workload {
-  WordType word;
-  unsigned lanes = 1;
-  unsigned transforms = 3;
-  unsigned products = 1;
-};
 
 /// The ring's own polynomial, or a cyclic one that is long enough for a product not to wrap.
 struct Workspace {
@@ -22,9 +12,6 @@ struct Workspace {
   unsigned levels = 0;
   double cost = 0;
 };
-
-/// `n` is the length before any padding.
-double guessCost(const Ring &ring, unsigned levels, unsigned n, const Workload &workload);
 
 /// n itself, and the shortest lengths with a few factors of 3 that hold a whole product.
 std::vector<unsigned> usualLengths(unsigned n);

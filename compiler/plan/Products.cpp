@@ -1,3 +1,5 @@
+// Builds expressions, and moves their sums of products into a workspace.
+
 #include "plan/Products.h"
 
 #include "ir/Modular.h"
@@ -8,9 +10,9 @@ namespace bfly {
 namespace {
 
 /// The terms of a sum: first those that are added, and then those that are subtracted.
-using Terms = std::array<std::vector<RingExpr>, 2>;
+using Summands = std::array<std::vector<RingExpr>, 2>;
 
-void collect(const RingExpr &expr, bool negative, Terms &products, Terms &others) {
+void collect(const RingExpr &expr, bool negative, Summands &products, Summands &others) {
   if (expr.kind != RingExpr::Add && expr.kind != RingExpr::Sub)
     return (expr.kind == RingExpr::Mul ? products : others)[negative].push_back(expr);
   collect(expr.operands[0], negative, products, others);
@@ -18,7 +20,7 @@ void collect(const RingExpr &expr, bool negative, Terms &products, Terms &others
 }
 
 /// Needs a term that is added.
-RingExpr total(Terms terms) {
+RingExpr total(Summands terms) {
   RingExpr sum = std::move(terms[0][0]);
   for (RingExpr &term : llvm::drop_begin(terms[0]))
     sum = combine(RingExpr::Add, std::move(sum), std::move(term));
@@ -28,7 +30,7 @@ RingExpr total(Terms terms) {
 }
 
 RingExpr unary(RingExpr::Kind kind, RingExpr operand) {
-  RingExpr result{kind, operand.loc, operand.basis, 0, {}};
+  RingExpr result{kind, operand.loc, operand.basis};
   result.operands.push_back(std::move(operand));
   return result;
 }
@@ -50,7 +52,7 @@ RingExpr combine(RingExpr::Kind kind, RingExpr left, RingExpr right) {
 
 RingExpr times(int64_t factor, RingExpr operand) {
   RingExpr result = unary(RingExpr::Times, std::move(operand));
-  result.value = factor;
+  result.factor = factor;
   return result;
 }
 
@@ -64,14 +66,15 @@ RingExpr applying(std::shared_ptr<const Transform> transform, RingExpr operand) 
 RingExpr withoutBases(const RingExpr &expr) {
   if (expr.kind == RingExpr::Apply)
     return withoutBases(expr.operands[0]);
-  RingExpr result{expr.kind, expr.loc, {}, expr.value, {}, expr.element};
+  RingExpr result{expr.kind,    expr.loc, {},           {},         expr.argument,
+                  expr.element, nullptr,  expr.reducer, expr.factor};
   for (const RingExpr &operand : expr.operands)
     result.operands.push_back(withoutBases(operand));
   return result;
 }
 
 RingExpr rewriteProducts(const RingExpr &expr, Rewrite ofFactor, Rewrite ofSum) {
-  Terms products, others;
+  Summands products, others;
   if (expr.basis.levels == 0)
     collect(expr, false, products, others);
   if (products[0].empty() && products[1].empty()) {

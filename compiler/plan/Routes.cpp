@@ -1,3 +1,5 @@
+// Surveys a kernel's products, and lists the routes that its ring and its ranges allow.
+
 #include "plan/Routes.h"
 
 #include "front/Rules.h"
@@ -15,13 +17,12 @@ namespace {
 
 /// Products of leaves up to this degree, in full vectors, cannot be bettered.
 constexpr unsigned smallDegree = 4;
-/// Each leg is a function to compile, and the verifier takes only so many.
-constexpr size_t manyLegs = 12;
+/// Each phase is a function to compile, and the verifier takes only so many.
+constexpr size_t manyPhases = 12;
 
 /// What a kernel does, as far as that decides its route.
 struct Survey {
-  Survey(const Kernel &kernel, const Program &program, unsigned lanes)
-      : workload{program.word, lanes, 0, 0} {
+  Survey(const Kernel &kernel, const Program &program, const Rates &rates) : workload{rates} {
     noteType(kernel.result);
     for (const Argument &argument : kernel.arguments)
       noteType(argument.type);
@@ -57,9 +58,9 @@ struct Survey {
 
 class RouteFinder {
 public:
-  RouteFinder(const Kernel &kernel, Moduli &moduli, unsigned lanes)
-      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), lanes(lanes),
-        survey(kernel, moduli.program, lanes), levels(survey.fewestLevels) {}
+  RouteFinder(const Kernel &kernel, Moduli &moduli, const Rates &rates)
+      : kernel(kernel), moduli(moduli), ring(moduli.program.ring), rates(rates),
+        survey(kernel, moduli.program, rates), levels(survey.fewestLevels) {}
 
   std::optional<Route> written() const {
     if (survey.workload.products == 0)
@@ -73,8 +74,8 @@ public:
 
   /// Whether the kernel as it is written cannot be bettered.
   bool isSettled() const {
-    return survey.workload.products == 0 || lanes == 1 ||
-           (ring.blocks(levels) % lanes == 0 && leafDegree(ring, {levels}) <= smallDegree);
+    return survey.workload.products == 0 || rates.lanes == 1 ||
+           (ring.blocks(levels) % rates.lanes == 0 && leafDegree(ring, {levels}) <= smallDegree);
   }
 
   /// Moves the products of coefficients, or if it may, all the products, into a ring mod q of the
@@ -84,7 +85,8 @@ public:
     if (!ring.hasPrimeModulus() || (levels > 0 && !free))
       return std::nullopt;
     std::vector<unsigned> lengths = length == 0 ? usualLengths(ring.n) : std::vector{length};
-    // One kernel has its levels in one ring, so it pads only if it has none of its own.
+    // One kernel has its levels in one ring, so it pads only if it has none of its own. A strategy
+    // may name any length, and one far past what a product needs would only waste time.
     llvm::erase_if(lengths, [&](unsigned n) {
       return n != ring.n && ((survey.splits && !free) || n < 2 * ring.n || n > 8 * ring.n + 2);
     });
@@ -92,7 +94,7 @@ public:
     if (!workspace)
       return std::nullopt;
     Route route = direct("split" + std::to_string(workspace->ring.n), workspace->cost);
-    for (RingExpr &expr : route.legs[0].kernel.body)
+    for (RingExpr &expr : route.phases[0].kernel.body)
       expr = multiplyIn(free ? withoutBases(expr) : expr, *workspace, moduli.own(), kernel.loc);
     return route;
   }
@@ -100,21 +102,21 @@ public:
   std::optional<Route> lift(llvm::ArrayRef<int64_t> primes, bool batches) const {
     if (survey.workload.products == 0 || (ring.hasPrimeModulus() ? survey.pinned : kernel.byHand))
       return std::nullopt;
-    return liftToIntegers(kernel, moduli, lanes, primes, batches);
+    return liftToIntegers(kernel, moduli, rates, primes, batches);
   }
 
 private:
   Route direct(std::string name, double guess) const {
     Route route{std::move(name), buffersOf(kernel, ring), {{ring.q, kernel, {}}}, guess};
     for (unsigned buffer = 0; buffer < route.buffers.size(); ++buffer)
-      route.legs[0].buffers.push_back(buffer);
+      route.phases[0].buffers.push_back(buffer);
     return route;
   }
 
   const Kernel &kernel;
   Moduli &moduli;
   const Ring &ring;
-  unsigned lanes;
+  const Rates &rates;
   Survey survey;
   unsigned levels;
 };
@@ -122,8 +124,8 @@ private:
 } // namespace
 
 llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &moduli,
-                                              unsigned lanes) {
-  const RouteFinder finder(kernel, moduli, lanes);
+                                              const Rates &rates) {
+  const RouteFinder finder(kernel, moduli, rates);
   std::vector<Route> routes;
   auto add = [&](std::optional<Route> route) {
     if (route)
@@ -137,7 +139,7 @@ llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &modu
     routes.pop_back();
   const auto primes = friendlyPrimes(moduli.program.word);
   std::optional<Route> lifted = finder.lift(primes, false);
-  add(lifted && lifted->legs.size() > manyLegs ? finder.lift(primes, true) : std::move(lifted));
+  add(lifted && lifted->phases.size() > manyPhases ? finder.lift(primes, true) : std::move(lifted));
   if (routes.empty())
     return errorAt(kernel.loc,
                    "cannot compile '" + kernel.name +
@@ -149,9 +151,9 @@ llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &modu
   return routes;
 }
 
-std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, unsigned lanes,
+std::optional<Route> findRoute(const Kernel &kernel, Moduli &moduli, const Rates &rates,
                                llvm::StringRef name) {
-  const RouteFinder finder(kernel, moduli, lanes);
+  const RouteFinder finder(kernel, moduli, rates);
   if (name == "written")
     return finder.written();
   if (unsigned length = 0; name.consume_front("split"))

@@ -1,3 +1,5 @@
+// The audit as text and as JSON.
+
 #include "report/Findings.h"
 
 #include "report/Report.h"
@@ -19,8 +21,8 @@ std::string describe(const Derivation &derived) {
   if (derived.constants == 0)
     return "accepts none of the constants tried, and is checked where it is used";
   std::string text = "maps " + toString(derived.inputs[0]);
-  if (!derived.inputs[1].empty())
-    text += " and " + toString(derived.inputs[1]);
+  for (const Interval range : llvm::drop_begin(derived.inputs))
+    text += " and " + toString(range);
   text += " into " + toString(derived.results);
   if (derived.factor != 1)
     text += " with the factor " + std::to_string(derived.factor);
@@ -39,7 +41,7 @@ std::vector<std::string> reducersOf(const Finding &finding, const Program &progr
 /// Whether the finding is in a transform whose 1/n went into its twiddles, where the code that the
 /// program describes may not have it.
 bool mayLackRescale(const Finding &finding, const PlacedKernel &placed) {
-  const Stage &stage = placed.network.stages[finding.stage];
+  const Stage &stage = placed.network->stages[finding.stage];
   auto gains = [](const TransformStep &step) { return step.gain != 1; };
   return stage.kind == Stage::Level &&
          llvm::any_of(placed.program->transforms, [&](const auto &transform) {
@@ -78,7 +80,7 @@ llvm::json::Value toJson(Interval range) {
 llvm::json::Value toJson(const Derivation &derived, const Sources &sources) {
   const Routine &routine = *derived.routine;
   llvm::json::Array inputs;
-  for (const Interval range : llvm::ArrayRef(derived.inputs).take_front(routine.inputNames.size()))
+  for (const Interval range : derived.inputs)
     inputs.push_back(toJson(range));
   return llvm::json::Object{{"name", routine.name},
                             {"kind", toString(routine.kind)},
@@ -95,7 +97,7 @@ llvm::json::Value toJson(const Finding &finding, const PlacedKernel &placed,
   static constexpr const char *kinds[] = {"missing", "needless", "right"};
   return llvm::json::Object{{"kind", kinds[finding.kind]},
                             {"line", sources.line(finding.loc)},
-                            {"stage", toString(placed.network.stages[finding.stage])},
+                            {"stage", toString(placed.network->stages[finding.stage])},
                             {"reducers", reducersOf(finding, *placed.program)},
                             {"indices", describeIndices(finding.indices, SIZE_MAX)},
                             {"coefficients", finding.indices.size()},
@@ -107,7 +109,7 @@ llvm::json::Value toJson(const Finding &finding, const PlacedKernel &placed,
 
 Diagnostic describe(const Finding &finding, const PlacedKernel &placed, bool inFull) {
   const Program &program = *placed.program;
-  const std::string stage = toString(placed.network.stages[finding.stage]);
+  const std::string stage = toString(placed.network->stages[finding.stage]);
   const std::string indices = describeIndices(finding.indices, inFull ? SIZE_MAX : shortList);
   const std::string coefficients = countOf(finding.indices.size(), "coefficient");
   if (finding.kind == Finding::Missing) {

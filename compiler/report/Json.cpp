@@ -1,3 +1,5 @@
+// The report as JSON, with the keys that docs/reports.md lists.
+
 #include "report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -124,7 +126,7 @@ private:
     writeAcrossPhases("reductions", plan, [&](const PlacedKernel &placed) {
       for (const Reduction &reduction : placed.placement.reductions) {
         writeEntry(placed, [&] { writeReduction(placed, reduction); });
-        coefficients += placed.network.words(reduction.node);
+        coefficients += placed.network->words(reduction.node);
       }
     });
     json.attributeObject("counts", [&] {
@@ -196,7 +198,7 @@ private:
   void writeStages(const PlacedKernel &placed, bool levels) {
     const std::vector<Interval> ranges = placed.stageRanges();
     for (size_t index = 0; index < ranges.size(); ++index) {
-      const Stage &stage = placed.network.stages[index];
+      const Stage &stage = placed.network->stages[index];
       if ((stage.kind == Stage::Level) != levels || ranges[index].empty())
         continue;
       writeEntry(placed, [&] {
@@ -212,8 +214,8 @@ private:
   }
 
   void writeReduction(const PlacedKernel &placed, const Reduction &reduction) {
-    const Node &node = placed.network.nodes[reduction.node];
-    const auto &stages = placed.network.stages;
+    const Node &node = placed.network->nodes[reduction.node];
+    const auto &stages = placed.network->stages;
     // A reduction of an input counts towards the level that it prepares for.
     size_t next = node.stage + 1;
     bool prepares = stages[node.stage].kind == Stage::Input && next < stages.size() &&
@@ -224,7 +226,7 @@ private:
     json.attribute("reducer", placed.program->routines[reduction.reducer].name);
     writeRange("before", reduction.before);
     writeRange("after", reduction.after);
-    json.attribute("coefficients", placed.network.words(reduction.node));
+    json.attribute("coefficients", placed.network->words(reduction.node));
     json.attribute("indices", describeIndices(placed.indicesOf(&reduction), SIZE_MAX));
     json.attribute("reason", reduction.reason);
     if (report.withWitnesses && !reduction.witness)

@@ -1,3 +1,5 @@
+// What every form of the report shares: excesses, counts, and groups of like reductions.
+
 #include "report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,11 +30,11 @@ size_t countReductions(const Plan &plan) {
   return count;
 }
 
-std::vector<Group> groupReductions(const PlacedKernel &placed) {
+std::vector<ReductionGroup> groupReductions(const PlacedKernel &placed) {
   auto placeOf = [&](const Reduction &reduction) {
-    return std::pair(placed.network.nodes[reduction.node].stage, reduction.reducer);
+    return std::pair(placed.network->nodes[reduction.node].stage, reduction.reducer);
   };
-  std::vector<Group> groups;
+  std::vector<ReductionGroup> groups;
   for (const Reduction &reduction : placed.placement.reductions) {
     if (groups.empty() || placeOf(*groups.back()[0]) != placeOf(reduction))
       groups.emplace_back();
@@ -41,12 +43,12 @@ std::vector<Group> groupReductions(const PlacedKernel &placed) {
   return groups;
 }
 
-std::string idsOf(const Group &group) {
+std::string idsOf(const ReductionGroup &group) {
   return "#" + std::to_string(group[0]->id) +
          (group.size() > 1 ? "-" + std::to_string(group.back()->id) : "");
 }
 
-std::pair<Interval, Interval> rangesOf(const Group &group) {
+std::pair<Interval, Interval> rangesOf(const ReductionGroup &group) {
   Interval before = Interval::none(), after = Interval::none();
   for (const Reduction *reduction : group) {
     before = hull(before, reduction->before);
@@ -62,7 +64,7 @@ std::vector<MethodUse> methodsOf(const PlacedKernel &placed) {
     uses.push_back({&routine});
   for (auto [id, method] : llvm::enumerate(placed.placement.nodeMethods))
     if (method)
-      uses[method->routine].words += placed.network.words(id);
+      uses[method->routine].words += placed.network->words(id);
   llvm::erase_if(uses, [](const MethodUse &use) { return use.words == 0; });
   llvm::sort(uses, [](const MethodUse &a, const MethodUse &b) {
     return std::tuple(a.routine->kind, -a.words, a.routine) <

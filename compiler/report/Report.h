@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "ir/Counts.h"
 #include "ir/Plan.h"
 #include "ir/Transcript.h"
 #include "source/Sources.h"
@@ -34,10 +35,6 @@ struct Report {
 /// Unless `everyReduction`, like reductions in one place share an entry.
 void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction);
 void writeJson(llvm::raw_ostream &os, const Report &report);
-/// One self-contained page, which ends with the program's text.
-void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
-               llvm::StringRef programText);
-
 // What the views share.
 
 /// The largest magnitude in a range, over q.
@@ -47,13 +44,12 @@ llvm::StringRef toString(Placement::Quality quality);
 Placement::Quality qualityOf(const Plan &plan);
 size_t countReductions(const Plan &plan);
 
-/// Consecutive reductions of one stage by one reducer.
-using Group = std::vector<const Reduction *>;
-std::vector<Group> groupReductions(const PlacedKernel &placed);
+/// Gathers consecutive reductions of one stage by one reducer.
+std::vector<ReductionGroup> groupReductions(const PlacedKernel &placed);
 /// "#7", "#7-9"
-std::string idsOf(const Group &group);
+std::string idsOf(const ReductionGroup &group);
 /// The hulls before and after.
-std::pair<Interval, Interval> rangesOf(const Group &group);
+std::pair<Interval, Interval> rangesOf(const ReductionGroup &group);
 
 struct MethodUse {
   const Routine *routine = nullptr;

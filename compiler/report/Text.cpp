@@ -1,3 +1,5 @@
+// The report as text, for a terminal.
+
 #include "report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,7 +14,7 @@ class TextWriter {
 public:
   TextWriter(llvm::raw_ostream &os, const Report &report, const PlacedKernel &placed)
       : os(os), program(*placed.program), withWitnesses(report.withWitnesses),
-        transcript(report.transcriptOf(placed)), placed(placed), network(placed.network) {}
+        transcript(report.transcriptOf(placed)), placed(placed), network(*placed.network) {}
 
   void writeMethods() {
     const std::vector<MethodUse> uses = methodsOf(placed);
@@ -53,7 +55,7 @@ public:
       for (const Reduction &reduction : placed.placement.reductions)
         writeGroup({&reduction});
     else
-      for (const Group &group : groupReductions(placed))
+      for (const ReductionGroup &group : groupReductions(placed))
         writeGroup(group);
   }
 
@@ -65,7 +67,7 @@ private:
            rises(next) == rises(first + 1);
   }
 
-  void writeGroup(const Group &group) {
+  void writeGroup(const ReductionGroup &group) {
     const auto [before, after] = rangesOf(group);
     const Reduction &first = *group[0];
     const Stage &stage = network.stages[network.nodes[first.node].stage];

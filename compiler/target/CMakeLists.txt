@@ -1,1 +1,7 @@
-bfly_add_library(target SOURCES Core.cpp Shuffles.cpp Target.cpp USES ir)
+# What a target is: rows of instructions, and models of the cores that run them. It names no
+# instruction set. Each architecture has a folder of its own below.
+
+bfly_add_library(target USES ir)
+
+add_subdirectory(x86)
+add_subdirectory(all)

@@ -1,83 +1,54 @@
-// Instruction sets and processors, as tables.
+// An instruction set, as data. Selection, every cost and the scheduler's model all read these rows.
 
 #pragma once
 
-#include "ir/Placement.h"
+#include "target/Shuffles.h"
 
 namespace bfly {
 
-/// A shuffle, seen as a permutation of the bits of a word's position.
-///
-/// With 2^w lanes, bits 0 to w-1 select the lane, and bit w selects one of two vectors. A shuffle
-/// that moves bit w takes two vectors and makes two, with one instruction for each.
-struct BitShuffle {
-  /// Bit p of the new position is bit from[p] of the old one.
-  llvm::SmallVector<unsigned, 6> from;
-  /// For each vector, in the units of `operationCost`.
-  unsigned cost = 0;
-
-  bool takesPair() const { return from.back() != from.size() - 1; }
-  BitShuffle inverse() const;
-  /// The lanes of result `half`, numbered across both operands.
-  std::vector<int> mask(unsigned half) const;
-};
+class Platform;
+struct Loop;
 
 struct Target {
-  /// What one instruction can do to the words of a vector. Each includes those before it.
-  enum Permutes {
-    /// Interleave two vectors, and permute 32-bit elements within segments.
-    Elements,
-    /// Permute words within segments, and 32-bit elements across them.
-    Words,
-    /// Pick any words of two vectors.
-    Pairs,
-  };
-
   llvm::StringRef name;
-  /// LLVM's name for the least processor that has it, and the features that it adds.
-  llvm::StringRef baseCpu;
-  llvm::StringRef features;
+  /// How LLVM makes machine code for it.
+  const Platform *platform = nullptr;
+  /// What it needs beyond the least processor of that platform, as LLVM spells it: "+a,+b".
+  llvm::StringRef features = {};
+
+  /// The widths of its widest and its narrowest registers, and how many there are.
   unsigned vectorBits = 0;
-  /// Most shuffles stay within segments of this many bits, which is also the narrowest vector.
-  unsigned segmentBits = 0;
+  unsigned leastVectorBits = 0;
   unsigned registers = 0;
-  Permutes permutes = Elements;
-  /// Whether its IR names x86's instructions. If not, LLVM chooses them and their registers.
-  bool native = false;
+  /// Whether LLVM is sure to pick just the instructions that the rows name. Then bfly plans the
+  /// registers too, and otherwise it leaves them to LLVM.
+  bool plansRegisters = false;
+
+  std::vector<Unit> units;
+  /// It needs at least `add`, `sub` and `mullo` for each type of word. A routine may be used on the
+  /// target if these rows can cover it.
+  std::vector<InstructionRow> instructions;
+  std::vector<BroadcastRow> broadcasts = {};
+  /// The first that can do a mask is taken. The last must do any.
+  std::vector<ShuffleRow> shuffles;
+  /// The shuffles that the layout may use on vectors of 2^laneBits words. Together they must reach
+  /// every order of the bits. Of those that cost the same, it prefers the earlier.
+  std::vector<BitShuffle> (*offerShuffles)(unsigned laneBits, WordType word) = nullptr;
+  /// Improves the selected instructions of a loop, in ways that no single row can. May be null.
+  void (*rewrite)(Loop &loop) = nullptr;
 
   unsigned lanes(WordType word) const { return vectorBits / word.bits; }
-  /// The cheapest shuffles on vectors of 2^laneBits words. Together they reach every order.
-  std::vector<BitShuffle> shuffles(unsigned laneBits, WordType word) const;
+  /// The type of the register that holds a value, of which it may use only the first few lanes.
+  VectorType registerFor(VectorType type) const {
+    return {type.word, std::max(type.lanes, leastVectorBits / type.word.bits)};
+  }
+
+  /// The row that is just this operation, or null.
+  const InstructionRow *rowFor(WordOp op, WordType word) const;
+  const ShuffleRow &rowFor(llvm::ArrayRef<int> mask, WordType word) const;
+  unsigned costOf(const Work &work) const;
+  /// What `offerShuffles` gives, each once and with its cost.
+  std::vector<BitShuffle> bitShuffles(unsigned laneBits, WordType word) const;
 };
-
-const Target &avx2();
-const Target &avx512();
-const Target &portable();
-
-/// The targets that a name stands for, the fastest first: one, or all of them for "dispatch".
-llvm::ArrayRef<const Target *> findTargets(llvm::StringRef name);
-std::vector<llvm::StringRef> targetNames();
-
-struct Core;
-
-/// What to tune for. It guides choices, and never decides what is legal.
-struct Cpu {
-  /// LLVM's name for it.
-  llvm::StringRef name;
-  /// Code is judged by its time on all of these.
-  llvm::SmallVector<const Core *, 2> cores;
-
-  /// The fewest cycles in which the ports of its first core could execute the arithmetic.
-  double portFloor(const Counts &counts, const Target &target = avx2()) const;
-};
-
-/// The first is the default.
-llvm::ArrayRef<Cpu> cpus();
-/// Takes a name of the table, or another that LLVM gives to a core of the same design.
-const Cpu *findCpu(llvm::StringRef name);
-
-/// What placement minimises. A multiply has fewer ports to choose from, so it costs a little more.
-unsigned operationCost(WordOp op, WordType word = {});
-unsigned routineCost(const Routine &routine, WordType word = {});
 
 } // namespace bfly

@@ -1,5 +1,9 @@
+// Checks each word against its range, and derives or checks companions and caches.
+
 #include "tool/Arguments.h"
 
+#include "ir/Caches.h"
+#include "ir/Companions.h"
 #include "ir/Modular.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -35,43 +39,18 @@ Expected<Words> withCompanions(const Program &program, const Argument &argument,
                                llvm::ArrayRef<Number> given) {
   const size_t n = program.ring.n;
   const size_t stride = given.size() / argument.type.polynomials();
-  const int64_t factor = companionFactor(program);
-  const Words values = valuesOf(given);
-  Words words;
-  for (size_t first = 0; first < values.size(); first += stride) {
-    llvm::append_range(words, llvm::ArrayRef(values).slice(first, n));
-    for (size_t p = first; p < first + n; ++p) {
-      const auto low = static_cast<uint32_t>(Integer{values[p]} * factor);
-      words.push_back(program.word.read(low, argument.type.range));
-      if (stride > n && (values[p + n] - words.back()) % program.word.modulus() != 0)
-        return errorAt(given[p + n].loc(),
-                       formatv("{0} = {1} is not the companion of {2} = {3}",
-                               nameOfWord(argument, p + n, stride), given[p + n].text,
-                               nameOfWord(argument, p, stride), given[p].text),
-                       formatv("write {0}, or leave out every companion", words.back()));
-    }
-  }
+  Words words(argument.type.words(program.ring));
+  for (auto [p, number] : llvm::enumerate(given))
+    words[p / stride * 2 * n + p % stride] = static_cast<int64_t>(number.value);
+  fillCompanions(program, argument.type, words);
+  for (size_t p = n; stride > n && p < words.size(); ++p)
+    if ((given[p].value - words[p]) % argument.type.word.modulus() != 0)
+      return errorAt(given[p].loc(),
+                     formatv("{0} = {1} is not the companion of {2} = {3}",
+                             nameOfWord(argument, p, stride), given[p].text,
+                             nameOfWord(argument, p - n, stride), given[p - n].text),
+                     formatv("write {0}, or leave out every companion", words[p]));
   return words;
-}
-
-/// The residue of each word of a cache, from the words of the argument that it is the cache of.
-Words cacheResidues(const Program &program, const Plan &plan, size_t index, const Words &source) {
-  const Ring &ring = program.ring;
-  const Type &cache = plan.kernel->arguments[index].type;
-  const Type &of = plan.kernel->arguments[cache.cacheOf].type;
-  const int64_t rescale = mulMod(cache.scale, invMod(of.scale, ring.q), ring.q);
-  const unsigned degree = leafDegree(ring, cache.basis);
-  const Words constants = blockConstants(ring, cache.basis, cache.basis.levels);
-
-  Words residues, values(ring.n);
-  for (size_t first = 0; first < source.size(); first += of.wordsPerPolynomial(ring)) {
-    for (auto [p, i] : llvm::enumerate(plan.orders[cache.cacheOf + 1]))
-      values[i] = mulMod(modulo(source[first + p], ring.q), rescale, ring.q);
-    for (unsigned i : plan.orders[index + 1])
-      if (i % degree != 0)
-        residues.push_back(mulMod(values[i], constants[i / degree], ring.q));
-  }
-  return residues;
 }
 
 Expected<Words> completeCache(const Program &program, const Kernel &kernel, size_t index,
@@ -142,7 +121,7 @@ Expected<Inputs> completeArguments(const Program &program, const Plan &plan,
   }
   for (auto [index, argument] : llvm::enumerate(kernel.arguments))
     if (argument.type.form == Type::Cache) {
-      Words residues = cacheResidues(program, plan, index, inputs[argument.type.cacheOf]);
+      Words residues = cacheResidues(program.ring, plan, index, inputs[argument.type.cacheOf]);
       BFLY_TRY(inputs[index],
                completeCache(program, kernel, index, std::move(residues), given[index]));
     }

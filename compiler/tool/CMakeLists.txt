@@ -1,17 +1,13 @@
-find_package(CLI11 REQUIRED)
+# What the commands share: the pipeline of stages, options, files and the JIT.
+
 find_package(Threads REQUIRED)
 
-set(commands Bench.cpp Check.cpp Compile.cpp New.cpp Primes.cpp Report.cpp Run.cpp Tune.cpp
-             Verify.cpp)
-list(TRANSFORM commands PREPEND commands/)
+bfly_add_library(tool USES plan excess/explain output/llvm target/all verify)
+target_link_libraries(bfly-tool PRIVATE Threads::Threads)
+target_compile_definitions(bfly-tool PUBLIC BFLY_VERSION="${PROJECT_VERSION}")
 
-bfly_add_library(tool
-  SOURCES Arguments.cpp CommandLine.cpp Files.cpp Integers.cpp Jit.cpp Parameters.cpp Pipeline.cpp
-          Progress.cpp Session.cpp Settings.cpp Table.cpp Timing.cpp Tuning.cpp ${commands}
-  USES dsl emit excess front plan report verify)
-target_link_libraries(bfly-tool PRIVATE CLI11::CLI11 Threads::Threads)
-target_compile_definitions(bfly-tool PRIVATE BFLY_VERSION="${PROJECT_VERSION}")
+add_subdirectory(commands)
 
-add_executable(bfly Main.cpp)
-target_link_libraries(bfly PRIVATE bfly-tool)
+add_executable(bfly main/Main.cpp)
+target_link_libraries(bfly PRIVATE bfly-tool-commands)
 bfly_enable_warnings(bfly)

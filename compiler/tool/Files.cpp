@@ -12,9 +12,10 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <filesystem>
-#include <unistd.h>
 
 namespace fs = llvm::sys::fs;
 using Path = std::filesystem::path;

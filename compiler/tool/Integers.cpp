@@ -1,3 +1,5 @@
+// A scanner for lists of integers, as people paste them from C, Python, NumPy or Rust.
+
 #include "tool/Integers.h"
 
 #include "source/Characters.h"

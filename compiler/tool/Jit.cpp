@@ -1,6 +1,8 @@
+// Links the object with LLVM's ORC, and lays out the arrays that its kernels are called on.
+
 #include "tool/Jit.h"
 
-#include "emit/MachineCode.h"
+#include "output/llvm/MachineCode.h"
 #include "tool/Progress.h"
 
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -44,7 +46,7 @@ Jit::~Jit() = default;
 
 llvm::Expected<Jit> Jit::load(llvm::StringRef ir, const Build &build) {
   const Progress progress("generating machine code");
-  BFLY_TRY(MachineCode object, emitMachineCode(ir, MachineCode::Object));
+  BFLY_TRY(MachineCode object, emitMachineCode(ir, build.platform(), MachineCode::Object));
   BFLY_TRY(auto engine, llvm::orc::LLJITBuilder().create());
   BFLY_CHECK(engine->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
   BFLY_CHECK(engine->addIRModule(buildEntries(build.plans())));

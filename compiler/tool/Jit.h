@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "emit/Build.h"
+#include "output/Build.h"
 
 namespace llvm::orc {
 class LLJIT;

@@ -1,3 +1,5 @@
+// Turns options such as --q and --ring into numbers and kinds, or into usage errors.
+
 #include "tool/Parameters.h"
 
 #include "source/Characters.h"

@@ -1,11 +1,10 @@
-// The stages of the compiler, in order. Each command runs as many as it needs.
+// The flow of data through the compiler. Each command runs as much of it as it needs.
 
 #pragma once
 
-#include "emit/Build.h"
-#include "emit/Lower.h"
-#include "excess/Arithmetic.h"
-#include "plan/Planner.h"
+#include "codegen/Lower.h"
+#include "output/Build.h"
+#include "plan/Strategy.h"
 #include "tool/Settings.h"
 
 #include <deque>
@@ -14,31 +13,34 @@ namespace bfly {
 
 class Pipeline {
 public:
-  /// Parses and elaborates the program, and checks its own routines.
+  /// Text to Program. Also checks the program's own routines.
   static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session,
                                                         const ProgramOptions &options);
   Pipeline(Session &session, Settings settings, std::shared_ptr<const syntax::File> prelude,
            Program program);
 
-  /// The kernels that the options name, by name or symbol, or else all. In the program's order.
-  llvm::Expected<std::vector<const Kernel *>> wantedKernels() const;
+  /// Kernel to Strategy: the one that is spelled, or if that is empty, the best.
+  llvm::Expected<Strategy> choose(const Kernel &kernel, const PlanOptions &options,
+                                  llvm::StringRef spelled = "");
+  /// Strategy to Plan, which the pipeline keeps. It adds any reductions that a placement by hand
+  /// lacks, and numbers them all.
+  llvm::Expected<Plan *> follow(const Kernel &kernel, const Strategy &strategy);
 
-  /// Without a target, the machine is scalar.
-  PlanOptions planOptions(const Target *target) const;
-  /// Lays out one kernel and places its reductions, adding any that a hand placement lacks.
-  llvm::Expected<Plan> sketch(const Kernel &kernel, const Target *target, llvm::StringRef strategy);
-  /// The same, but a hand placement must lack none. Numbers the reductions, and keeps the plan.
-  llvm::Expected<Plan *> place(const Kernel &kernel, const Target *target,
-                               llvm::StringRef strategy);
+  /// Both of those, but a placement by hand must lack nothing.
+  llvm::Expected<Plan *> place(const Kernel &kernel, const PlanOptions &options,
+                               llvm::StringRef spelled);
   /// With the strategy that the settings ask for.
-  llvm::Expected<Plan *> place(const Kernel &kernel, const Target *target);
+  llvm::Expected<Plan *> place(const Kernel &kernel, const PlanOptions &options);
 
-  /// Places and schedules some kernels, for each target.
-  llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, LowerOptions lowering = {});
-  /// Returns IR that the verifier has proved. If `unproved` gives a reason not to try, warns.
-  llvm::Expected<std::string> emit(const Build &build, llvm::StringRef unproved = "") const;
-  /// The same, but a kernel that is not proved gets a strategy that is, unless the user chose one.
-  llvm::Expected<std::string> emitOrReplan(Build &build, llvm::StringRef unproved = "");
+  /// Kernels to scheduled Code, for each target. tool/Proved.h takes that on to IR.
+  llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes = {});
+
+  llvm::Expected<std::vector<const Kernel *>> wantedKernels() const {
+    return settings.wantedKernels(program);
+  }
+
+  /// The ranges that a phase of one of its plans was placed by.
+  Ranges &analysisOf(const PlacedKernel &placed) const { return *analyses.at(&placed); }
 
   Session &session;
   const Settings settings;
@@ -47,17 +49,13 @@ public:
   llvm::StringRef text;
   const Program program;
   Arithmetic arithmetic{program};
-  Planner planner{*prelude, arithmetic};
-  /// How many reductions have ids, which run from 1.
-  unsigned reductions = 0;
+  Moduli moduli{*prelude, arithmetic};
 
 private:
-  /// Whether one kernel of a build is proved by itself.
-  bool isProved(Build build, const Target &target, const LoweredKernel &lowered) const;
-  /// Replaces the kernel's code by some that is proved, if there is any.
-  bool replan(const Build &build, const Target &target, LoweredKernel &lowered);
-
   std::deque<Plan> plans;
+  std::map<const PlacedKernel *, std::unique_ptr<Ranges>> analyses;
+  /// How many reductions have ids, which run from 1.
+  unsigned reductions = 0;
 };
 
 llvm::Expected<std::shared_ptr<const syntax::File>> parsePrelude(Session &session);

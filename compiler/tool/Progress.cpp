@@ -1,3 +1,5 @@
+// Shows the current task once a command has run for a while, and clears it afterwards.
+
 #include "tool/Progress.h"
 
 #include "llvm/Support/Process.h"

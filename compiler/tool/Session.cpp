@@ -1,3 +1,5 @@
+// Reads files within their limits, and turns errors into messages and an exit status.
+
 #include "tool/Session.h"
 
 #include "llvm/ADT/STLExtras.h"

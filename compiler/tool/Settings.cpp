@@ -1,9 +1,15 @@
+// Looks up targets and processors, and reconciles the options with a tuning file.
+
 #include "tool/Settings.h"
+
+#include "target/all/Targets.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
+
+#include <set>
 
 using llvm::Error;
 using llvm::Expected;
@@ -13,12 +19,13 @@ namespace {
 
 constexpr size_t maxTuningBytes = size_t{1} << 20;
 
-Expected<const Cpu *> chooseCpu(const std::optional<std::string> &name) {
+Expected<const Cpu *> chooseCpu(const Architecture &architecture,
+                                const std::optional<std::string> &name) {
   if (!name)
-    return &cpus().front();
-  if (const Cpu *cpu = *name == "native" ? &hostCpu() : findCpu(*name))
+    return &architecture.cpus.front();
+  if (const Cpu *cpu = *name == "native" ? &hostCpu(architecture) : findCpu(architecture, *name))
     return cpu;
-  auto names = llvm::map_range(cpus(), [](const Cpu &cpu) { return cpu.name; });
+  auto names = llvm::map_range(architecture.cpus, [](const Cpu &cpu) { return cpu.name; });
   return usageError("unknown CPU '" + *name + "'", "choose native, " + llvm::join(names, ", "));
 }
 
@@ -27,12 +34,14 @@ Expected<const Cpu *> chooseCpu(const std::optional<std::string> &name) {
 Expected<Settings> Settings::choose(const ProgramOptions &options) {
   Settings settings;
   settings.options = options;
-  settings.targetName = options.target.value_or(avx2().name.str());
-  settings.targets = findTargets(settings.targetName);
-  if (settings.targets.empty())
+  settings.targetName = options.target.value_or(defaultTarget().name.str());
+  const std::optional<TargetChoice> choice = findTargets(settings.targetName);
+  if (!choice)
     return usageError("the target '" + settings.targetName + "' is not supported",
                       "choose " + llvm::join(targetNames(), ", "));
-  BFLY_TRY(settings.cpu, chooseCpu(options.cpu));
+  settings.architecture = choice->architecture;
+  settings.targets = choice->targets;
+  BFLY_TRY(settings.cpu, chooseCpu(*choice->architecture, options.cpu));
   settings.goal = options.goal.value_or("speed");
   return settings;
 }
@@ -44,7 +53,9 @@ Error Settings::readTuning(Session &session, const Program &program) {
   BFLY_TRY(llvm::StringRef text, session.read(path, maxTuningBytes));
   BFLY_TRY(tuning, parseTuning(path, text, program));
   auto isVariant = [&](const Target *target) { return target->name == tuning->variant; };
-  if (llvm::none_of(findTargets(tuning->target), isVariant) || !findCpu(tuning->cpu) ||
+  const std::optional<TargetChoice> tuned = findTargets(tuning->target);
+  if (!tuned || llvm::none_of(tuned->targets, isVariant) ||
+      !findCpu(*tuned->architecture, tuning->cpu) ||
       !llvm::is_contained({"speed", "size"}, tuning->goal))
     return errorAt({}, "the tuning file " + path + " names a target, CPU or goal that is unknown",
                    "make it again with 'bfly tune'");
@@ -62,8 +73,9 @@ Error Settings::readTuning(Session &session, const Program &program) {
   BFLY_CHECK(agree("--cpu", options.cpu.has_value(), cpu->name, tuning->cpu));
   BFLY_CHECK(agree("--optimize", options.goal.has_value(), goal, tuning->goal));
   targetName = tuning->target;
-  targets = findTargets(targetName);
-  cpu = findCpu(tuning->cpu);
+  architecture = tuned->architecture;
+  targets = tuned->targets;
+  cpu = findCpu(*architecture, tuning->cpu);
   goal = tuning->goal;
   if (tuning->compiler != BFLY_VERSION)
     session.warn("the tuning file " + path + " is from bfly " + tuning->compiler +
@@ -87,9 +99,43 @@ TunedChoice Settings::choiceFor(const Program &program, const Kernel &kernel,
   return choice;
 }
 
-const Cpu &hostCpu() {
-  const Cpu *cpu = findCpu(llvm::sys::getHostCPUName());
-  return cpu ? *cpu : cpus().front();
+PlanOptions Settings::planOptions(const Target &target) const {
+  return {&target, &chiefTarget(), cpu, goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
+}
+
+PlanOptions Settings::perCoefficient() const {
+  PlanOptions planning = planOptions(chiefTarget());
+  planning.perCoefficient = true;
+  return planning;
+}
+
+Expected<std::vector<const Kernel *>> Settings::wantedKernels(const Program &program) const {
+  if (program.kernels.empty())
+    return errorAt({}, "the program has no kernel", "'bfly check' reports on its routines");
+  auto named = [&](const std::string &name) {
+    return llvm::find_if(program.kernels, [&](const Kernel &kernel) {
+      return kernel.name == name || kernel.symbol == name;
+    });
+  };
+  std::set<const Kernel *> wanted;
+  for (const std::string &name : options.kernels) {
+    if (named(name) == program.kernels.end())
+      return usageError(
+          "the program has no kernel '" + name + "'",
+          "its kernels are " +
+              llvm::join(llvm::map_range(program.kernels, std::mem_fn(&Kernel::name)), ", "));
+    wanted.insert(&*named(name));
+  }
+  std::vector<const Kernel *> kernels;
+  for (const Kernel &kernel : program.kernels)
+    if (wanted.empty() || wanted.contains(&kernel))
+      kernels.push_back(&kernel);
+  return kernels;
+}
+
+const Cpu &hostCpu(const Architecture &architecture) {
+  const Cpu *cpu = findCpu(architecture, llvm::sys::getHostCPUName());
+  return cpu ? *cpu : architecture.cpus.front();
 }
 
 Expected<const Target *> hostTarget(llvm::ArrayRef<const Target *> targets) {

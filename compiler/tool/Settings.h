@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include "target/Target.h"
-#include "tool/Commands.h"
+#include "plan/Stages.h"
+#include "target/Architecture.h"
+#include "tool/Options.h"
 #include "tool/Tuning.h"
 
 namespace bfly {
@@ -20,10 +21,20 @@ public:
   TunedChoice choiceFor(const Program &program, const Kernel &kernel, const Target *target) const;
 
   /// The target whose private orders hold for all, and whose code a report shows.
-  const Target &chiefTarget() const { return targets.size() == 1 ? *targets[0] : avx2(); }
+  const Target &chiefTarget() const {
+    return *(targets.size() == 1 ? targets[0] : architecture->standard);
+  }
+
+  PlanOptions planOptions(const Target &target) const;
+  /// To place reductions one coefficient at a time, as papers count them.
+  PlanOptions perCoefficient() const;
+
+  /// The kernels that the options name, by name or symbol, or else all. In the program's order.
+  llvm::Expected<std::vector<const Kernel *>> wantedKernels(const Program &program) const;
 
   ProgramOptions options;
   std::string targetName;
+  const Architecture *architecture = nullptr;
   /// Several for dispatch, the fastest first.
   llvm::ArrayRef<const Target *> targets;
   const Cpu *cpu = nullptr;
@@ -31,8 +42,8 @@ public:
   std::optional<Tuning> tuning;
 };
 
-/// The processor that this program runs on, or the default if the table lacks it.
-const Cpu &hostCpu();
+/// The processor that this program runs on, or the default if the architecture lacks it.
+const Cpu &hostCpu(const Architecture &architecture);
 /// The first of the targets that this processor can run.
 llvm::Expected<const Target *> hostTarget(llvm::ArrayRef<const Target *> targets);
 

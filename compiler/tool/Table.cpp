@@ -1,3 +1,5 @@
+// Pads each cell to the width of its column.
+
 #include "tool/Table.h"
 
 #include "llvm/ADT/STLExtras.h"

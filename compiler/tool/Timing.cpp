@@ -1,3 +1,5 @@
+// Times rivals in alternating rounds, and estimates the clock rate from a chain of multiplies.
+
 #include "tool/Timing.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -6,6 +8,13 @@
 
 namespace bfly {
 namespace {
+
+constexpr size_t chainLength = 4000;
+constexpr double cyclesPerMultiply = 3;
+/// One sample is short enough to fall between two interrupts, and long beside the clock's own cost.
+constexpr double nanosecondsPerSample = 2e4, mostCallsPerSample = 1000;
+/// A slow kernel gets as many samples as this many nanoseconds have calls.
+constexpr double sampleBudget = 1.5e8, fewestSamples = 3, mostSamples = 3000;
 
 template <typename Work> double nanosecondsFor(size_t times, Work work) {
   auto start = std::chrono::steady_clock::now();
@@ -16,14 +25,14 @@ template <typename Work> double nanosecondsFor(size_t times, Work work) {
 }
 
 /// Virtual machines hide the cycle counter, so this times a chain of multiplies, which take three
-/// cycles each on every processor that has AVX2.
+/// cycles each on every core that bfly models.
 double nanosecondsPerCycle() {
   uint64_t x = 3;
   auto multiply = [&] {
     x *= x;
     asm volatile("" : "+r"(x));
   };
-  return nanosecondsFor(4000, multiply) / 3;
+  return nanosecondsFor(chainLength, multiply) / cyclesPerMultiply;
 }
 
 /// A busy neighbour only ever adds time, so the low samples are the true ones.
@@ -54,8 +63,10 @@ std::vector<Timing> timeRivals(const Program &program, const Kernel &kernel,
     return nanosecondsFor(calls, [&] { entry(arrays.pointers()); });
   };
   const double estimate = time(rivals[0], 2);
-  const auto calls = static_cast<size_t>(std::clamp(2e4 / estimate, 1.0, 1000.0));
-  const auto rounds = static_cast<size_t>(std::clamp(1.5e8 / estimate, 3.0, 3000.0));
+  const auto calls =
+      static_cast<size_t>(std::clamp(nanosecondsPerSample / estimate, 1.0, mostCallsPerSample));
+  const auto rounds =
+      static_cast<size_t>(std::clamp(sampleBudget / estimate, fewestSamples, mostSamples));
 
   std::vector<std::vector<double>> times(rivals.size());
   std::vector<double> clocks;

@@ -1,3 +1,5 @@
+// Writes and reads the file as JSON, with a hash that ties it to its program.
+
 #include "tool/Tuning.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -86,7 +88,8 @@ void spell(llvm::raw_ostream &os, const RingExpr &expr) {
       {RingExpr::Times, 't'},    {RingExpr::Inverse, '/'}};
   os << "(" << signs.at(expr.kind) << expr.basis.levels;
   if (expr.kind == RingExpr::Argument || expr.kind == RingExpr::Times)
-    os << " " << expr.value << " " << expr.element;
+    os << " " << (expr.kind == RingExpr::Times ? expr.factor : expr.argument) << " "
+       << expr.element;
   for (const RingExpr &operand : expr.operands)
     spell(os, operand);
   os << ")";

@@ -1,6 +1,11 @@
-bfly_add_library(verify SOURCES
-  Admit.cpp AdmitModule.cpp Algebra.cpp Calls.cpp Case.cpp Cone.cpp Contract.cpp Counter.cpp
-  Cut.cpp Definition.cpp Describe.cpp Dispatch.cpp Domain.cpp Enumerate.cpp Field.cpp Import.cpp
-  Inversion.cpp Judge.cpp Lift.cpp Machine.cpp Parse.cpp Phases.cpp Points.cpp Polynomial.cpp
-  Powers.cpp Product.cpp Program.cpp Prove.cpp Refute.cpp Registers.cpp Regroup.cpp Rewrite.cpp
-  Ring.cpp Transform.cpp Verify.cpp Widened.cpp Wipe.cpp Word.cpp)
+# The verifier. It shares no code with the rest of the compiler, since one shared mistake could both
+# drop a reduction and approve that. docs/soundness.md has the order to read it in.
+
+bfly_add_library(verify USES verify/import verify/judge)
+
+add_subdirectory(spec)
+add_subdirectory(routine)
+add_subdirectory(machine)
+add_subdirectory(isa)
+add_subdirectory(import)
+add_subdirectory(judge)

@@ -1,8 +1,11 @@
+// Seeds the random points from the text, imports the module, and asks for a verdict on each kernel.
+
 #include "verify/Verify.h"
 
-#include "verify/AdmitModule.h"
-#include "verify/Judge.h"
-#include "verify/Parse.h"
+#include "verify/import/Import.h"
+#include "verify/import/Parse.h"
+#include "verify/import/ReadContract.h"
+#include "verify/judge/Judge.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -12,9 +15,6 @@ using namespace llvm;
 
 namespace bfly::verify {
 namespace {
-
-/// The most that n times the number of arrays may come to, over all contracts.
-constexpr uint64_t maxOrderWords = 1 << 25;
 
 /// The same text always gets the same points, and any edit aimed at them gets new ones.
 Random seedFrom(StringRef text) {
@@ -42,29 +42,15 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
   Module module(text.getBufferIdentifier(), context);
   if (Error error = parse(text, module))
     return error;
-  if (Error error = admitModule(module))
-    return error;
+  Expected<std::deque<Kernel>> kernels = importModule(module);
+  if (!kernels)
+    return kernels.takeError();
 
-  Contracts contracts;
-  uint64_t orderWords = 0;
-  for (const Function &function : module) {
-    if (function.isDeclaration() || !function.hasMetadata("bfly.contract"))
-      continue;
-    Expected<Contract> contract = readContract(*function.getMetadata("bfly.contract"));
-    if (!contract)
-      return createStringError("the contract of @" + function.getName() +
-                               " is not valid: " + toString(contract.takeError()));
-    orderWords += contract->ring.n * (contract->inputs.size() + 1);
-    if (orderWords > maxOrderWords)
-      return createStringError("the module's kernels are too many and too large");
-    contracts.insert({&function, std::move(*contract)});
-  }
-
-  Judge judge(contracts, seedFrom(text.getBuffer()));
+  Judge judge(seedFrom(text.getBuffer()));
   std::vector<KernelVerdict> verdicts;
-  for (const Function *kernel : make_first_range(contracts))
-    if (!kernel->hasLocalLinkage())
-      verdicts.push_back(judge.verdictOn(*kernel));
+  for (const Kernel &kernel : *kernels)
+    if (kernel.isExported)
+      verdicts.push_back(judge.verdictOn(kernel));
   return verdicts;
 }
 

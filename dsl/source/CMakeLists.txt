@@ -1,1 +1,1 @@
-bfly_add_library(source SOURCES Characters.cpp Sources.cpp SourceError.cpp)
+bfly_add_library(source)

@@ -1,3 +1,5 @@
+// The characters that look like ASCII ones, and what to type in their place.
+
 #include "source/Characters.h"
 
 #include "llvm/Support/ConvertUTF.h"

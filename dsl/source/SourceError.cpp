@@ -1,3 +1,5 @@
+// Makes errors, and suggests the nearest name for one that is misspelled.
+
 #include "source/SourceError.h"
 
 #include "llvm/Support/raw_ostream.h"

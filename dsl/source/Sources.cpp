@@ -1,3 +1,5 @@
+// Decodes files, finds lines and columns, and prints a line with its caret.
+
 #include "source/Sources.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,8 +1,9 @@
-# Tests of the compiler's stages, called in process.
+# Tests of the compiler's stages, called in process. The folders mirror those of compiler/.
 
-add_executable(bfly-unit-tests
-  ArithmeticTest.cpp FlowTest.cpp OmissionTest.cpp PapersTest.cpp PlacementTest.cpp Support.cpp)
-target_link_libraries(bfly-unit-tests PRIVATE bfly-tool GTest::gtest_main)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bfly-unit-tests ${sources})
+target_include_directories(bfly-unit-tests PRIVATE .)
+target_link_libraries(bfly-unit-tests PRIVATE bfly-tool bfly-oracle GTest::gtest_main)
 target_compile_definitions(bfly-unit-tests PRIVATE BFLY_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 bfly_enable_warnings(bfly-unit-tests)
 gtest_discover_tests(bfly-unit-tests TEST_PREFIX unit. NO_PRETTY_VALUES)

@@ -22,13 +22,19 @@ Opened::Opened(const Source &source) {
   pipeline = take(Pipeline::open(session, options));
 }
 
-PlacedKernel Opened::place(llvm::StringRef kernel, Machine machine) const {
-  for (const Kernel &candidate : pipeline->program.kernels)
-    if (candidate.name == kernel)
-      return take(pipeline->sketch(candidate, machine == Machine::Scalar ? nullptr : &avx2(), ""))
-          .phases[0]
-          .placed;
-  throw std::runtime_error("no kernel " + kernel.str());
+PlacedKernel Opened::place(llvm::StringRef name, Machine machine) const {
+  const Settings &settings = pipeline->settings;
+  const PlanOptions planning =
+      machine == Machine::Scalar ? settings.perCoefficient() : settings.planOptions(x86::avx2());
+  const Strategy strategy = take(pipeline->choose(kernel(name), planning));
+  return take(pipeline->follow(kernel(name), strategy))->phases[0].placed;
+}
+
+const Kernel &Opened::kernel(llvm::StringRef name) const {
+  for (const Kernel &kernel : pipeline->program.kernels)
+    if (kernel.name == name)
+      return kernel;
+  throw std::runtime_error("no kernel " + name.str());
 }
 
 RoutineId Opened::routine(llvm::StringRef name) const {
@@ -36,6 +42,19 @@ RoutineId Opened::routine(llvm::StringRef name) const {
     if (routine.name == name)
       return id;
   throw std::runtime_error("no routine " + name.str());
+}
+
+std::unique_ptr<Ranges> analyse(Arithmetic &arithmetic, const PlacedKernel &placed) {
+  const Placement &placement = placed.placement;
+  std::unique_ptr<Ranges> ranges = take(Ranges::create(
+      arithmetic, *placed.kernel, std::make_shared<Flow>(*placed.network), placement.methods));
+  for (auto [id, chain, method] : llvm::enumerate(placement.chains, placement.nodeMethods)) {
+    ranges->setChain(id, chain);
+    take(ranges->setRoutine(id, method ? std::optional(method->routine) : std::nullopt));
+  }
+  ranges->settle();
+  ranges->commit();
+  return ranges;
 }
 
 Source preludeFor(unsigned bits, int64_t q) {

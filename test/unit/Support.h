@@ -3,6 +3,7 @@
 #pragma once
 
 #include "front/Template.h"
+#include "target/x86/X86.h"
 #include "tool/Pipeline.h"
 
 #include <stdexcept>
@@ -34,7 +35,8 @@ public:
   Pipeline *operator->() const { return pipeline.get(); }
 
   /// The first phase of a kernel, with any reductions that a hand placement lacks added.
-  PlacedKernel place(llvm::StringRef kernel, Machine machine = Machine::Vector) const;
+  PlacedKernel place(llvm::StringRef name, Machine machine = Machine::Vector) const;
+  const Kernel &kernel(llvm::StringRef name) const;
   RoutineId routine(llvm::StringRef name) const;
 
 private:
@@ -42,6 +44,9 @@ private:
   ProgramOptions options;
   std::unique_ptr<Pipeline> pipeline;
 };
+
+/// An analysis of a placement that owes nothing to the search that found it.
+std::unique_ptr<Ranges> analyse(Arithmetic &arithmetic, const PlacedKernel &placed);
 
 /// A program with nothing to speak of but the prelude's routines.
 Source preludeFor(unsigned bits, int64_t q);

@@ -1,9 +1,9 @@
 find_program(BFLY_OPT NAMES opt HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
-add_executable(bfly-verify-tests
-  ArithmeticTest.cpp ConeTest.cpp ContractTest.cpp DefinitionTest.cpp DispatchTest.cpp
-  EmittedTest.cpp InverseTest.cpp Kernel.cpp PhasesTest.cpp RefusalTest.cpp WideTest.cpp
-  WordTest.cpp)
+# The folders mirror those of compiler/verify.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bfly-verify-tests ${sources})
+target_include_directories(bfly-verify-tests PRIVATE .)
 target_link_libraries(bfly-verify-tests PRIVATE bfly-verify GTest::gtest_main)
 # A plain path and not a dependency, so the tests build without the compiler when BFLY names one.
 target_compile_definitions(bfly-verify-tests PRIVATE

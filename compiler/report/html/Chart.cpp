@@ -1,3 +1,5 @@
+// Draws the chart as SVG.
+
 #include "report/html/Chart.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -115,8 +117,8 @@ private:
   }
 
   void writeRow(unsigned index) {
-    const Stage &stage = placed.network.stages[index];
-    const Stage *before = index == 0 ? nullptr : &placed.network.stages[index - 1];
+    const Stage &stage = placed.network->stages[index];
+    const Stage *before = index == 0 ? nullptr : &placed.network->stages[index - 1];
     const bool opens = before && (before->kind != stage.kind || before->name != stage.name);
     os << (opens ? "<div class='row opens'>" : "<div class=row>") << "<div class=stage>"
        << escape(toString(stage)) << "</div>";
@@ -163,9 +165,9 @@ private:
   }
 
   void writeMarks(unsigned stage) {
-    for (const Group &group : groups)
+    for (const ReductionGroup &group : groups)
       for (const Reduction *reduction : group) {
-        if (placed.network.nodes[reduction->node].stage != stage)
+        if (placed.network->nodes[reduction->node].stage != stage)
           continue;
         std::vector<char> covered(columns);
         for (unsigned coefficient : placed.indicesOf(reduction))
@@ -198,7 +200,7 @@ private:
   const WordType word;
   const int64_t q;
   const std::vector<Interval> ranges;
-  const std::vector<Group> groups;
+  const std::vector<ReductionGroup> groups;
   /// Coefficients in all, and in each column.
   const size_t width, step;
   const size_t columns;

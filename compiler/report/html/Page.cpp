@@ -1,5 +1,7 @@
 // The report as one web page. It reads in full without its script, which only adds the tooltips.
 
+#include "report/html/Page.h"
+
 #include "report/html/Assets.h"
 #include "report/html/Chart.h"
 
@@ -121,14 +123,14 @@ private:
       return;
     }
     os << "<table class=reductions><tr><th>Id<th>Reduction<th>Range<th>Without it<th>Source\n";
-    for (const Group &group : groupReductions(placed))
+    for (const ReductionGroup &group : groupReductions(placed))
       writeGroup(placed, group);
     os << "</table>\n";
   }
 
-  void writeGroup(const PlacedKernel &placed, const Group &group) {
+  void writeGroup(const PlacedKernel &placed, const ReductionGroup &group) {
     const Reduction &first = *group[0];
-    const Node &node = placed.network.nodes[first.node];
+    const Node &node = placed.network->nodes[first.node];
     const std::string reducer = escape(placed.program->routines[first.reducer].name);
     const std::vector<unsigned> indices = placed.indicesOf(group);
     const auto [before, after] = rangesOf(group);
@@ -136,7 +138,7 @@ private:
                   "<td><b>{2}</b> at {3}<small>{4}: {5}</small>"
                   "<td class=range>{6}<small>&rarr; {7}</small><td>",
                   first.id, idsOf(group), reducer,
-                  escape(toString(placed.network.stages[node.stage])),
+                  escape(toString(placed.network->stages[node.stage])),
                   countOf(indices.size(), "coefficient"), describeIndices(indices, 20),
                   toString(before), toString(after));
     for (auto [position, reduction] : llvm::enumerate(group)) {

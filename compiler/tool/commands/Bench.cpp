@@ -1,8 +1,11 @@
+// `bfly bench`: times each kernel, or each multiplier in it.
+
 #include "tool/Files.h"
-#include "tool/Pipeline.h"
 #include "tool/Progress.h"
+#include "tool/Proved.h"
 #include "tool/Table.h"
 #include "tool/Timing.h"
+#include "tool/commands/Commands.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,7 +28,7 @@ struct Entrant {
 Expected<Entrant> enter(Pipeline &pipeline, const Kernel &kernel, const Target &running,
                         llvm::StringRef method) {
   BFLY_TRY(Build build, pipeline.build(&kernel));
-  BFLY_TRY(std::string ir, pipeline.emitOrReplan(build));
+  BFLY_TRY(std::string ir, emitOrReplan(pipeline, build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
   auto runs = [&](const Variant &variant) { return variant.target == &running; };
   const LoweredKernel &code = llvm::find_if(build.variants, runs)->kernels[0];
@@ -49,8 +52,8 @@ std::map<std::string, std::unique_ptr<Pipeline>> forEachMethod(const Pipeline &o
 }
 
 /// Adds a row for each entrant, the fastest first.
-void race(Table &table, const Program &program, const Kernel &kernel, const Target &running,
-          llvm::ArrayRef<Entrant> entrants) {
+void race(Table &table, const Program &program, const Cpu &host, const Kernel &kernel,
+          const Target &running, llvm::ArrayRef<Entrant> entrants) {
   const Progress progress("timing " + kernel.name);
   const std::vector<Timing> timings = timeRivals(
       program, kernel, llvm::to_vector(llvm::map_range(entrants, [](const Entrant &entrant) {
@@ -59,7 +62,7 @@ void race(Table &table, const Program &program, const Kernel &kernel, const Targ
   std::multimap<double, std::vector<std::string>> rows;
   for (auto [entrant, timing] : llvm::zip(entrants, timings)) {
     const Counts &counts = entrant.counts;
-    const double floor = hostCpu().portFloor(counts, running);
+    const double floor = host.portFloor(counts, running);
     rows.insert({timing.cycles,
                  {kernel.name, entrant.method, formatv("{0:F1}", timing.nanoseconds),
                   formatv("{0:F0}", timing.cycles), formatv("{0:F0}", floor),
@@ -76,6 +79,7 @@ llvm::Error benchCommand(Session &session, const BenchOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_TRY(const auto kernels, pipeline->wantedKernels());
   BFLY_TRY(const Target *running, hostTarget(pipeline->settings.targets));
+  const Cpu &host = hostCpu(*pipeline->settings.architecture);
   std::map<std::string, std::unique_ptr<Pipeline>> methods;
   if (options.methods)
     methods = forEachMethod(*pipeline);
@@ -99,13 +103,13 @@ llvm::Error benchCommand(Session &session, const BenchOptions &options) {
       else
         notes += "not with " + name + ": " + llvm::toString(entrant.takeError()) + "\n";
     }
-    race(table, pipeline->program, kernel, *running, entrants);
+    race(table, pipeline->program, host, kernel, *running, entrants);
   }
   if (!options.methods)
     for (std::vector<std::string> &row : table)
       row.erase(row.begin() + 1);
   const std::string heading = formatv("CPU: {0}, running {1} code, with the port floor of {2}\n",
-                                      llvm::sys::getHostCPUName(), running->name, hostCpu().name);
+                                      llvm::sys::getHostCPUName(), running->name, host.name);
   return writeFiles({{"-", heading + toString(table) + notes}}, {});
 }
 

@@ -1,7 +1,12 @@
-#include "excess/Audit.h"
+// `bfly check`: proves a program's routines, and audits the reductions that it writes.
+
+#include "excess/explain/Audit.h"
+#include "excess/explain/Explain.h"
 #include "report/Findings.h"
 #include "tool/Files.h"
 #include "tool/Pipeline.h"
+#include "tool/Progress.h"
+#include "tool/commands/Commands.h"
 
 namespace bfly {
 namespace {
@@ -21,16 +26,19 @@ bool isPlacedByHand(const Program &program, const Kernel &kernel) {
   return found;
 }
 
-/// The findings point into the plan, which is kept in `plans`.
-llvm::Expected<KernelAudit> auditKernel(Pipeline &pipeline, const Kernel &kernel,
-                                        std::deque<Plan> &plans) {
+llvm::Expected<KernelAudit> auditKernel(Pipeline &pipeline, const Kernel &kernel) {
   KernelAudit result{&kernel, isPlacedByHand(pipeline.program, kernel), {}};
   if (!result.isAudited)
     return result;
-  BFLY_TRY(plans.emplace_back(), pipeline.sketch(kernel, nullptr, ""));
-  for (const Phase &phase : plans.back().phases)
-    for (Finding &finding : audit(pipeline.planner.arithmeticOf(phase.placed), phase.placed))
+  const Progress progress("placing the reductions of " + kernel.name);
+  BFLY_TRY(const Strategy strategy, pipeline.choose(kernel, pipeline.settings.perCoefficient()));
+  BFLY_TRY(Plan * plan, pipeline.follow(kernel, strategy));
+  for (Phase &phase : plan->phases) {
+    Ranges &ranges = pipeline.analysisOf(phase.placed);
+    explainReductions(ranges, phase.placed.placement);
+    for (Finding &finding : audit(ranges, phase.placed))
       result.findings.emplace_back(std::move(finding), &phase.placed);
+  }
   return result;
 }
 
@@ -53,9 +61,8 @@ llvm::Error checkCommand(Session &session, const CheckOptions &options) {
     if (!routine.fromPrelude) {
       BFLY_TRY(report.routines.emplace_back(), pipeline->arithmetic.derive(id, true));
     }
-  std::deque<Plan> plans;
   for (const Kernel &kernel : pipeline->program.kernels) {
-    BFLY_TRY(report.kernels.emplace_back(), auditKernel(*pipeline, kernel, plans));
+    BFLY_TRY(report.kernels.emplace_back(), auditKernel(*pipeline, kernel));
   }
 
   std::string text;

@@ -1,13 +1,18 @@
-#include "emit/CSource.h"
-#include "emit/Header.h"
-#include "emit/PreprocessedAssembly.h"
-#include "emit/SelfTest.h"
-#include "excess/Place.h"
-#include "excess/Witness.h"
+// `bfly compile`: builds and proves the kernels, and writes each output in the form that its suffix
+// names.
+
+#include "excess/explain/Witness.h"
+#include "output/c/Source.h"
+#include "output/header/Header.h"
+#include "output/llvm/PreprocessedAssembly.h"
+#include "output/selftest/SelfTest.h"
 #include "report/Report.h"
+#include "target/all/Targets.h"
 #include "tool/Files.h"
-#include "tool/Pipeline.h"
+#include "tool/Print.h"
 #include "tool/Progress.h"
+#include "tool/Proved.h"
+#include "tool/commands/Commands.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,10 +43,12 @@ Expected<CompileOptions> complete(CompileOptions options) {
   const auto forms = llvm::map_range(options.outputs, formOf);
   if (!options.target && llvm::is_contained(forms, ".c") &&
       llvm::all_of(forms, [](StringRef form) { return form == ".c" || form == ".h"; }))
-    options.target = portable().name;
+    options.target = targetForC().name;
 
-  if (options.triple) {
-    Expected<std::string> triple = normaliseTriple(*options.triple);
+  // An unknown target is refused later, with the other settings.
+  const auto targets = findTargets(options.target.value_or(defaultTarget().name.str()));
+  if (options.triple && targets) {
+    Expected<std::string> triple = targets->targets[0]->platform->normaliseTriple(*options.triple);
     if (!triple)
       return asUsageError(triple.takeError());
     options.triple = *triple;
@@ -54,7 +61,7 @@ Expected<CompileOptions> complete(CompileOptions options) {
 
 Error checkTarget(const CompileOptions &options, const Settings &settings) {
   const bool writesC = llvm::is_contained(llvm::map_range(options.outputs, formOf), ".c");
-  if (writesC && settings.targets.back() != &portable())
+  if (writesC && settings.targets.back() != &targetForC())
     return usageError("C is written for the portable target, not for " + settings.targetName,
                       "add --target portable, or write the C in a command of its own");
   if (writesC && options.assertBounds)
@@ -81,7 +88,7 @@ std::string commandFor(const CompileOptions &options, const Settings &settings) 
       command += " " + option.str() + (value.empty() ? "" : " " + quote(value));
   };
   add(true, "--target", settings.targetName);
-  add(settings.cpu != &cpus().front(), "--cpu", settings.cpu->name);
+  add(settings.cpu != &settings.architecture->cpus.front(), "--cpu", settings.cpu->name);
   add(settings.goal != "speed", "--optimize", settings.goal);
   add(options.triple.has_value(), "--triple", options.triple.value_or(""));
   for (const std::string &kernel : options.kernels)
@@ -114,29 +121,6 @@ Expected<std::string> whyUnproved(const CompileOptions &options, const Build &bu
                  " is omitted, so some inputs may give wrong results";
   return usageError("there is no reduction " + llvm::Twine(id) + " in the kernels to be written",
                     "'bfly report' lists their reductions");
-}
-
-Error printStage(Pipeline &pipeline, StringRef stage) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (stage == "program") {
-    print(os, pipeline.program);
-    return writeFiles({{"-", text}}, {});
-  }
-  BFLY_TRY(const auto kernels, pipeline.wantedKernels());
-  BFLY_TRY(Build build, pipeline.build(kernels));
-  for (const Variant &variant : build.variants)
-    for (const LoweredKernel &lowered : variant.kernels)
-      for (auto [phase, code] : llvm::zip(lowered.plan->phases, lowered.phases)) {
-        os << "kernel " << phase.placed.kernel->symbol << "\n";
-        if (stage == "network")
-          print(os, phase.placed.network);
-        else if (stage == "placement")
-          print(os, phase.placed);
-        else
-          print(os, code);
-      }
-  return writeFiles({{"-", text}}, {});
 }
 
 /// The arrays that a kernel keeps on the stack, which are nearly all of a large frame.
@@ -177,14 +161,14 @@ Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
       continue;
     }
     if (form == ".S") {
-      BFLY_TRY(std::string text, emitPreprocessedAssembly(ir));
+      BFLY_TRY(std::string text, emitPreprocessedAssembly(build, ir));
       files.push_back({path, std::move(text)});
       continue;
     }
     auto [entry, isNew] =
         machineCode.try_emplace(form == ".s" ? MachineCode::Assembly : MachineCode::Object);
     if (isNew) {
-      BFLY_TRY(entry->second, emitMachineCode(ir, entry->first));
+      BFLY_TRY(entry->second, emitMachineCode(ir, build.platform(), entry->first));
     }
     files.push_back({path, form == ".h" ? emitHeader(build, entry->second) : entry->second.bytes});
   }
@@ -202,9 +186,8 @@ std::vector<std::vector<Inputs>> findWorstCases(Pipeline &pipeline, const Build 
       if (!lowered.plan->isDirect())
         continue;
       const PlacedKernel &placed = lowered.plan->phases[0].placed;
-      const auto ranges = analyse(pipeline.planner.arithmeticOf(placed), placed);
-      for (const Group &group : groupReductions(placed))
-        if (auto inputs = findWitness(*ranges, *group[0]);
+      for (const ReductionGroup &group : groupReductions(placed))
+        if (auto inputs = findWitness(pipeline.analysisOf(placed), *group[0]);
             inputs && !llvm::is_contained(found, *inputs))
           found.push_back(std::move(*inputs));
     }
@@ -214,18 +197,18 @@ std::vector<std::vector<Inputs>> findWorstCases(Pipeline &pipeline, const Build 
 Error compile(Session &session, const CompileOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_CHECK(checkTarget(options, pipeline->settings));
-  if (options.stage)
-    return printStage(*pipeline, *options.stage);
+  if (options.form)
+    return printForm(*pipeline, *options.form);
 
   BFLY_TRY(const auto kernels, pipeline->wantedKernels());
   BFLY_TRY(Build build, pipeline->build(kernels, {.omitted = options.omittedReduction,
                                                   .checkBounds = options.assertBounds}));
-  build.triple = options.triple.value_or(defaultTriple);
+  build.otherTriple = options.triple;
   build.hidden = options.visibility == "hidden";
   build.wipes = options.wipe;
   build.command = commandFor(options, pipeline->settings);
   BFLY_TRY(std::string unproved, whyUnproved(options, build));
-  BFLY_TRY(std::string ir, pipeline->emitOrReplan(build, unproved));
+  BFLY_TRY(std::string ir, emitOrReplan(*pipeline, build, unproved));
   BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, options.outputs));
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});

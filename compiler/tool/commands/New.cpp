@@ -1,6 +1,8 @@
-#include "tool/Commands.h"
+// `bfly new`: prints the program for a parameter set.
+
 #include "tool/Files.h"
 #include "tool/Parameters.h"
+#include "tool/commands/Commands.h"
 
 namespace bfly {
 

@@ -5,11 +5,13 @@
 #include "front/Rules.h"
 #include "ir/Modular.h"
 #include "report/Report.h"
+#include "target/all/Targets.h"
 #include "tool/Files.h"
 #include "tool/Parameters.h"
 #include "tool/Pipeline.h"
 #include "tool/Progress.h"
 #include "tool/Table.h"
+#include "tool/commands/Commands.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -57,11 +59,13 @@ describePrime(Session &session, const ParameterSet &set,
   const Ring &ring = pipeline.program.ring;
 
   const Progress progress("pricing q = " + llvm::Twine(ring.q));
-  PlanOptions planning = pipeline.planOptions(&avx2());
+  PlanOptions planning = pipeline.settings.planOptions(defaultTarget());
   planning.quick = true;
-  BFLY_TRY(Plan plan, pipeline.planner.plan(pipeline.program.kernels.back(), planning));
-  const Counts counts = lower(plan, {}).counts();
-  const std::vector<MethodUse> methods = methodsOf(plan.phases[0].placed);
+  const Kernel &product = pipeline.program.kernels.back();
+  BFLY_TRY(const Strategy strategy, pipeline.choose(product, planning));
+  BFLY_TRY(const Plan *plan, pipeline.follow(product, strategy));
+  const Counts counts = lower(*plan, {planning.target}).counts();
+  const std::vector<MethodUse> methods = methodsOf(plan->phases[0].placed);
   return std::vector<std::string>{
       std::to_string(ring.q),
       std::to_string(basis.levels),
@@ -70,7 +74,7 @@ describePrime(Session &session, const ParameterSet &set,
       formatv("{0:F2}", excessOf(pipeline.program.word.signedRange(), ring.q)),
       std::to_string(counts.multiplies),
       std::to_string(counts.arithmetic()),
-      !plan.isDirect()  ? "other primes"
+      !plan->isDirect() ? "other primes"
       : methods.empty() ? "-"
                         : methods[0].routine->name};
 }
@@ -122,9 +126,9 @@ llvm::Error primesCommand(Session &session, const PrimesOptions &options) {
     BFLY_TRY(table.emplace_back(), describePrime(session, set, prelude));
   }
   std::string text = "Primes " + what + ".\n";
-  text += formatv("Headroom is how many q a signed {0}-bit word holds. Cost estimates the AVX2 "
+  text += formatv("Headroom is how many q a signed {0}-bit word holds. Cost estimates the {2} "
                   "arithmetic of polymul.\n\n{1}",
-                  word.bits, toString(table));
+                  word.bits, toString(table), defaultTarget().name.upper());
   if (primes.size() > options.count)
     text +=
         formatv("\nThere are more: raise --count, or add --q {0}..{1}\n", primes.back(), range.hi);

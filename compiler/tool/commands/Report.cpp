@@ -1,11 +1,16 @@
+// `bfly report`: places the reductions, gathers reasons and witnesses, and writes one form of the
+// report.
+
 #include "report/Report.h"
 
-#include "excess/Place.h"
-#include "excess/Scott.h"
-#include "excess/Witness.h"
+#include "excess/explain/Explain.h"
+#include "excess/explain/Scott.h"
+#include "excess/explain/Witness.h"
+#include "report/html/Page.h"
 #include "tool/Files.h"
 #include "tool/Pipeline.h"
 #include "tool/Progress.h"
+#include "tool/commands/Commands.h"
 
 namespace bfly {
 namespace {
@@ -30,12 +35,14 @@ Profile profileOf(const Ranges &ranges, size_t width) {
 }
 
 /// Scott's model knows only the reductions that the program writes.
-void addTranscripts(Report &report, Plan &plan) {
+void addTranscripts(Report &report, Pipeline &pipeline, Plan &plan) {
   for (Phase &phase : plan.phases) {
     PlacedKernel &placed = phase.placed;
-    report.transcripts[&placed] = scottTranscript(placed.network, placed.program->ring.q);
+    Ranges &ranges = pipeline.analysisOf(placed);
+    explainReductions(ranges, placed.placement);
+    report.transcripts[&placed] = scottTranscript(ranges.flow, placed.program->ring.q);
     llvm::erase_if(placed.placement.reductions, [&](const Reduction &reduction) {
-      return reduction.link > 0 || !placed.network.nodes[reduction.node].written;
+      return reduction.link > 0 || !placed.network->nodes[reduction.node].written;
     });
   }
 }
@@ -43,16 +50,15 @@ void addTranscripts(Report &report, Plan &plan) {
 void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOptions &options) {
   // The arguments of a later phase are not the kernel's, so it can have no witness.
   const bool seekWitnesses = options.witnesses && plan.isDirect();
-  if (!seekWitnesses && options.format != "html")
-    return;
   const Progress progress("analysing " + plan.kernel->name);
   for (auto &[placed, buffers] : plan.phases) {
-    const std::unique_ptr<Ranges> ranges = analyse(pipeline.planner.arithmeticOf(placed), placed);
+    Ranges &ranges = pipeline.analysisOf(placed);
+    explainReductions(ranges, placed.placement);
     if (options.format == "html")
-      report.profiles[&placed] = profileOf(*ranges, placed.program->ring.n);
+      report.profiles[&placed] = profileOf(ranges, placed.program->ring.n);
     if (seekWitnesses)
       for (Reduction &reduction : placed.placement.reductions)
-        reduction.witness = findWitness(*ranges, reduction);
+        reduction.witness = findWitness(ranges, reduction);
   }
 }
 
@@ -68,18 +74,24 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
                       "leave out --model scott");
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_TRY(const auto wanted, pipeline->wantedKernels());
-  const Target *target =
-      options.perCoefficient || scott ? nullptr : &pipeline->settings.chiefTarget();
-  Report report{pipeline->program, {}, {}, target ? target->name : "scalar", options.witnesses};
+  const Settings &settings = pipeline->settings;
+  const PlanOptions planning = options.perCoefficient || scott
+                                   ? settings.perCoefficient()
+                                   : settings.planOptions(settings.chiefTarget());
+  Report report{pipeline->program,
+                {},
+                {},
+                planning.perCoefficient ? "scalar" : planning.target->name,
+                options.witnesses};
   // The kernels before a wanted one are placed too, since ids run through the whole file.
   for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.back() + 1)) {
-    BFLY_TRY(Plan * plan, pipeline->place(kernel, target));
+    BFLY_TRY(Plan * plan, pipeline->place(kernel, planning));
     if (!llvm::is_contained(wanted, &kernel))
       continue;
     report.kernels.push_back(plan);
-    report.counts.push_back(lower(*plan, {nullptr, {}, false, target ? target : &avx2()}).counts());
+    report.counts.push_back(lower(*plan, {planning.target}).counts());
     if (scott)
-      addTranscripts(report, *plan);
+      addTranscripts(report, *pipeline, *plan);
     else
       addDetails(report, *pipeline, *plan, options);
   }

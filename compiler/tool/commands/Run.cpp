@@ -1,8 +1,11 @@
+// `bfly run`: runs one kernel on files of integers.
+
 #include "report/Report.h"
 #include "tool/Arguments.h"
 #include "tool/Files.h"
 #include "tool/Jit.h"
-#include "tool/Pipeline.h"
+#include "tool/Proved.h"
+#include "tool/commands/Commands.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -46,7 +49,7 @@ llvm::Error runCommand(Session &session, const RunOptions &options) {
 
   BFLY_TRY(Build build, pipeline->build(wanted));
   BFLY_TRY(Inputs inputs, completeArguments(program, *build.plans()[0], lists));
-  BFLY_TRY(std::string ir, pipeline->emitOrReplan(build));
+  BFLY_TRY(std::string ir, emitOrReplan(*pipeline, build));
   BFLY_TRY(Jit jit, Jit::load(ir, build));
 
   const Arrays arrays(program, kernel, inputs);

@@ -1,11 +1,13 @@
 // Settles by timing what the cost model can only estimate: first the strategy, then the schedule.
 
-#include "emit/Module.h"
+#include "output/llvm/Module.h"
+#include "plan/Search.h"
 #include "tool/Files.h"
-#include "tool/Pipeline.h"
 #include "tool/Progress.h"
+#include "tool/Proved.h"
 #include "tool/Table.h"
 #include "tool/Timing.h"
+#include "tool/commands/Commands.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -34,40 +36,47 @@ struct Candidate {
 class Tuner {
 public:
   Tuner(Pipeline &pipeline, const Kernel &kernel, const Target &target)
-      : pipeline(pipeline), kernel(kernel), target(target) {}
+      : pipeline(pipeline), kernel(kernel), target(target),
+        planning(pipeline.settings.planOptions(target)) {}
 
   /// Returns the fastest, once it is proved. The first of `candidates` is the cost model's choice.
   Expected<const Candidate *> run(const TuneOptions &options) {
     BFLY_TRY(std::vector<std::string> strategies, rank());
-    BFLY_TRY(const Plan *first, pipeline.place(kernel, &target, strategies[0]));
+    BFLY_TRY(const Plan *first, pipeline.place(kernel, planning, strategies[0]));
     BFLY_CHECK(add(*first, 0));
     for (const std::string &strategy : llvm::drop_begin(strategies)) {
       if (candidates.size() == options.candidates)
         break;
       // A strategy may not suit the reductions that the program places by hand.
-      if (auto plan = llvm::expectedToOptional(pipeline.place(kernel, &target, strategy)))
+      if (auto plan = llvm::expectedToOptional(pipeline.place(kernel, planning, strategy)))
         BFLY_CHECK(add(**plan, 0));
     }
     const Plan &best = race().plan();
     for (uint64_t seed = 1; seed < options.schedules; ++seed)
       BFLY_CHECK(add(best, seed));
     const Candidate &winner = race();
-    BFLY_CHECK(pipeline.emit(winner.build).takeError());
+    BFLY_CHECK(emitProved(pipeline, winner.build).takeError());
     return &winner;
   }
 
   std::deque<Candidate> candidates;
 
 private:
+  /// The file will hold a spelling, so each candidate is made from its spelling too.
   Expected<std::vector<std::string>> rank() {
     const Progress progress("ranking the strategies of " + kernel.name);
-    return pipeline.planner.rank(kernel, pipeline.planOptions(&target));
+    BFLY_TRY(const auto ranked, rankStrategies(kernel, pipeline.moduli, planning));
+    std::vector<std::string> spelled;
+    spelled.reserve(ranked.size());
+    for (const Strategy &strategy : ranked)
+      spelled.push_back(toString(strategy));
+    return spelled;
   }
 
   /// Candidates are only timed, so only the winner needs a proof.
   Error add(const Plan &plan, uint64_t seed) {
     const Cpu *cpu = pipeline.settings.cpu;
-    const LowerOptions lowering{cpu, {}, false, &target, seed};
+    const LowerOptions lowering{&target, cpu, {}, seed};
     Build build{&pipeline.program, cpu, {{&target, {lower(plan, lowering)}}}};
     BFLY_TRY(std::string ir, emitIR(build));
     BFLY_TRY(Jit jit, Jit::load(ir, build));
@@ -92,6 +101,7 @@ private:
   Pipeline &pipeline;
   const Kernel &kernel;
   const Target &target;
+  const PlanOptions planning;
 };
 
 Expected<std::string> outputPath(const TuneOptions &options) {

@@ -1,8 +1,10 @@
+// `bfly verify`: prints the verdict on each kernel of an IR file.
+
 #include "verify/Verify.h"
 
-#include "tool/Commands.h"
 #include "tool/Files.h"
 #include "tool/Progress.h"
+#include "tool/commands/Commands.h"
 
 namespace bfly {
 namespace {

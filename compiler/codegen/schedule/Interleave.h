@@ -1,0 +1,27 @@
+// The fine order of a body, which decides how long instructions wait.
+//
+// A core reorders too, but only within a small window, and one butterfly is a chain of dependent
+// multiplies. So each is started while the last few are still in flight, as far as there are
+// registers for their partial results.
+
+#pragma once
+
+#include "codegen/schedule/Tiles.h"
+
+namespace bfly {
+
+/// How boldly instructions overtake each other.
+struct Pace {
+  /// The cycles to leave between a multiply and its user. The core hides the rest.
+  unsigned latency = 2;
+  /// How many instructions to choose among.
+  unsigned lookahead = 16;
+  /// How many more values may be live than in the coarse order.
+  int spare = 2;
+};
+
+/// List schedules the coarse order, at the pace of the layer that is due.
+Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coarse,
+                    llvm::ArrayRef<Pace> paces);
+
+} // namespace bfly

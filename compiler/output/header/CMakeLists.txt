@@ -1,0 +1,3 @@
+# The C header.
+
+bfly_add_library(output/header USES output/llvm)

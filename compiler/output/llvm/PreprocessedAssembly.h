@@ -1,0 +1,13 @@
+// A .S file, which the C preprocessor reads before the assembler, for a library to ship as source.
+
+#pragma once
+
+#include "output/Build.h"
+
+namespace bfly {
+
+/// The build's IR as assembly for several systems. The preprocessor keeps the one that it runs for,
+/// and on any other machine, none.
+llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir);
+
+} // namespace bfly

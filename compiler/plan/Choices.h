@@ -1,0 +1,51 @@
+// The choices that are searched within one phase, and their spelling in a strategy.
+
+#pragma once
+
+#include "layout/Layout.h"
+#include "plan/Moduli.h"
+
+namespace bfly {
+
+/// The defaults make one straight pass, with the butterflies as they are written.
+struct Choices {
+  /// In vectors, as `Blocking` has them. A block of 0 makes one straight pass of the whole kernel.
+  unsigned block = 0;
+  unsigned batch = 0;
+  /// 1 to leave short passes straight, rather than roll them into loops.
+  unsigned unroll = 0;
+  /// 1 to give the forward transforms, or the inverses, the other direction's butterflies.
+  unsigned twistForward = 0;
+  unsigned twistInverse = 0;
+  /// The least degree that Karatsuba's method halves, or 0 for none.
+  unsigned karatsuba = 0;
+  /// 1 to reduce every value. That is slow, and the last resort when other code is not proved.
+  unsigned plain = 0;
+
+  LayoutOptions layoutOptions() const;
+
+  friend auto operator<=>(const Choices &, const Choices &) = default;
+};
+
+/// One of the choices, and another value that is worth trying for it.
+struct Knob {
+  unsigned Choices::*field;
+  unsigned value;
+};
+
+/// Where the search starts.
+Choices firstChoices(const Target &target, bool forSize);
+/// The choices that can change a kernel's code, from the most promising on.
+std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
+                           bool forSize);
+
+/// The kernel with the butterflies that the choices ask for. With `plain` it also takes every
+/// residue.
+Kernel adapt(Kernel kernel, const Choices &choices, Modulus &modulus);
+
+/// "block=16,batch=8,unroll=1", leaving out what is 0.
+std::string toString(const Choices &choices);
+/// Returns nothing unless the text has that form.
+std::optional<Choices> parseChoices(llvm::StringRef text);
+
+} // namespace bfly

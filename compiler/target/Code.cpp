@@ -1,0 +1,124 @@
+// Reordering and pruning a loop, counting its instructions, and the text of `--print code`.
+
+#include "target/Code.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace bfly {
+
+void Loop::select(llvm::ArrayRef<unsigned> positions) {
+  constexpr unsigned dropped = UINT_MAX;
+  std::vector<unsigned> moved(body.size(), dropped);
+  for (auto [to, from] : llvm::enumerate(positions))
+    moved[from] = to;
+  std::vector<Instruction> kept;
+  kept.reserve(positions.size());
+  for (unsigned from : positions) {
+    Instruction &instruction = kept.emplace_back(std::move(body[from]));
+    for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
+      other = moved[other];
+    llvm::erase(instruction.after, dropped);
+    if (instruction.kind == Instruction::Carry)
+      instruction.carried = moved[instruction.carried];
+  }
+  body = std::move(kept);
+}
+
+void Loop::prune() {
+  std::vector<bool> needed(body.size());
+  for (auto [position, instruction] : llvm::enumerate(body))
+    if (instruction.kind == Instruction::Store || instruction.kind == Instruction::Check)
+      needed[position] = true;
+    else if (instruction.kind == Instruction::Carry)
+      needed[instruction.carried] = true;
+  std::vector<unsigned> positions;
+  for (unsigned position = body.size(); position-- > 0;) {
+    if (!needed[position])
+      continue;
+    positions.push_back(position);
+    for (unsigned operand : body[position].operands)
+      needed[operand] = true;
+  }
+  std::reverse(positions.begin(), positions.end());
+  if (positions.size() < body.size())
+    select(positions);
+}
+
+size_t Code::sharedLoops() const {
+  return llvm::count_if(loops, [](const Loop &loop) { return loop.pass.rounds == 1; });
+}
+
+llvm::ArrayRef<Buffer> Code::parameters() const {
+  return llvm::ArrayRef(buffers).take_until(
+      [](const Buffer &buffer) { return buffer.kind == Buffer::Temporary; });
+}
+
+bool Code::returnsFlag() const {
+  return llvm::any_of(buffers, [](const Buffer &buffer) { return buffer.testedForZero; });
+}
+
+static int64_t *counterOf(const Instruction &instruction, const Target &target, Counts &counts) {
+  switch (instruction.kind) {
+  case Instruction::Load:
+  case Instruction::Broadcast:
+    return &counts.loads;
+  case Instruction::Store:
+    return &counts.stores;
+  case Instruction::Shuffle:
+    return &counts.shuffles;
+  case Instruction::Operation:
+    return target.units[instruction.row->work.units[0]].kind == Unit::Multiply ? &counts.multiplies
+                                                                               : &counts.simple;
+  default:
+    return nullptr;
+  }
+}
+
+Counts LoweredKernel::counts() const {
+  Counts counts;
+  for (const Code &code : phases)
+    for (const Loop &loop : code.loops)
+      for (const Instruction &instruction : loop.body)
+        if (int64_t *counter = counterOf(instruction, *code.target, counts);
+            counter && !instruction.spills)
+          *counter += loop.pass.iterations() * loop.pass.rounds;
+  return counts;
+}
+
+static void print(llvm::raw_ostream &os, const Instruction &instruction, const Code &code) {
+  static constexpr const char *kinds[] = {"load",    "broadcast", "store", "constant",
+                                          "shuffle", "",          "carry", "check"};
+  os << (instruction.row ? instruction.row->name() : kinds[instruction.kind]);
+  for (const unsigned operand : instruction.operands)
+    os << " %" << operand;
+  if (instruction.distance != 0)
+    os << " " << instruction.distance;
+  if (instruction.kind == Instruction::Constant) {
+    const WordType word = instruction.type.word;
+    const auto first = llvm::ArrayRef(instruction.words).take_front(instruction.type.lanes);
+    os << " <";
+    llvm::interleave(first, os, [&](Word x) { os << word.read(x, word.signedRange()); }, " ");
+    os << (first.size() < instruction.words.size() ? " ...>" : ">");
+  } else if (instruction.touchesMemory()) {
+    print(os << " ", instruction.access, code.buffers);
+  }
+
+  os << "  ; " << instruction.name;
+  if (instruction.row)
+    os << ", " << instruction.row->mnemonic;
+  if (instruction.kind == Instruction::Shuffle)
+    os << ", " << code.target->rowFor(instruction.mask, instruction.type.word).mnemonic;
+}
+
+void print(llvm::raw_ostream &os, const Code &code) {
+  for (const Loop &loop : code.loops) {
+    os << "loop of " << loop.pass.iterations() << "\n";
+    for (auto [position, instruction] : llvm::enumerate(loop.body)) {
+      print(os << "  %" << position << " = ", instruction, code);
+      os << "\n";
+    }
+  }
+}
+
+} // namespace bfly

@@ -1,0 +1,101 @@
+// A kernel as vector instructions in loops: the last form before LLVM IR.
+
+#pragma once
+
+#include "ir/Counts.h"
+#include "ir/Plan.h"
+#include "target/Target.h"
+
+namespace bfly {
+
+struct Instruction {
+  enum Kind {
+    Load,
+    Broadcast,
+    Store,
+    /// Loads `words` from the kernel's table.
+    Constant,
+    Shuffle,
+    /// Arithmetic, as its `row` says.
+    Operation,
+    /// Zero in the first iteration of the innermost loop, and then the last one's `carried`.
+    Carry,
+    /// Stops the program unless its operand is within `bound`.
+    Check,
+  };
+  Kind kind = Operation;
+  /// Of its value, or of what it stores or checks.
+  VectorType type;
+  const InstructionRow *row = nullptr;
+  /// Positions in the loop's body.
+  llvm::SmallVector<unsigned, maxOperands> operands;
+  /// The loads and stores that must come first, because they may touch the same words.
+  llvm::SmallVector<unsigned, 2> after;
+  /// For a row with a shift.
+  unsigned distance = 0;
+  /// For Carry, a position in the body.
+  unsigned carried = 0;
+  /// Whether it belongs to the kernel's arithmetic, and not to its loads and shuffles.
+  bool computes = false;
+  /// Whether it is a store or a repeated load that only makes up for a lack of registers.
+  bool spills = false;
+  /// Whether it is a constant that is loaded once, ahead of the loop.
+  bool hoisted = false;
+  /// The network's stage that it belongs to.
+  unsigned stage = 0;
+  Access access;
+  std::vector<int> mask;
+  /// One for each lane of each iteration, or for each lane if all iterations agree.
+  std::vector<uint32_t> words;
+  /// For Check: the range, and the value as the message calls it.
+  Interval bound;
+  std::string subject;
+  /// The name of its value in IR and C.
+  std::string name;
+
+  bool touchesMemory() const { return kind <= Constant; }
+  /// Whether it is this one operation and no more.
+  bool is(WordOp op) const { return row && row->pattern && row->pattern->isJust(op); }
+};
+
+struct Loop {
+  Pass pass;
+  std::vector<Instruction> body;
+
+  /// Keeps the instructions at the given positions, in that order.
+  void select(llvm::ArrayRef<unsigned> positions);
+  /// Drops the instructions that no store or check depends on.
+  void prune();
+};
+
+struct Code {
+  const Target *target = nullptr;
+  /// The type of the vectors in its table and its spills.
+  VectorType type;
+  /// The table is addressed as one more buffer after these.
+  std::vector<Buffer> buffers;
+  std::vector<uint32_t> table;
+  std::vector<Loop> loops;
+  /// Whether its values fit the registers as they stand, so that LLVM must leave its loads and
+  /// stores where they are.
+  bool allocated = false;
+
+  unsigned rounds() const { return loops.back().pass.rounds; }
+  /// The loops ahead of those that run in every round.
+  size_t sharedLoops() const;
+  /// The output and the arguments.
+  llvm::ArrayRef<Buffer> parameters() const;
+  bool returnsFlag() const;
+};
+
+struct LoweredKernel {
+  const Plan *plan = nullptr;
+  /// One for each of the plan's phases.
+  std::vector<Code> phases;
+
+  Counts counts() const;
+};
+
+void print(llvm::raw_ostream &os, const Code &code);
+
+} // namespace bfly

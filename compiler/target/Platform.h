@@ -1,0 +1,73 @@
+// What writing IR and machine code needs to know of an architecture. Its targets share one.
+
+#pragma once
+
+#include "target/Code.h"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class Function;
+class InlineAsm;
+class Module;
+} // namespace llvm
+
+namespace bfly {
+
+class Platform {
+public:
+  virtual ~Platform() = default;
+
+  // Systems.
+
+  virtual llvm::StringRef defaultTriple() const = 0;
+  /// The usual spelling of a triple. Fails unless bfly can write code for that system.
+  virtual llvm::Expected<std::string> normaliseTriple(llvm::StringRef triple) const = 0;
+
+  // LLVM's code generator.
+
+  /// Registers its back end with LLVM.
+  virtual void initialise() const = 0;
+  /// LLVM's name for its least processor.
+  virtual llvm::StringRef baseCpu() const = 0;
+  /// Options that stop this back end from reordering instructions.
+  virtual std::vector<const char *> codeGenOptions() const = 0;
+  /// The bytes of stack that a call may touch besides the frame that LLVM reports.
+  virtual uint64_t callOverhead() const = 0;
+
+  // IR.
+
+  /// Adds the flags that ask for hardened code. The module has its triple already.
+  virtual void markModule(llvm::Module &module) const = 0;
+  /// Adds the attributes that let a function use a target's instructions.
+  virtual void markFunction(llvm::Function &function, const Target &target) const = 0;
+  /// Whether LLVM might merge a shuffle into this user of it, and make slower code of the two.
+  virtual bool mayAbsorbShuffle(const Instruction &user) const = 0;
+  /// Is called after each computation of a scheduled body, with their number so far. It may add
+  /// something that helps the processor along, and changes no value.
+  virtual void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const = 0;
+  /// Builds code that asks the processor what it has. The value is the number, from 1, of the first
+  /// of the targets that it can run. The last runs anywhere.
+  virtual llvm::Value *buildChoice(llvm::IRBuilderBase &builder,
+                                   llvm::ArrayRef<const Target *> targets) const = 0;
+  /// Assembly that clears a function's registers, and as many bytes below the stack pointer as its
+  /// one operand says.
+  virtual llvm::InlineAsm *wipeAssembly(const llvm::Function &function) const = 0;
+
+  // Assembly as text.
+
+  /// What starts a comment for the assembler.
+  virtual llvm::StringRef commentMark() const = 0;
+
+  /// One system's part of a .S file.
+  struct SourceSystem {
+    /// For the preprocessor's #if.
+    llvm::StringRef condition;
+    llvm::StringRef triple;
+  };
+  virtual std::vector<SourceSystem> sourceSystems() const = 0;
+  /// The rest of that file, from an #elif to the #endif: what any other system assembles.
+  virtual llvm::StringRef sourceForOthers() const = 0;
+};
+
+} // namespace bfly

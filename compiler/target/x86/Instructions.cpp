@@ -1,0 +1,130 @@
+// The arithmetic instructions of x86, and what each class of instruction costs.
+
+#include "target/x86/Tables.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsX86.h"
+
+using llvm::Value;
+
+namespace bfly::x86 {
+namespace {
+
+/// Calls the intrinsic for a register of 128, 256 or 512 bits.
+template <llvm::Intrinsic::ID... byWidth>
+Value *buildIntrinsic(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
+  llvm::Type *type = operands[0]->getType();
+  const std::array ids{byWidth...};
+  return builder.CreateIntrinsic(
+      type, ids[llvm::Log2_64(type->getPrimitiveSizeInBits() / segmentBits)], operands);
+}
+
+template <bool isSigned>
+Value *buildEvenProducts(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
+  auto *type = llvm::cast<llvm::FixedVectorType>(operands[0]->getType());
+  auto *pairs = llvm::FixedVectorType::get(builder.getInt64Ty(), type->getNumElements() / 2);
+  auto evenLanes = [&](Value *words) {
+    Value *both = builder.CreateBitCast(words, pairs);
+    return isSigned ? builder.CreateAShr(builder.CreateShl(both, 32), 32)
+                    : builder.CreateAnd(both, UINT32_MAX);
+  };
+  Value *x = evenLanes(operands[0]), *y = evenLanes(operands[1]);
+  return builder.CreateBitCast(builder.CreateMul(x, y), type);
+}
+
+} // namespace
+
+std::vector<Unit> units() {
+  constexpr bool slow = true;
+  return {
+      {Unit::Simple, 8},          // Simple
+      {Unit::Simple, 8},          // Compare
+      {Unit::Simple, 8},          // Saturate
+      {Unit::Simple, 8},          // Shift
+      {Unit::Multiply, 9, slow},  // Multiply: it has fewer ports to choose from.
+      {Unit::Multiply, 13, slow}, // WideMultiply: two turns on Intel, and one on AMD.
+      {Unit::Shuffle, 8},         // Shuffle
+      {Unit::Shuffle, 10},        // MaskShuffle: its mask takes a register or a load.
+      {Unit::Shuffle, 8, slow},   // Cross
+      {Unit::Shuffle, 10, slow},  // Permute: most take a mask too.
+      {Unit::Shuffle, 20, slow},  // PermuteWords: two or three micro-operations.
+  };
+}
+
+std::vector<InstructionRow> instructions(Level level) {
+  using enum WordOp;
+  namespace id = llvm::Intrinsic;
+  constexpr WordType w{16}, d{32};
+  auto one = [](UnitId unit, uint8_t memoryOperands) { return Work{{unit}, memoryOperands}; };
+  // LLVM does not always find the high products in widened arithmetic, so they get intrinsics.
+  auto unlessPortable = [&](InstructionRow::Builder build) {
+    return level == Sse2 ? nullptr : build;
+  };
+  // There is no high product of 32-bit words. It takes two products of even lanes, and shuffles to
+  // bring the odd lanes down and to gather the high halves. EvenProducts.h saves some of those.
+  const Work highProduct{{Multiply, Multiply, Shuffle, Shuffle, Shuffle}, neitherOperand, 3};
+
+  // clang-format off
+  return {
+      {"vpaddw",    w, Add,                  one(Simple, eitherOperand)},
+      {"vpaddd",    d, Add,                  one(Simple, eitherOperand)},
+      {"vpsubw",    w, Sub,                  one(Simple, secondOperand)},
+      {"vpsubd",    d, Sub,                  one(Simple, secondOperand)},
+      {"vpaddsw",   w, AddSaturated,         one(Saturate, eitherOperand)},
+      {"vpsubsw",   w, SubSaturated,         one(Saturate, secondOperand)},
+      {"vpaddusw",  w, AddUnsignedSaturated, one(Saturate, eitherOperand)},
+      {"vpsubusw",  w, SubUnsignedSaturated, one(Saturate, secondOperand)},
+
+      {"vpmullw",   w, MulLow,               one(Multiply, eitherOperand)},
+      {"vpmulld",   d, MulLow,               one(WideMultiply, eitherOperand)},
+      {"vpmulhw",   w, MulHigh,              one(Multiply, eitherOperand),
+       unlessPortable(buildIntrinsic<id::x86_sse2_pmulh_w, id::x86_avx2_pmulh_w,
+                                     id::x86_avx512_pmulh_w_512>)},
+      {"vpmulhuw",  w, MulHighUnsigned,      one(Multiply, eitherOperand),
+       unlessPortable(buildIntrinsic<id::x86_sse2_pmulhu_w, id::x86_avx2_pmulhu_w,
+                                     id::x86_avx512_pmulhu_w_512>)},
+      {"vpmulhrsw", w, MulHighRounded,       one(Multiply, eitherOperand),
+       unlessPortable(buildIntrinsic<id::x86_ssse3_pmul_hr_sw_128, id::x86_avx2_pmul_hr_sw,
+                                     id::x86_avx512_pmul_hr_sw_512>)},
+      {"vpmuldq",   d, MulHigh,              highProduct},
+      {"vpmuludq",  d, MulHighUnsigned,      highProduct},
+
+      {"vpsllw",    w, ShiftLeft,            one(Shift, neitherOperand)},
+      {"vpslld",    d, ShiftLeft,            one(Shift, neitherOperand)},
+      {"vpsrlw",    w, ShiftRight,           one(Shift, neitherOperand)},
+      {"vpsrld",    d, ShiftRight,           one(Shift, neitherOperand)},
+      {"vpsraw",    w, ShiftRightSigned,     one(Shift, neitherOperand)},
+      {"vpsrad",    d, ShiftRightSigned,     one(Shift, neitherOperand)},
+
+      {"vpand",     w, And,                  one(Simple, eitherOperand)},
+      {"vpand",     d, And,                  one(Simple, eitherOperand)},
+      {"vpor",      w, Or,                   one(Simple, eitherOperand)},
+      {"vpor",      d, Or,                   one(Simple, eitherOperand)},
+      {"vpxor",     w, Xor,                  one(Simple, eitherOperand)},
+      {"vpxor",     d, Xor,                  one(Simple, eitherOperand)},
+
+      {"vpminsw",   w, Min,                  one(Compare, eitherOperand)},
+      {"vpminsd",   d, Min,                  one(Compare, eitherOperand)},
+      {"vpmaxsw",   w, Max,                  one(Compare, eitherOperand)},
+      {"vpmaxsd",   d, Max,                  one(Compare, eitherOperand)},
+      {"vpminuw",   w, MinUnsigned,          one(Compare, eitherOperand)},
+      {"vpminud",   d, MinUnsigned,          one(Compare, eitherOperand)},
+      {"vpmaxuw",   w, MaxUnsigned,          one(Compare, eitherOperand)},
+      {"vpmaxud",   d, MaxUnsigned,          one(Compare, eitherOperand)},
+      {"vpcmpgtw",  w, Greater,              one(Compare, secondOperand)},
+      {"vpcmpgtd",  d, Greater,              one(Compare, secondOperand)},
+      {"vpcmpeqw",  w, Equal,                one(Compare, eitherOperand)},
+      {"vpcmpeqd",  d, Equal,                one(Compare, eitherOperand)},
+  };
+  // clang-format on
+}
+
+const InstructionRow &evenProducts(bool isSigned) {
+  static const InstructionRow rows[] = {
+      {"vpmuludq", {32}, std::nullopt, {{Multiply}, eitherOperand}, buildEvenProducts<false>},
+      {"vpmuldq", {32}, std::nullopt, {{Multiply}, eitherOperand}, buildEvenProducts<true>},
+  };
+  return rows[isSigned];
+}
+
+} // namespace bfly::x86

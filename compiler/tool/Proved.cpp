@@ -1,0 +1,116 @@
+// Runs the verifier on the very text that will be written, and finds other code where it fails.
+
+#include "tool/Proved.h"
+
+#include "output/llvm/Module.h"
+#include "plan/Search.h"
+#include "tool/Progress.h"
+#include "verify/Verify.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <set>
+
+using llvm::Error;
+using llvm::Expected;
+
+namespace bfly {
+namespace {
+
+/// A kernel's internal functions, whose names extend its symbol, may have verdicts of their own.
+Error requireProof(const Kernel &kernel, llvm::ArrayRef<verify::KernelVerdict> verdicts) {
+  auto failure = [&](const std::string &symbol, const std::string &why) {
+    return errorAt(kernel.loc, "the verifier cannot prove '" + symbol + "': " + why,
+                   "if the kernel uses only the prelude's routines, report this as a bug in bfly");
+  };
+  bool judged = false;
+  for (const verify::KernelVerdict &verdict : verdicts) {
+    if (llvm::StringRef(verdict.symbol).split('.').first != kernel.symbol)
+      continue;
+    if (verdict.verdict != verify::Verdict::Proved)
+      return failure(verdict.symbol, verdict.detail);
+    judged |= verdict.symbol == kernel.symbol;
+  }
+  return judged ? Error::success() : failure(kernel.symbol, "it found no such kernel");
+}
+
+/// Adds each kernel that is not proved to `failed`. The error is that of the first.
+Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
+                                   llvm::StringRef unproved, std::set<const Kernel *> &failed) {
+  BFLY_TRY(std::string ir, emitIR(build));
+  if (!unproved.empty() || pipeline.settings.options.skipVerification) {
+    pipeline.session.warn("the code is not verified: " +
+                          (unproved.empty() ? "--no-verify" : unproved));
+    return ir;
+  }
+  const Progress progress("proving the code");
+  BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
+  for (const Plan *plan : build.plans())
+    if (llvm::errorToBool(requireProof(*plan->kernel, verdicts)))
+      failed.insert(plan->kernel);
+  if (!failed.empty())
+    return requireProof(**failed.begin(), verdicts);
+  return ir;
+}
+
+/// Whether one kernel of a build is proved by itself.
+bool isProved(const Pipeline &pipeline, Build build, const Target &target,
+              const LoweredKernel &lowered) {
+  build.variants = {{&target, {lowered}}};
+  return !llvm::errorToBool(emitProved(pipeline, build).takeError());
+}
+
+/// Replaces the kernel's code by some that is proved, if there is any.
+bool replan(Pipeline &pipeline, const Build &build, const Target &target, LoweredKernel &lowered) {
+  const Kernel &kernel = *lowered.plan->kernel;
+  const PlanOptions options = pipeline.settings.planOptions(target);
+  const auto strategies = llvm::expectedToOptional(lastResorts(kernel, pipeline.moduli, options));
+  for (const Strategy &strategy : strategies.value_or(std::vector<Strategy>())) {
+    // The warning names the strategy, so the code is made from that name.
+    const std::string spelled = toString(strategy);
+    if (spelled == lowered.plan->strategy)
+      continue;
+    const auto plan = llvm::expectedToOptional(pipeline.place(kernel, options, spelled));
+    if (!plan)
+      continue;
+    LoweredKernel other = lower(**plan, {&target, options.cpu});
+    if (!isProved(pipeline, build, target, other))
+      continue;
+    pipeline.session.warn(
+        "the fastest " + target.name + " code for '" + kernel.name +
+        "' is not proved, so it has slower code that is; 'bfly report' shows that with "
+        "--strategy " +
+        kernel.name + ":" + spelled);
+    lowered = std::move(other);
+    return true;
+  }
+  return false;
+}
+
+} // namespace
+
+Expected<std::string> emitProved(const Pipeline &pipeline, const Build &build,
+                                 llvm::StringRef unproved) {
+  std::set<const Kernel *> failed;
+  return emitAndProve(pipeline, build, unproved, failed);
+}
+
+Expected<std::string> emitOrReplan(Pipeline &pipeline, Build &build, llvm::StringRef unproved) {
+  std::set<const Kernel *> failed;
+  Expected<std::string> ir = emitAndProve(pipeline, build, unproved, failed);
+  if (failed.empty() || !pipeline.settings.options.strategies.empty())
+    return ir;
+  for (Variant &variant : build.variants)
+    for (LoweredKernel &lowered : variant.kernels) {
+      // The verdict on a dispatcher does not say which of its versions failed.
+      const bool isFine =
+          !failed.contains(lowered.plan->kernel) ||
+          (build.variants.size() > 1 && isProved(pipeline, build, *variant.target, lowered));
+      if (!isFine && !replan(pipeline, build, *variant.target, lowered))
+        return ir;
+    }
+  llvm::consumeError(ir.takeError());
+  return emitProved(pipeline, build);
+}
+
+} // namespace bfly

@@ -1,0 +1,6 @@
+# The command line, and one file for each command.
+
+find_package(CLI11 REQUIRED)
+
+bfly_add_library(tool/commands USES tool output/c output/header output/selftest report/html)
+target_link_libraries(bfly-tool-commands PRIVATE CLI11::CLI11)

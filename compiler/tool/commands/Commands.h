@@ -1,0 +1,86 @@
+// The commands, each with its options as the command line gives them.
+
+#pragma once
+
+#include "tool/Options.h"
+
+namespace bfly {
+
+/// What `new` and `primes` share.
+struct RingOptions {
+  std::string n;
+  std::string ring = "negacyclic";
+  std::optional<unsigned> word;
+};
+
+struct NewOptions : RingOptions {
+  std::string q;
+  std::string name = "ring";
+  std::string order = "standard";
+  std::optional<std::string> levels;
+  std::optional<std::string> root;
+  std::optional<std::string> input;
+  std::optional<std::string> secondInput;
+  std::optional<std::string> output;
+  std::optional<std::string> nttInput;
+  std::optional<std::string> nttOutput;
+};
+
+struct PrimesOptions : RingOptions {
+  std::optional<std::string> range;
+  std::optional<unsigned> maxLeaf;
+  unsigned count = 50;
+};
+
+struct CompileOptions : ProgramOptions {
+  std::vector<std::string> outputs;
+  std::optional<std::string> triple;
+  std::string visibility = "default";
+  bool wipe = false;
+  std::optional<std::string> selfTest;
+  std::optional<unsigned> omittedReduction;
+  bool assertBounds = false;
+  /// One of the compiler's own forms, to print in place of any output.
+  std::optional<std::string> form;
+};
+
+struct ReportOptions : ProgramOptions {
+  std::string format = "text";
+  std::string model = "exact";
+  std::string output = "-";
+  bool everyReduction = false;
+  bool witnesses = false;
+  bool perCoefficient = false;
+};
+
+struct CheckOptions : ProgramOptions {
+  std::string format = "text";
+  /// Cuts no list short.
+  bool all = false;
+};
+
+struct RunOptions : ProgramOptions {
+  std::vector<std::string> inputs;
+};
+
+struct BenchOptions : ProgramOptions {
+  bool methods = false;
+};
+
+struct TuneOptions : ProgramOptions {
+  std::optional<std::string> output;
+  unsigned candidates = 6;
+  unsigned schedules = 8;
+};
+
+llvm::Error newCommand(Session &session, const NewOptions &options);
+llvm::Error primesCommand(Session &session, const PrimesOptions &options);
+llvm::Error compileCommand(Session &session, const CompileOptions &options);
+llvm::Error reportCommand(Session &session, const ReportOptions &options);
+llvm::Error runCommand(Session &session, const RunOptions &options);
+llvm::Error benchCommand(Session &session, const BenchOptions &options);
+llvm::Error tuneCommand(Session &session, const TuneOptions &options);
+llvm::Error checkCommand(Session &session, const CheckOptions &options);
+llvm::Error verifyCommand(Session &session, const ProgramOptions &options);
+
+} // namespace bfly

@@ -1,0 +1,42 @@
+// What IR for one instruction set may hold. Anything that is in no such row is refused.
+
+#pragma once
+
+#include "verify/spec/Word.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class CallInst;
+} // namespace llvm
+
+namespace bfly::verify {
+
+struct Isa {
+  /// The first part of its triples.
+  std::vector<llvm::StringRef> names;
+  /// Target features that change neither the processor's mode nor the calling convention, and add
+  /// no calls.
+  std::vector<llvm::StringRef> features;
+  /// A compiler replaces a module's data layout by its own without a word. So the only terms
+  /// admitted are those that change no size or offset that a kernel could use.
+  std::vector<llvm::StringRef> layoutTerms;
+  /// Intrinsics that are one operation on two vectors of words.
+  std::vector<std::pair<llvm::StringRef, Op>> intrinsics = {};
+
+  // Inline assembly. Each may be null.
+
+  /// Whether it has no effect at all.
+  bool (*doesNothing)(const llvm::CallInst &) = nullptr;
+  /// Whether it only asks what the processor can do. Its arguments are checked elsewhere.
+  bool (*asksTheCpu)(const llvm::CallInst &) = nullptr;
+  /// Whether it only clears the dead stack and the registers that a caller may not rely on.
+  bool (*wipes)(const llvm::CallInst &) = nullptr;
+
+  std::optional<Op> operationOf(llvm::StringRef intrinsic) const;
+};
+
+} // namespace bfly::verify

@@ -1,0 +1,3 @@
+# What IR for AArch64 may hold beyond LLVM's own instructions.
+
+bfly_add_library(verify/isa/aarch64 USES verify/isa)

@@ -1,0 +1,3 @@
+# What IR for x86-64 may hold beyond LLVM's own instructions.
+
+bfly_add_library(verify/isa/x86 USES verify/isa)

@@ -1,0 +1,68 @@
+// Makes symbolic vectors, and derives the facts of each from those it is made of.
+
+#pragma once
+
+#include "verify/machine/Inversion.h"
+#include "verify/machine/Vector.h"
+#include "verify/routine/Cone.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <vector>
+
+namespace bfly::verify {
+
+struct Routine;
+
+class Domain {
+public:
+  /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. Only the
+  /// proof of a kernel that inverts has an inversion.
+  Domain(Summariser &summariser, unsigned pointCount, Inversion *inversion = nullptr)
+      : field(summariser.field), pointCount(pointCount), summariser(summariser),
+        inversion(inversion) {}
+
+  // Each of these takes 1 to `maxLanes` words.
+
+  /// Constants, with poison where there is none.
+  VectorRef constants(llvm::ArrayRef<std::optional<Word>> words, Width width);
+  /// Words of one range and of degree 1, with `pointCount` values for each.
+  VectorRef inputs(Range range, Width width, llvm::ArrayRef<Residue> points);
+  VectorRef gather(llvm::ArrayRef<Lane> lanes);
+
+  /// The result is as long as the shorter operand.
+  VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
+
+  /// The values of a congruent lane at the points.
+  llvm::ArrayRef<Residue> pointsOf(const Vector &vector, unsigned lane) const {
+    return {&vector.points[lane * pointCount], pointCount};
+  }
+  /// The set of polynomials that a lane tests for 0, in a kernel that inverts.
+  std::optional<int64_t> testOf(const Vector &vector, unsigned lane);
+
+private:
+  VectorRef create(unsigned size);
+  Residue *pointsFor(Vector &vector, unsigned lane) const;
+  void derivePoints(Vector &result, const Routine &routine);
+  LaneSet derive(Vector &result, LaneSet lanes);
+  void deriveAll(Vector &result);
+  void remember(const VectorRef &vector);
+
+  // Powers.cpp
+  void startPower(Vector &vector, unsigned lane) const;
+  void derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first);
+  void deriveZeroTests(Vector &result);
+
+  Field field;
+  unsigned pointCount;
+  Summariser &summariser;
+  Inversion *inversion;
+  uint64_t serials = 0;
+  /// For each step, the signature and fact of the last result that was open in every lane.
+  std::vector<std::pair<uint64_t, Fact>> lastOpen;
+  /// A ring of the latest vectors that are to forget their operands.
+  std::vector<VectorRef> recent;
+  size_t oldest = 0;
+};
+
+} // namespace bfly::verify

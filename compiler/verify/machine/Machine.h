@@ -1,0 +1,45 @@
+// Runs a program on known counters and addresses and symbolic words, checking every access.
+
+#pragma once
+
+#include "verify/machine/Domain.h"
+#include "verify/machine/Program.h"
+
+namespace bfly::verify {
+
+/// Why a run, or the check of its output, ended without a proof.
+struct Obstacle {
+  enum Kind {
+    /// It happens on every input.
+    Fault,
+    /// The code is outside what the verifier can judge.
+    Unsupported,
+    /// The arithmetic or the order of accesses may be wrong, and running it might show that.
+    Doubt,
+  };
+  Kind kind = Unsupported;
+  std::string reason;
+  /// The step to quote after the reason.
+  std::optional<uint32_t> step{};
+};
+
+struct Run {
+  std::optional<Obstacle> obstacle;
+  /// Every word is written, unless there is an obstacle.
+  std::vector<Cell> output;
+  /// The word that the kernel tests for 0 as it returns, if it does.
+  Cell tested;
+  uint64_t steps = 0;
+};
+
+/// Appends each lane of a vector.
+void appendCells(std::vector<Cell> &cells, const VectorRef &vector);
+
+/// Runs at most `budget` steps, on inputs given word by word.
+///
+/// With `inPlace`, the output is the start of that input. Without, the run stands for every such
+/// choice too, as it refuses to load a word of any input after a store to that word of the output.
+Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<Cell>> inputs,
+            uint64_t budget, std::optional<unsigned> inPlace = std::nullopt);
+
+} // namespace bfly::verify

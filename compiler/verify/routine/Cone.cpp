@@ -1,0 +1,91 @@
+// Summarises plain sums directly, and sends any other cone to enumeration or to algebra.
+
+#include "verify/routine/Cone.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <type_traits>
+
+namespace bfly::verify {
+namespace {
+
+/// Keeps the memo under about 100 MB.
+constexpr unsigned maxKnown = 1 << 17;
+
+/// On fewer values than this, a square may be affine by chance.
+constexpr int64_t fewValues = 16;
+
+bool isPlainSum(const Cone &cone) {
+  const Gate &last = cone.gates.back();
+  return cone.gates.size() == 3 && (last.op == Op::Add || last.op == Op::Sub) &&
+         cone.gates[1].kind != Gate::Operation && last.x != last.y;
+}
+
+/// Sums are the commonest cones, and their ranges rarely repeat, so they bypass the memo.
+std::optional<Summary> summariseSum(const Cone &cone, Field field) {
+  const Width width = cone.width;
+  const Gate &last = cone.gates.back();
+  Summary sum;
+  int64_t constant = 0;
+  auto include = [&](uint16_t position, bool negated) {
+    const Gate &gate = cone.gates[position];
+    sum.range.lo += negated ? -gate.range.hi : gate.range.lo;
+    sum.range.hi += negated ? -gate.range.lo : gate.range.hi;
+    if (gate.kind == Gate::Constant)
+      constant += negated ? -gate.range.lo : gate.range.lo;
+    else
+      sum.terms.push_back({Residue(negated ? field.q - 1 : 1), int8_t(position)});
+  };
+  include(last.x, false);
+  include(last.y, last.op == Op::Sub);
+  // Mod a power of two, a sum may wrap and stay congruent.
+  if (sum.range.span() >= width.count() && !field.isPowerOfTwo())
+    return std::nullopt;
+  if (sum.range.span() >= width.count())
+    sum.range = {width.leastSigned(), ~width.leastSigned()};
+
+  // Any multiple of R may be added. This one keeps repeated sums from drifting.
+  if (sum.range.lo < width.leastSigned() || sum.range.hi >= width.count()) {
+    const int64_t shift = width.asSigned(sum.range.lo) - sum.range.lo;
+    sum.range = {sum.range.lo + shift, sum.range.hi + shift};
+    constant += shift;
+  }
+  sum.constant = constant == 0 ? 0 : field.reduce(constant);
+  return sum;
+}
+
+} // namespace
+
+const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
+  if (isPlainSum(cone))
+    return latestSum = summariseSum(cone, field);
+
+  llvm::StringMap<std::optional<Summary>> &known = memos[cone.width.bits];
+  if (known.size() >= maxKnown)
+    known.clear();
+  static_assert(std::has_unique_object_representations_v<Gate>, "the bytes are the key");
+  const llvm::StringRef key(reinterpret_cast<const char *>(cone.gates.data()),
+                            cone.gates.size_in_bytes());
+  auto [entry, isNew] = known.try_emplace(key);
+  std::optional<Summary> &summary = entry->second;
+  if (!isNew)
+    return summary;
+
+  const bool multipliesVariables = llvm::any_of(cone.gates, [&](const Gate &gate) {
+    return gate.kind == Gate::Operation && isMultiply(gate.op) &&
+           cone.gates[gate.x].kind != Gate::Constant && cone.gates[gate.y].kind != Gate::Constant;
+  });
+  // Enumeration decides whether a function of one word is affine. On a few values a square may be
+  // too, but that is not the identity that its contract states.
+  const int64_t span = cone.gates[0].range.span();
+  const bool isEnumerable =
+      cone.leaves == 1 && span < maxEnumerated && (span >= fewValues || !multipliesVariables);
+  // The bounds of 32-bit words should not depend on whether a range is short enough to run.
+  if (!isEnumerable || multipliesVariables || cone.width.bits > 16)
+    summary = summariseByAlgebra(cone, field);
+  if (isEnumerable && !summary)
+    summary = summariseByEnumeration(cone, field);
+  return summary;
+}
+
+} // namespace bfly::verify

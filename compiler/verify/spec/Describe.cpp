@@ -1,0 +1,85 @@
+// Puts a contract in words, for the person who must judge whether it is the right one.
+
+#include "verify/spec/Contract.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace bfly::verify {
+namespace {
+
+/// In characters: a few lines.
+constexpr size_t maxFormulaText = 400;
+
+std::string describe(const Basis &basis) {
+  const size_t levels = basis.radices.size();
+  if (levels == 0)
+    return "coefficients";
+  return formatv("split by {0} level{1} with root {2}", levels, levels == 1 ? "" : "s", basis.root);
+}
+
+std::string subscripted(const Argument &argument, unsigned index) {
+  return argument.count == 1 ? argument.name : formatv("{0}[{1}]", argument.name, index).str();
+}
+
+/// `cached` names what the argument holds, if it is a cache.
+std::string describe(const Argument &argument, StringRef cached) {
+  std::string text = formatv("{0} in {1}..{2}, {3}", subscripted(argument, argument.count),
+                             argument.range.lo, argument.range.hi, describe(argument.basis));
+  if (argument.scale != 1)
+    text += formatv(", times {0}", argument.scale);
+  text += is_sorted(argument.order) ? ", in standard order" : ", in its declared order";
+  if (argument.companions)
+    text += formatv(", with companions by {0}", *argument.companions);
+  if (argument.cacheOf)
+    text += formatv(", as a cache of {0}", cached);
+  return text + "\n";
+}
+
+/// The text of each node.
+std::vector<std::string> describeFunction(const Contract &contract) {
+  std::vector<std::string> texts;
+  auto operand = [&](unsigned index) {
+    const Formula::Kind kind = contract.function[index].kind;
+    return kind == Formula::Input || kind == Formula::Inverse ? texts[index]
+                                                              : "(" + texts[index] + ")";
+  };
+  for (const Formula &formula : contract.function) {
+    std::string text;
+    if (formula.kind == Formula::Input)
+      text = subscripted(contract.inputs[formula.input], formula.element);
+    else if (formula.kind == Formula::Multiple)
+      text = formatv("{0} * {1}", formula.factor, operand(formula.x));
+    else if (formula.kind == Formula::Inverse)
+      text = formatv("inverse({0}, {1})", texts[formula.x], describe(formula.basis));
+    else
+      text = formatv("{0} {1} {2}", operand(formula.x),
+                     formula.kind == Formula::Sum          ? "+"
+                     : formula.kind == Formula::Difference ? "-"
+                                                           : "*",
+                     operand(formula.y));
+    // Shared nodes can double the text at each level.
+    texts.push_back(text.size() > maxFormulaText ? text.substr(0, maxFormulaText) + "..." : text);
+  }
+  return texts;
+}
+
+} // namespace
+
+std::string describe(const Contract &contract) {
+  std::string text =
+      formatv("  ring    Z_{0}[x] / ({1}){2}\n", contract.field.q, contract.ring.text(),
+              contract.output.width.bits == 32 ? ", in 32 bits" : "");
+  for (const Argument &input : contract.inputs)
+    text += "  input   " + describe(input, contract.inputs[input.cacheOf.value_or(0)].name);
+  text += "  output  " + describe(contract.output, "the function");
+  const std::vector<std::string> nodes = describeFunction(contract);
+  for (const auto &[index, node] : enumerate(contract.results))
+    text += "  claim   " + subscripted(contract.output, index) + " = " + nodes[node] + "\n";
+  if (contract.inverts())
+    text += "  returns 1 if a leaf has no inverse and becomes 0, and otherwise 0\n";
+  return text;
+}
+
+} // namespace bfly::verify
