@@ -213,14 +213,12 @@ struct Reading {
 
 /// Finds the word's value mod q, and may narrow its bounds on the way.
 bool express(Case &path, const Polynomial &word, Field field, Summary &part, Bounds &bounds) {
-  if (path.express(word, field, part))
+  return path.express(word, field, part) || path.rewrite(word, [&](const Polynomial &same) {
+    if (!path.express(same, field, part))
+      return false;
+    bounds.narrow(path.bound(same));
     return true;
-  for (const Polynomial &same : path.rewrite(word))
-    if (path.express(same, field, part)) {
-      bounds.narrow(path.bound(same));
-      return true;
-    }
-  return false;
+  });
 }
 
 } // namespace

@@ -56,8 +56,8 @@ public:
 
   /// Fills in the constant and terms, if mod q the value depends on the leaves alone.
   bool express(Polynomial value, Field field, Summary &summary) const;
-  /// Other polynomials that equal the value as integers, for when it cannot be expressed.
-  std::vector<Polynomial> rewrite(const Polynomial &value);
+  /// Offers other polynomials that equal the value as integers, until one is accepted.
+  bool rewrite(const Polynomial &value, llvm::function_ref<bool(const Polynomial &)> accepts);
 
 private:
   struct Symbol {
@@ -79,7 +79,8 @@ private:
   std::optional<Integer> expandQuotient(Polynomial &value) const;
   Integer expandQuotients(Polynomial &value) const;
   std::optional<Polynomial> tieDigits(Polynomial value);
-  std::optional<Polynomial> roundOff(Polynomial value, std::optional<int> wrapped);
+  std::optional<Polynomial> roundOff(Polynomial value, Integer multiple,
+                                     std::optional<int> wrapped);
 
   std::vector<bool> &choices;
   size_t choicesUsed = 0;

@@ -3,6 +3,7 @@
 #include "verify/routine/Cone.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <type_traits>
 
@@ -54,6 +55,29 @@ std::optional<Summary> summariseSum(const Cone &cone, Field field) {
   return sum;
 }
 
+/// Most cones end in the middle of a routine, and a few runs show that sooner than algebra does.
+/// At evenly spaced inputs, a polynomial of degree 2 has third differences of 0. This only turns
+/// cones away, so no proof rests on it.
+bool mayBeQuadratic(const Cone &cone, Field field) {
+  constexpr int64_t runs = 8;
+  const Width width = cone.width;
+  std::array<Word, runs> results{};
+  llvm::SmallVector<Word, 24> words(cone.gates.size());
+  for (int64_t run = 0; run < runs; ++run) {
+    for (auto [gate, word] : llvm::zip_equal(cone.gates, words))
+      word = gate.kind == Gate::Operation
+                 ? width.evaluate(gate.op, words[gate.x], words[gate.y])
+                 : width.wrap(gate.range.lo + gate.range.span() / (runs - 1) * run);
+    results[run] = words.back();
+  }
+  return llvm::any_of(std::array{width.leastSigned(), int64_t{0}}, [&](int64_t base) {
+    auto at = [&](int64_t run) { return width.readFrom(base, results[run]); };
+    return llvm::all_of(llvm::seq(runs - 3), [&](int64_t run) {
+      return field.reduce(at(run + 3) - 3 * at(run + 2) + 3 * at(run + 1) - at(run)) == 0;
+    });
+  });
+}
+
 } // namespace
 
 const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
@@ -81,7 +105,7 @@ const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
   const bool isEnumerable =
       cone.leaves == 1 && span < maxEnumerated && (span >= fewValues || !multipliesVariables);
   // The bounds of 32-bit words should not depend on whether a range is short enough to run.
-  if (!isEnumerable || multipliesVariables || cone.width.bits > 16)
+  if ((!isEnumerable || multipliesVariables || cone.width.bits > 16) && mayBeQuadratic(cone, field))
     summary = summariseByAlgebra(cone, field);
   if (isEnumerable && !summary)
     summary = summariseByEnumeration(cone, field);

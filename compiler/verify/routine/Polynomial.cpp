@@ -34,7 +34,11 @@ Integer Polynomial::coefficientOf(int symbol) const {
 
 Polynomial Polynomial::centred(const Integer &modulus) const {
   const Integer half = modulus / 2;
-  auto centre = [&](const Integer &value) { return mod(value + half, modulus) - half; };
+  auto centre = [&](const Integer &value) {
+    const Integer near = mod(value + half, modulus) - half;
+    // An integer that was once long stays on the heap, and so does all that is made from it.
+    return modulus < INT64_MAX ? Integer(int64_t(near)) : near;
+  };
   Polynomial result(centre(constant));
   for (const Monomial &term : terms)
     result.add({centre(term.coefficient), term.x, term.y});

@@ -2,6 +2,8 @@
 
 #include "verify/routine/Case.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace bfly::verify {
 
 /// The modulus must divide the multiple on every input.
@@ -36,8 +38,9 @@ std::optional<Polynomial> Case::tieDigits(Polynomial value) {
 /// Plantard's argument. With its quotients written out, the value has fractions for coefficients.
 /// Rounding them gives an integer, and leaves a rest that is one too. If the rest's bounds hold
 /// just one integer, it is that. The remainder `wrapped` is first written as source - modulus * j.
-std::optional<Polynomial> Case::roundOff(Polynomial value, std::optional<int> wrapped) {
-  Integer multiple = expandQuotients(value);
+/// `value` has its quotients written out already, which has multiplied it by `multiple`.
+std::optional<Polynomial> Case::roundOff(Polynomial value, Integer multiple,
+                                         std::optional<int> wrapped) {
   Polynomial whole;
   if (wrapped) {
     const Symbol symbol = symbols[*wrapped];
@@ -59,22 +62,19 @@ std::optional<Polynomial> Case::roundOff(Polynomial value, std::optional<int> wr
   return rest.lo == rest.hi ? std::optional(whole + rounded + rest.lo) : std::nullopt;
 }
 
-std::vector<Polynomial> Case::rewrite(const Polynomial &value) {
-  std::vector<Polynomial> others;
-  auto keep = [&](std::optional<Polynomial> other) {
-    if (other)
-      others.push_back(std::move(*other));
-  };
-  keep(tieDigits(value));
-
+bool Case::rewrite(const Polynomial &value, llvm::function_ref<bool(const Polynomial &)> accepts) {
+  auto offer = [&](const std::optional<Polynomial> &same) { return same && accepts(*same); };
+  if (offer(tieDigits(value)))
+    return true;
   Polynomial expanded = value;
-  if (expandQuotients(expanded) == 1)
-    return others;
-  keep(roundOff(value, std::nullopt));
-  for (const Monomial &term : expanded.terms)
-    if (term.isLinear() && symbols[term.x].kind == Symbol::Remainder)
-      keep(roundOff(value, term.x));
-  return others;
+  const Integer multiple = expandQuotients(expanded);
+  if (multiple == 1)
+    return false;
+  return offer(roundOff(expanded, multiple, std::nullopt)) ||
+         llvm::any_of(expanded.terms, [&](const Monomial &term) {
+           return term.isLinear() && symbols[term.x].kind == Symbol::Remainder &&
+                  offer(roundOff(expanded, multiple, term.x));
+         });
 }
 
 } // namespace bfly::verify
