@@ -177,9 +177,12 @@ Expected<std::vector<Strategy>> rankStrategies(const Kernel &kernel, Moduli &mod
 Expected<std::vector<Strategy>> lastResorts(const Kernel &kernel, Moduli &moduli,
                                             const PlanOptions &options) {
   BFLY_TRY(std::vector<Strategy> strategies, firstStrategies(kernel, moduli, options));
-  for (size_t route = 0, routes = strategies.size(); route < routes && !kernel.byHand; ++route)
-    for (Choices &choices : strategies.emplace_back(Strategy(strategies[route])).choices)
+  for (size_t route = 0, routes = strategies.size(); route < routes && !kernel.byHand; ++route) {
+    Strategy plain = strategies[route];
+    for (Choices &choices : plain.choices)
       choices.plain = 1;
+    strategies.push_back(std::move(plain));
+  }
   return strategies;
 }
 

@@ -47,7 +47,7 @@ std::optional<Contract> withFullRanges(Contract contract) {
 
 Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points points) {
   Summariser &summariser = summarisers.try_emplace(contract.field.q, contract.field).first->second;
-  const Ruling proved{Verdict::Proved, describe(points), points.errorBits};
+  Ruling proved{Verdict::Proved, describe(points), points.errorBits};
   const std::optional<Obstacle> obstacle =
       prove(program, contract, summariser, random, points.count);
   if (!obstacle)
@@ -72,7 +72,7 @@ Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points p
 Judge::Ruling Judge::ruleOn(const Calls &calls, const Contract &contract, Points points) {
   if (const std::optional<Obstacle> obstacle = provePhases(calls, contract, random, points.count))
     return Ruling{verdictFor(*obstacle), obstacle->reason};
-  std::vector<const Kernel *> phases;
+  SmallVector<const Kernel *> phases;
   for (const Call &call : calls.calls)
     phases.push_back(call.callee);
   Ruling ruling = relyOn(phases, {Verdict::Proved,

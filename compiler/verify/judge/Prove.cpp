@@ -36,7 +36,7 @@ constexpr uint32_t firstStep = 0;
 
 VectorRef companionsOf(const VectorRef &words, const Argument &array, Domain &domain) {
   return domain.apply(Op::Mul, words,
-                      domain.constants(Words(words->size(), *array.companions), array.width),
+                      domain.constants(Words(words->size(), array.companions), array.width),
                       firstStep);
 }
 

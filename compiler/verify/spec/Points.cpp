@@ -53,9 +53,11 @@ private:
 std::optional<std::pair<uint64_t, uint64_t>> chanceOfZero(Field field, unsigned degree) {
   const uint64_t q = field.isPowerOfTwo() ? 2 : field.q;
   uint64_t all = q;
-  for (unsigned a = degree / (q - 1); a > 0; --a)
-    if ((all *= q) > maxPoints * q)
+  for (unsigned a = degree / (q - 1); a > 0; --a) {
+    all *= q;
+    if (all > maxPoints * q)
       return std::nullopt;
+  }
   return std::pair(all - (q - degree % (q - 1)), all);
 }
 

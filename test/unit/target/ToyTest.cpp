@@ -102,6 +102,7 @@ INSTANTIATE_TEST_SUITE_P(, Toy,
 std::vector<llvm::StringRef> mnemonicsOf(const Opened &opened, llvm::StringRef routine) {
   std::vector<llvm::StringRef> mnemonics;
   const Cover found = take(cover(opened->program.routines[opened.routine(routine)], toy()));
+  mnemonics.reserve(found.matches.size());
   for (const Cover::Match &match : found.matches)
     mnemonics.push_back(match.row->mnemonic);
   return mnemonics;
