@@ -19,7 +19,7 @@ use: 'use' name (',' name)* ';';
 routine
   : kind=('reducer' | 'multiplier' | 'product' | 'adder' | 'subtractor' | 'butterfly')
     name '(' parameter (',' parameter)* ')' ('scale' sum)? ('->' range)? ('where' expr)? body;
-parameter: constant='const'? name ('in' range)?;
+parameter: constant='const'? name (':' wide='double')? ('in' range)?;
 body: '=' expr ';' | '{' binding* 'return' expr ';' '}';
 binding: kind=('const' | 'let') name '=' expr ';';
 
@@ -43,7 +43,7 @@ alias: 'type' name '=' type ';';
 type: name extent* ('in' range)? ('scale' sum)? ('order' symbol)? form?;
 extent: '[' expr ']';
 form: key='with' 'companions' | key='cache' ('of' name)?;
-range: 'any' | sum '..' sum;
+range: 'any' | shift '..' shift;
 
 kernel
   : 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')?
@@ -52,7 +52,8 @@ argument: name ':' type;
 
 expr: conjunction (ops+='||' conjunction)*;
 conjunction: comparison (ops+='&&' comparison)*;
-comparison: sum (ops+=('<' | '<=' | '>' | '>=' | '==' | '!=') sum)?;
+comparison: shift (ops+=('<' | '<=' | '>' | '>=' | '==' | '!=') shift)?;
+shift: sum (ops+=('<<' | '>>') sum)*;
 sum: term (ops+=('+' | '-') term)*;
 term: factor (ops+=('*' | '/' | '%') factor)*;
 factor: power (ops+='^' power)*;
@@ -68,7 +69,7 @@ name
   : IDENTIFIER | 'version' | 'module' | 'param' | 'use' | 'reducer' | 'multiplier' | 'product'
   | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
   | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
-  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale';
+  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale' | 'double';
 symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;

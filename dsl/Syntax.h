@@ -72,6 +72,7 @@ struct Use {
 struct Parameter {
   Token name;
   bool isConstant = false;
+  bool isDouble = false;
   std::optional<Range> domain;
 };
 

@@ -24,9 +24,6 @@ struct ForeignOperator {
 
 /// Operators of C and Python, and what stands for them here.
 constexpr ForeignOperator foreignOperators[] = {
-    {">>", "shift a signed word with sar(x, k) and an unsigned one with shr(x, k). For a constant, "
-           "write floor(c / 2^k)"},
-    {"<<", "shift a word with shl(x, k). For a constant, write c * 2^k"},
     {"**", "write a power with '^', as in 2^16"},
     {"&", "write and(x, y) for the bits of words, c % 2^k for the low bits of a constant, or '&&' "
           "between conditions"},

@@ -87,7 +87,8 @@ private:
   }
 
   Parameter build(Parser::ParameterContext *c) {
-    return {build(c->name()), c->constant != nullptr, buildIf<Range>(c->range())};
+    return {build(c->name()), c->constant != nullptr, c->wide != nullptr,
+            buildIf<Range>(c->range())};
   }
 
   Binding build(Parser::BindingContext *c) {
@@ -117,7 +118,9 @@ private:
             c->form() ? buildIf<Token>(c->form()->name()) : std::nullopt};
   }
 
-  Range build(Parser::RangeContext *c) { return {token(c->start).loc(), buildAll<Expr>(c->sum())}; }
+  Range build(Parser::RangeContext *c) {
+    return {token(c->start).loc(), buildAll<Expr>(c->shift())};
+  }
 
   std::pair<Token, Type> build(Parser::ArgumentContext *c) {
     return {build(c->name()), build(c->type())};
@@ -125,7 +128,8 @@ private:
 
   Expr build(Parser::ExprContext *c) { return chain(c->conjunction(), c->ops); }
   Expr build(Parser::ConjunctionContext *c) { return chain(c->comparison(), c->ops); }
-  Expr build(Parser::ComparisonContext *c) { return chain(c->sum(), c->ops); }
+  Expr build(Parser::ComparisonContext *c) { return chain(c->shift(), c->ops); }
+  Expr build(Parser::ShiftContext *c) { return chain(c->sum(), c->ops); }
   Expr build(Parser::SumContext *c) { return chain(c->term(), c->ops); }
   Expr build(Parser::TermContext *c) { return chain(c->factor(), c->ops); }
 

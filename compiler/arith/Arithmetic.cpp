@@ -70,6 +70,9 @@ llvm::Expected<Derivation> Arithmetic::derive(RoutineId id, bool exactly) {
       all.factor = derived->factor();
     ++all.constants;
   }
+  // Its two words are one input to whoever wrote it.
+  if (const int64_t radix = routine.resultType().modulus(); routine.kind == RoutineKind::Narrowing)
+    all.inputs = {{all.inputs[0].lo * radix, all.inputs[0].hi * radix + (radix - 1)}};
   return all;
 }
 
@@ -111,7 +114,7 @@ std::vector<RoutineId> Arithmetic::eligible(RoutineKind kind) const {
   for (bool fromPrelude : {false, true})
     for (auto [id, routine] : llvm::enumerate(program.routines))
       if (routine.kind == kind && routine.eligible && routine.fromPrelude == fromPrelude &&
-          routine.factor == 1)
+          (routine.factor == 1 || kind != RoutineKind::Reducer))
         ids.push_back(id);
   return ids;
 }

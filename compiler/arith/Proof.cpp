@@ -22,7 +22,8 @@ bool vanishes(const Polynomial &x, int64_t q) {
 Polynomial meaningOf(const Routine &routine) {
   Polynomial meaning = Polynomial::symbol(0);
   for (unsigned input = 1; input < routine.inputs.size(); ++input)
-    meaning = combine(routine.kind, meaning, Polynomial::symbol(input));
+    meaning = combine(routine.kind, meaning, Polynomial::symbol(input),
+                      Polynomial::constant(routine.resultType().modulus()));
   return meaning;
 }
 

@@ -82,9 +82,10 @@ public:
                      llvm::formatv("{0} is wrong: {1}, which is {2} mod {3} and should be {4}",
                                    subject, describe(*wrong), modulo(resultOf(*wrong), q), q,
                                    expected(*wrong)),
-                     unary ? "correct it, or declare the inputs that it is meant for, as in '" +
-                                 routine.inputs[0].name + " in LO..HI'"
-                           : "");
+                     unary || routine.kind == RoutineKind::Narrowing
+                         ? "correct it, or declare the inputs that it is meant for, as in '" +
+                               routine.inputs[0].name + " in LO..HI'"
+                         : "");
     for (const Call &c : calls)
       if (instance.claim && !instance.claim->contains(resultOf(c)))
         return errorAt(routine.loc,
@@ -164,11 +165,14 @@ private:
   int64_t expected(const Call &c) const {
     int64_t value = c.inputs[0] % q;
     for (const int64_t input : llvm::drop_begin(c.inputs))
-      value = combine(routine.kind, value, input % q) % q;
+      value = combine(routine.kind, value, input % q, word.modulus() % q) % q;
     return mulMod(value, trials.factor, q);
   }
 
   std::string describe(const Call &c) const {
+    if (routine.kind == RoutineKind::Narrowing)
+      return llvm::formatv("for {0} = {1} it gives {2}", routine.inputs[0].name,
+                           c.inputs[0] * word.modulus() + c.inputs[1], resultOf(c));
     std::string text;
     for (auto [input, value] : llvm::zip(routine.inputs, c.inputs))
       text += llvm::formatv("{0} {1} = {2}", text.empty() ? "for" : " and", input.name, value);

@@ -20,11 +20,18 @@ struct Trials {
 /// The factor that a routine must leave. A product may leave any, which is then derived.
 int64_t requiredFactor(const Instance &instance);
 
-/// How a routine of several inputs takes in each after the first.
-template <typename T> T combine(RoutineKind kind, const T &sofar, const T &input) {
-  return kind == RoutineKind::Product      ? sofar * input
-         : kind == RoutineKind::Subtractor ? sofar - input
-                                           : sofar + input;
+/// How a routine of several inputs takes in each after the first. `radix` is 2^bits.
+template <typename T> T combine(RoutineKind kind, const T &sofar, const T &input, const T &radix) {
+  switch (kind) {
+  case RoutineKind::Product:
+    return sofar * input;
+  case RoutineKind::Narrowing:
+    return sofar * radix + input;
+  case RoutineKind::Subtractor:
+    return sofar - input;
+  default:
+    return sofar + input;
+  }
 }
 
 /// Tries every input if there are few, and otherwise the likeliest to fail and seeded random ones.

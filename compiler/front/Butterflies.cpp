@@ -22,7 +22,7 @@ public:
     const auto &parameters = definition.parameters;
     std::string shape;
     for (const syntax::Parameter &parameter : parameters)
-      shape += parameter.isConstant ? 'c' : 'v';
+      shape += parameter.isDouble ? 'd' : parameter.isConstant ? 'c' : 'v';
     if (shape != "vvc" && shape != "vvvcc")
       return errorAt(butterfly.loc, "the parameters of every butterfly are (a, b, const w)",
                      "for radix 3 they are (a, b, c, const w, const u)");

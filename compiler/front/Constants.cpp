@@ -10,8 +10,6 @@ using llvm::Expected;
 namespace bfly {
 namespace {
 
-using Term = Formula::Id;
-
 constexpr size_t maxTerms = 4096;
 constexpr size_t maxOperations = 256;
 
@@ -45,7 +43,7 @@ const Operator *findOperator(llvm::ArrayRef<Operator> table, llvm::StringRef nam
   return found == table.end() ? nullptr : found;
 }
 
-Expected<Term> buildInteger(syntax::Token token, Formula &formula) {
+Expected<Formula::Id> buildInteger(syntax::Token token, Formula &formula) {
   llvm::StringRef digits = token.text;
   unsigned radix = digits.consume_front_insensitive("0x") ? 16 : 10;
   uint64_t value = 0;
@@ -57,9 +55,9 @@ Expected<Term> buildInteger(syntax::Token token, Formula &formula) {
                  radix == 10 ? "write a product with '*'" : "");
 }
 
-Expected<Term> buildOperation(const Operator &op, llvm::ArrayRef<Expr> operands, llvm::SMLoc loc,
-                              const Scope &scope, Formula &formula) {
-  llvm::SmallVector<Term, 3> terms;
+Expected<Formula::Id> buildOperation(const Operator &op, llvm::ArrayRef<Expr> operands,
+                                     llvm::SMLoc loc, const Scope &scope, Formula &formula) {
+  llvm::SmallVector<Formula::Id, 3> terms;
   for (const Expr &operand : operands) {
     BFLY_TRY(terms.emplace_back(), buildConstant(operand, scope, formula));
   }
@@ -68,7 +66,18 @@ Expected<Term> buildOperation(const Operator &op, llvm::ArrayRef<Expr> operands,
   return formula.apply(op.op, terms, loc);
 }
 
-Expected<Term> buildCall(const Expr &call, const Scope &scope, Formula &formula) {
+/// As in C, a right shift rounds down.
+Expected<Formula::Id> buildShift(const Expr &shift, const Scope &scope, Formula &formula) {
+  const llvm::SMLoc loc = shift.token.loc();
+  BFLY_TRY(const Formula::Id value, buildConstant(shift.operands[0], scope, formula));
+  BFLY_TRY(const Formula::Id distance, buildConstant(shift.operands[1], scope, formula));
+  BFLY_TRY(const Formula::Id power,
+           formula.apply(ConstOp::Power, {formula.literal(2), distance}, loc));
+  return formula.apply(shift.token.text == "<<" ? ConstOp::Mul : ConstOp::DivFloor, {value, power},
+                       loc);
+}
+
+Expected<Formula::Id> buildCall(const Expr &call, const Scope &scope, Formula &formula) {
   const Operator *function = findOperator(functions, call.token.text);
   if (!function) {
     std::vector<std::string> names;
@@ -88,7 +97,7 @@ Expected<Term> buildCall(const Expr &call, const Scope &scope, Formula &formula)
 
 } // namespace
 
-Expected<Term> buildConstant(const Expr &expr, const Scope &scope, Formula &formula) {
+Expected<Formula::Id> buildConstant(const Expr &expr, const Scope &scope, Formula &formula) {
   BFLY_CHECK(checkBudget(formula, 0, expr.start));
   switch (expr.kind) {
   case Expr::Integer:
@@ -101,10 +110,12 @@ Expected<Term> buildConstant(const Expr &expr, const Scope &scope, Formula &form
   case Expr::Call:
     return buildCall(expr, scope, formula);
   case Expr::Negate: {
-    BFLY_TRY(Term operand, buildConstant(expr.operands[0], scope, formula));
+    BFLY_TRY(Formula::Id operand, buildConstant(expr.operands[0], scope, formula));
     return formula.apply(ConstOp::Sub, {formula.literal(0), operand}, expr.start);
   }
   case Expr::Binary:
+    if (expr.token.text == "<<" || expr.token.text == ">>")
+      return buildShift(expr, scope, formula);
     return buildOperation(*findOperator(infixOperators, expr.token.text), expr.operands,
                           expr.token.loc(), scope, formula);
   case Expr::Index:
@@ -117,7 +128,7 @@ Expected<Term> buildConstant(const Expr &expr, const Scope &scope, Formula &form
 
 Expected<Integer> evaluateConstant(const Expr &expr, const Scope &scope) {
   Formula formula;
-  BFLY_TRY(Term term, buildConstant(expr, scope, formula));
+  BFLY_TRY(Formula::Id term, buildConstant(expr, scope, formula));
   return *formula.known(term);
 }
 

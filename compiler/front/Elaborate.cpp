@@ -261,12 +261,13 @@ private:
                                "constant terms");
   }
 
-  /// Naming any routine of a kind rules out the others of that kind.
+  /// Naming any routine of a kind rules out the others of that kind. Naming a product also rules
+  /// out narrowing reducers, which would take its place.
   void applyUses() {
     program.choosesMethods = !used.empty();
     for (auto [id, routine] : llvm::enumerate(program.routines))
       for (RoutineId chosen : used)
-        if (program.routines[chosen].kind == routine.kind)
+        if (llvm::is_contained({routine.kind, roleOf(routine.kind)}, program.routines[chosen].kind))
           routine.eligible = llvm::is_contained(used, id);
   }
 

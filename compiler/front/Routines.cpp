@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "front/DoubleWords.h"
 #include <numeric>
 
 using bfly::syntax::Expr;
@@ -19,13 +20,13 @@ namespace {
 
 struct Signature {
   RoutineKind kind;
-  /// The parameter lists it may have, with v for a variable and c for a constant.
-  std::array<llvm::StringRef, 2> shapes;
+  /// The parameter lists it may have, with v for a word, d for a double word and c for a constant.
+  std::array<llvm::StringRef, 3> shapes;
   llvm::StringRef example;
 };
 
 constexpr Signature signatures[] = {
-    {RoutineKind::Reducer, {"v", "vc"}, "(x) or (x, const low)"},
+    {RoutineKind::Reducer, {"v", "vc", "d"}, "(x), (x, const low) or (x: double)"},
     {RoutineKind::Multiplier, {"vc"}, "(x, const w)"},
     {RoutineKind::Product, {"vv"}, "(a, b)"},
     {RoutineKind::Adder, {"vv"}, "(a, b)"},
@@ -48,20 +49,14 @@ public:
     }
     if (definition.scale)
       BFLY_CHECK(declareScale(*definition.scale));
-    // The variables come first among the parameters.
-    for (auto [input, parameter] : llvm::zip(routine.inputs, definition.parameters)) {
-      BFLY_TRY(input.domain, bounds(parameter.domain.value_or(syntax::Range{})));
-    }
+    BFLY_CHECK(declareDomains(definition));
     if (definition.claim) {
       BFLY_TRY(routine.claim, bounds(*definition.claim));
     }
-    for (const syntax::Binding &binding : definition.bindings) {
-      BFLY_TRY(unsigned value, binding.isConstant ? constant(binding.value) : word(binding.value));
-      BFLY_CHECK(scope.define(binding.name,
-                              {binding.isConstant ? Symbol::Formula : Symbol::Variable, value}));
-    }
+    for (const syntax::Binding &binding : definition.bindings)
+      BFLY_CHECK(bind(binding));
     BFLY_TRY(unsigned result, word(definition.result));
-    keepOnlyAncestorsOf(result);
+    graph.finishWith(result);
     return std::move(routine);
   }
 
@@ -72,7 +67,9 @@ private:
     routine.kind = signature.kind;
     std::string shape;
     for (const syntax::Parameter &parameter : definition.parameters)
-      shape += parameter.isConstant ? 'c' : 'v';
+      shape += parameter.isConstant ? (parameter.isDouble ? '?' : 'c')
+               : parameter.isDouble ? 'd'
+                                    : 'v';
     if (!llvm::is_contained(signature.shapes, shape))
       return errorAt(routine.loc, "the parameters of every " + definition.kind.text + " are " +
                                       signature.example);
@@ -83,19 +80,84 @@ private:
                        "restrict it with a 'where' clause");
       if (parameter.isConstant) {
         routine.constantName = parameter.name.text;
-        BFLY_CHECK(scope.define(parameter.name, {Symbol::Formula, routine.formula.unknown()}));
+        ownConstant = routine.formula.unknown();
+        BFLY_CHECK(scope.define(parameter.name, {Symbol::Formula, *ownConstant}));
         continue;
       }
-      unsigned position = routine.inputs.size();
-      routine.inputs.push_back({parameter.name.text.str(), program.word});
-      BFLY_CHECK(scope.define(parameter.name,
-                              {Symbol::Variable, add({WordNode::Input, program.word, position})}));
+      Number &variable = variables.emplace_back();
+      if (parameter.isDouble) {
+        routine.kind = RoutineKind::Narrowing;
+        variable.high = addInput(parameter.name);
+      }
+      variable.low = addInput(parameter.name);
+      BFLY_CHECK(scope.define(parameter.name, {Symbol::Variable, Integer(variables.size() - 1)}));
     }
     return Error::success();
   }
 
+  unsigned addInput(syntax::Token name) {
+    const unsigned position = routine.inputs.size();
+    routine.inputs.push_back({name.text.str(), program.word});
+    return graph.add({WordNode::Input, program.word, position});
+  }
+
+  Error declareDomains(const syntax::Routine &definition) {
+    if (routine.kind == RoutineKind::Narrowing)
+      return declareDoubleDomain(definition.parameters[0].domain.value_or(syntax::Range{}));
+    // The variables come first among the parameters.
+    for (auto [input, variable, parameter] :
+         llvm::zip(routine.inputs, variables, definition.parameters)) {
+      BFLY_TRY(input.domain, bounds(parameter.domain.value_or(syntax::Range{})));
+      auto end = [&, domain = input.domain](unsigned k) {
+        // An end that is not known here, or that is no word, leaves the word signed.
+        const Integer limit = program.word.modulus();
+        return static_cast<int64_t>(std::clamp(
+            routine.formula.known(domain[k]).value_or(k == 0 ? -limit : limit), -limit, limit));
+      };
+      variable = DoubleWords(graph, {}).ofWord(variable.low, {end(0), end(1)});
+    }
+    return Error::success();
+  }
+
+  /// The compiler tracks a double word by its high word, so it takes the high words for which every
+  /// low word is within the range.
+  Error declareDoubleDomain(const syntax::Range &range) {
+    const WordType type = program.word;
+    const Interval any = type.signedRange();
+    Integer least = any.lo, most = any.hi;
+    if (!range.ends.empty()) {
+      BFLY_TRY(const Integer lo, evaluateConstant(range.ends[0], scope));
+      BFLY_TRY(const Integer hi, evaluateConstant(range.ends[1], scope));
+      if (lo >> type.bits < any.lo || hi >> type.bits > any.hi)
+        return errorAt(range.start, "this range is too wide for a signed double word");
+      least = -(-lo >> type.bits);
+      most = ((hi + 1) >> type.bits) - 1;
+      if (least > most)
+        return errorAt(range.start, "this range is too narrow for a double word",
+                       "it must hold at least the 2^" + llvm::Twine(type.bits) +
+                           " values of one high word");
+    }
+    Formula &formula = routine.formula;
+    routine.inputs[0].domain = {formula.literal(least), formula.literal(most)};
+    routine.inputs[1].domain = {formula.literal(0), formula.literal(type.modulus() - 1)};
+    variables[0].least = least * type.modulus();
+    variables[0].most = (most + 1) * type.modulus() - 1;
+    return Error::success();
+  }
+
+  Error bind(const syntax::Binding &binding) {
+    if (binding.isConstant) {
+      BFLY_TRY(const Formula::Id value, constant(binding.value));
+      return scope.define(binding.name, {Symbol::Formula, value});
+    }
+    BFLY_TRY(const Number value,
+             isConstant(binding.value) ? named(binding.value) : number(binding.value));
+    variables.push_back(value);
+    return scope.define(binding.name, {Symbol::Variable, Integer(variables.size() - 1)});
+  }
+
   Error declareScale(const Expr &scale) {
-    if (routine.kind != RoutineKind::Reducer)
+    if (routine.kind != RoutineKind::Reducer && routine.kind != RoutineKind::Narrowing)
       return errorAt(scale.start, "only a reducer declares a scale",
                      routine.kind == RoutineKind::Product ? "remove it: a product's is derived"
                                                           : "");
@@ -124,31 +186,103 @@ private:
     return Routine::Bounds{lo, hi};
   }
 
-  /// Returns the node that computes an expression.
-  Expected<unsigned> word(const Expr &expr) {
-    BFLY_CHECK(checkBudget(routine.formula, routine.nodes.size(), expr.start));
-    if (expr.kind == Expr::Call) {
-      const Symbol *symbol = scope.find(expr.token.text);
-      if (symbol && symbol->kind == Symbol::Routine)
-        return expand(program.routines[symbol->index()], expr);
-      for (const WordOpInfo &op : wordOps())
-        if (op.name == expr.token.text)
-          return operation(op, expr);
-    }
-    if (scope.isConstant(expr) || expr.kind == Expr::Tuple) {
-      BFLY_TRY(Formula::Id value, constant(expr));
-      return add(
-          {.kind = WordNode::Constant, .type = program.word, .constant = value, .loc = expr.start});
-    }
-    if (expr.kind == Expr::Name)
-      return scope.find(expr.token.text)->index();
-    if (expr.kind != Expr::Call)
-      return errorAt(expr.token.loc(), "'" + expr.token.text + "' does not apply to words",
-                     "name the word operation, as in add(a, b), sub(a, b) or mullo(a, b)");
-    std::vector<std::string> names;
+  const Routine *calleeOf(const Expr &call) const {
+    const Symbol *symbol = scope.find(call.token.text);
+    return symbol && symbol->kind == Symbol::Routine ? &program.routines[symbol->index()] : nullptr;
+  }
+
+  static std::vector<std::string> builtins() {
+    std::vector<std::string> names{"low", "high", "unsigned"};
     for (const WordOpInfo &op : wordOps())
       names.push_back(op.name.str());
-    return scope.lookup(expr.token, Symbol::Routine, "a word operation", names).takeError();
+    return names;
+  }
+
+  /// An operation on words gives a word, even if its operands are constants.
+  bool isConstant(const Expr &expr) const {
+    if (expr.kind == Expr::Call &&
+        (calleeOf(expr) || llvm::is_contained(builtins(), expr.token.text)))
+      return false;
+    if (expr.kind == Expr::Name)
+      return scope.isConstant(expr);
+    return expr.kind == Expr::Tuple ||
+           llvm::all_of(expr.operands, [&](const Expr &e) { return isConstant(e); });
+  }
+
+  /// The node of an expression where a word is wanted. A double word gives its low word, and a
+  /// constant must fit.
+  Expected<unsigned> word(const Expr &expr) {
+    if (isConstant(expr)) {
+      BFLY_TRY(const Formula::Id value, constant(expr));
+      return graph.constant(value, expr.start);
+    }
+    BFLY_TRY(const Number value, number(expr));
+    return value.low;
+  }
+
+  /// A constant that `let` makes a word.
+  Expected<Number> named(const Expr &expr) {
+    BFLY_TRY(const unsigned node, word(expr));
+    const auto value = static_cast<int64_t>(graph.valueOf(node).value_or(INT64_MAX));
+    return DoubleWords(graph, expr.start).ofWord(node, {value, value});
+  }
+
+  Expected<Number> number(const Expr &expr) {
+    BFLY_CHECK(checkBudget(routine.formula, routine.nodes.size(), expr.start));
+    DoubleWords doubles(graph, expr.token.loc());
+    if (isConstant(expr)) {
+      BFLY_TRY(const Formula::Id value, constant(expr));
+      if (routine.kind == RoutineKind::Multiplier && value == ownConstant)
+        return doubles.ofConstant(value, {{0, program.ring.q - 1}});
+      return doubles.ofConstant(value, routine.formula.bounds(value));
+    }
+    if (expr.kind == Expr::Name)
+      return variables[scope.find(expr.token.text)->index()];
+    if (expr.kind == Expr::Call)
+      return call(expr);
+
+    const llvm::StringRef op = expr.token.text;
+    if (!llvm::is_contained({"+", "-", "*", "<<", ">>"}, op))
+      return errorAt(expr.token.loc(), "'" + op + "' does not apply to words",
+                     "use + - * << >>, or name a word operation, as in and(a, b) or cmpgt(a, b)");
+    BFLY_TRY(const Number x, number(expr.operands[0]));
+    if (expr.kind == Expr::Negate)
+      return doubles.sum(doubles.ofConstant(routine.formula.literal(0), {}), x, true);
+    if (op == "<<" || op == ">>") {
+      BFLY_TRY(const unsigned by, distance(expr.operands[1], 2 * program.word.bits));
+      return op == "<<" ? doubles.shiftLeft(x, by) : doubles.shiftRight(x, by);
+    }
+    BFLY_TRY(const Number y, number(expr.operands[1]));
+    return op == "*" ? doubles.product(x, y) : doubles.sum(x, y, op == "-");
+  }
+
+  Expected<unsigned> distance(const Expr &expr, unsigned limit) {
+    BFLY_TRY(const unsigned node, word(expr));
+    const Integer value = graph.valueOf(node).value_or(-1);
+    if (value < 0 || value >= limit)
+      return errorAt(expr.start, "a shift needs a fixed distance in 0.." + llvm::Twine(limit - 1));
+    return value;
+  }
+
+  Expected<Number> call(const Expr &expr) {
+    DoubleWords doubles(graph, expr.start);
+    const llvm::StringRef name = expr.token.text;
+    const WordType type = program.word;
+    if (const Routine *callee = calleeOf(expr)) {
+      BFLY_TRY(const unsigned result, expand(*callee, expr));
+      return doubles.ofWord(result, type.signedRange());
+    }
+    for (const WordOpInfo &op : wordOps())
+      if (op.name == name) {
+        BFLY_TRY(const unsigned result, operation(op, expr));
+        return doubles.ofWord(result, type.signedRange());
+      }
+    if (!llvm::is_contained(builtins(), name))
+      return scope.lookup(expr.token, Symbol::Routine, "a word operation", builtins()).takeError();
+    BFLY_CHECK(checkArity(expr, 1));
+    BFLY_TRY(const Number x, number(expr.operands[0]));
+    return doubles.ofWord(name == "high" ? doubles.highOf(x) : x.low,
+                          name == "unsigned" ? type.unsignedRange() : type.signedRange());
   }
 
   Expected<unsigned> operation(const WordOpInfo &op, const Expr &call) {
@@ -157,25 +291,28 @@ private:
     for (const Expr &operand : call.operands) {
       BFLY_TRY(operands.emplace_back(), word(operand));
     }
-    if (op.family == WordOpInfo::Shift) {
-      std::optional<Integer> distance = valueOf(routine.nodes[operands.back()]);
-      if (!distance || *distance < 0 || *distance >= program.word.bits)
-        return errorAt(call.operands.back().start, "a shift needs a fixed distance in 0.." +
-                                                       llvm::Twine(program.word.bits - 1));
-    }
-    return add({.kind = WordNode::Operation,
-                .type = program.word,
-                .op = op.op,
-                .operands = operands,
-                .loc = call.start});
+    if (op.family == WordOpInfo::Shift)
+      BFLY_CHECK(distance(call.operands.back(), program.word.bits).takeError());
+    return graph.apply(op.op, operands, call.start);
   }
 
-  Expected<unsigned> expand(const Routine &callee, const Expr &call) {
+  /// The nodes that a call gives for the callee's inputs.
+  Expected<llvm::SmallVector<unsigned, 2>> inputsFor(const Routine &callee, const Expr &call) {
+    if (callee.kind == RoutineKind::Narrowing) {
+      BFLY_CHECK(checkArity(call, 1));
+      BFLY_TRY(const Number x, number(call.operands[0]));
+      return llvm::SmallVector<unsigned, 2>{DoubleWords(graph, call.start).highOf(x), x.low};
+    }
     BFLY_CHECK(checkArity(call, callee.inputs.size() + !callee.constantName.empty()));
     llvm::SmallVector<unsigned, 2> inputs;
     for (size_t i = 0; i < callee.inputs.size(); ++i) {
       BFLY_TRY(inputs.emplace_back(), word(call.operands[i]));
     }
+    return inputs;
+  }
+
+  Expected<unsigned> expand(const Routine &callee, const Expr &call) {
+    BFLY_TRY(const auto inputs, inputsFor(callee, call));
     Formula::Id argument = 0;
     if (!callee.constantName.empty()) {
       BFLY_TRY(argument, constant(call.operands.back()));
@@ -188,51 +325,20 @@ private:
         node.constant = constants[node.constant];
       for (unsigned &operand : node.operands)
         operand = moved[operand];
-      moved.push_back(node.kind == WordNode::Input ? inputs[node.input] : add(node));
+      moved.push_back(node.kind == WordNode::Input ? inputs[node.input] : graph.add(node));
     }
     BFLY_CHECK(checkBudget(routine.formula, routine.nodes.size(), call.start));
     return moved.back();
   }
 
-  std::optional<Integer> valueOf(const WordNode &node) const {
-    return node.kind == WordNode::Constant ? routine.formula.known(node.constant) : std::nullopt;
-  }
-
-  /// Shares a node that is already there, so that a routine's cost is what it executes.
-  unsigned add(const WordNode &node) {
-    auto key = [](const WordNode &n) {
-      return std::tie(n.kind, n.type, n.input, n.constant, n.op, n.operands);
-    };
-    for (auto [index, other] : llvm::enumerate(routine.nodes))
-      if (key(node) == key(other) ||
-          (valueOf(node) && node.type == other.type && valueOf(node) == valueOf(other)))
-        return index;
-    routine.nodes.push_back(node);
-    return routine.nodes.size() - 1;
-  }
-
-  void keepOnlyAncestorsOf(unsigned result) {
-    std::vector<bool> live(result + 1);
-    live[result] = true;
-    for (unsigned index = result + 1; index-- > 0;)
-      for (const unsigned operand : routine.nodes[index].operands)
-        live[operand] = live[operand] || live[index];
-
-    std::vector<WordNode> kept;
-    std::vector<unsigned> moved;
-    for (auto [isLive, node] : llvm::zip(live, routine.nodes)) {
-      moved.push_back(kept.size());
-      for (unsigned &operand : node.operands)
-        operand = moved[operand];
-      if (isLive)
-        kept.push_back(node);
-    }
-    routine.nodes = std::move(kept);
-  }
-
   Scope scope;
   const Program &program;
   Routine routine;
+  WordGraph graph{routine, program.word};
+  /// What each variable of the scope stands for.
+  std::vector<Number> variables;
+  /// The constant that the routine takes.
+  std::optional<Formula::Id> ownConstant;
 };
 
 } // namespace

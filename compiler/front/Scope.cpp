@@ -43,6 +43,9 @@ llvm::Expected<Symbol> Scope::lookup(syntax::Token name, llvm::ArrayRef<Symbol::
 llvm::Expected<RoutineId> Scope::lookupReducer(syntax::Token name, const Program &program) const {
   BFLY_TRY(Symbol symbol, lookup(name, Symbol::Routine, "a reducer"));
   const Routine &routine = program.routines[symbol.index()];
+  if (routine.kind == RoutineKind::Narrowing)
+    return errorAt(name.loc(), "'" + name.text + "' takes a double word, and this is a word",
+                   "only the compiler applies it, to sums of products");
   if (routine.kind != RoutineKind::Reducer)
     return errorAt(name.loc(), "'" + name.text + "' is not a reducer");
   return symbol.index();

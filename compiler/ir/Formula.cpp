@@ -205,4 +205,13 @@ Expected<std::vector<Integer>> Formula::evaluate(llvm::ArrayRef<Integer> unknown
   return values;
 }
 
+std::optional<std::pair<Integer, Integer>> Formula::bounds(Id node) const {
+  const ConstOp op = nodes[node].op;
+  if (op != ConstOp::Mod && op != ConstOp::Centre)
+    return std::nullopt;
+  const Integer modulus = known(nodes[node].operands[1]).value_or(0);
+  const Integer least = op == ConstOp::Mod ? 0 : -modulus / 2;
+  return modulus > 0 ? std::optional(std::pair(least, least + modulus - 1)) : std::nullopt;
+}
+
 } // namespace bfly

@@ -61,6 +61,8 @@ public:
 
   /// The value of a node that does not depend on the unknown.
   std::optional<Integer> known(Id node) const;
+  /// For a remainder or a centred one, by a known modulus, the values that it can have.
+  std::optional<std::pair<Integer, Integer>> bounds(Id node) const;
   size_t size() const { return nodes.size(); }
 
   /// The values of the first `count` nodes, or of all.

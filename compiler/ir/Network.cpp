@@ -59,9 +59,10 @@ std::string toString(const Stage &stage) {
 namespace {
 
 void printNode(llvm::raw_ostream &os, const Network &network, const Node &node) {
-  static constexpr const char *names[] = {"load", "broadcast", "store", "shuffle", "copy",
-                                          "add",  "sub",       "scale", "mul",     "accumulate"};
-  os << names[node.kind];
+  static constexpr const char *names[] = {
+      "load",  "broadcast", "store",      "shuffle", "copy",    "add",      "sub",
+      "scale", "mul",       "accumulate", "narrow",  "nonzero", "zerowhere"};
+  os << (node.isDouble ? "double " : "") << (node.isView ? "view" : names[node.kind]);
   for (NodeId operand : node.operands)
     os << " %" << operand;
   if (node.kind == Node::Load || node.kind == Node::Broadcast || node.kind == Node::Store)

@@ -50,7 +50,7 @@ void print(llvm::raw_ostream &os, const Access &access, llvm::ArrayRef<Buffer> b
 struct Node {
   enum Kind {
     Load,
-    /// Loads one word into every lane.
+    /// Loads `period` words, and repeats them in all the lanes.
     Broadcast,
     Store,
     /// Picks lanes from its operands by `mask`.
@@ -60,10 +60,17 @@ struct Node {
     Sub,
     /// Multiplies by `factors`.
     Scale,
-    /// Multiplies two values, and leaves the factor of the kernel's product routine.
+    /// Multiplies two values, and leaves the factor of the kernel's product routine. A double
+    /// product is exact, and gets that factor from the Narrow that its sum ends in.
     Mul,
     /// The running sum of its operand over the innermost loop.
     Accumulate,
+    /// Reduces a double word to a word.
+    Narrow,
+    /// Its operand, which must be in 0..q-1, with 1 in place of 0.
+    NonZero,
+    /// Its first operand, but 0 where the second, which must be in 0..q-1, is 0.
+    ZeroWhere,
   };
   /// What the layout may do with a multiply by constants.
   enum Role {
@@ -78,6 +85,12 @@ struct Node {
   Role role = Free;
   /// The type of each lane. The network says how many lanes there are.
   WordType word;
+  /// Whether each lane is a double word, made of two of that type. Its range is then that of its
+  /// high word, and a reducer works on that word alone. Only products and their sums are double.
+  bool isDouble = false;
+  /// Set for a shuffle that only says which words a double product takes, and is no instruction.
+  bool isView = false;
+  uint8_t period = 1;
   llvm::SmallVector<NodeId, 2> operands;
   Access access;
   /// For a store, the loads of the same block whose words it may overwrite.

@@ -6,12 +6,14 @@
 
 namespace bfly {
 
-/// The routines that a kernel computes with. Sums without one are plain word operations.
+/// The routines that a kernel computes with. Sums without one are plain word operations, and
+/// arithmetic on double words never has one.
 struct Methods {
   std::optional<RoutineId> multiplier;
   std::optional<RoutineId> product;
   std::optional<RoutineId> adder;
   std::optional<RoutineId> subtractor;
+  std::optional<RoutineId> narrowing;
 
   std::optional<RoutineId> of(Node::Kind kind) const {
     switch (kind) {
@@ -24,6 +26,8 @@ struct Methods {
       return adder;
     case Node::Sub:
       return subtractor;
+    case Node::Narrow:
+      return narrowing;
     default:
       return std::nullopt;
     }

@@ -7,8 +7,8 @@
 namespace bfly {
 
 llvm::StringRef toString(RoutineKind kind) {
-  static constexpr llvm::StringLiteral names[] = {"reducer", "multiplier", "product", "adder",
-                                                  "subtractor"};
+  static constexpr llvm::StringLiteral names[] = {"reducer", "multiplier", "product",
+                                                  "reducer", "adder",      "subtractor"};
   return names[static_cast<size_t>(kind)];
 }
 

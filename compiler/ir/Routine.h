@@ -12,10 +12,23 @@ namespace bfly {
 /// An index into Program::routines.
 using RoutineId = unsigned;
 
-enum class RoutineKind { Reducer, Multiplier, Product, Adder, Subtractor };
+enum class RoutineKind {
+  Reducer,
+  Multiplier,
+  Product,
+  /// A reducer from a double word to a word. Its two inputs are the high word and the low one.
+  Narrowing,
+  Adder,
+  Subtractor,
+};
 
 /// The keyword that declares it.
 llvm::StringRef toString(RoutineKind kind);
+
+/// The kind whose job it does. A narrowing reducer finishes a sum of products.
+constexpr RoutineKind roleOf(RoutineKind kind) {
+  return kind == RoutineKind::Narrowing ? RoutineKind::Product : kind;
+}
 
 /// One value of a routine.
 struct WordNode {

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "layout/DoubleProducts.h"
 #include <numeric>
 
 namespace bfly {
@@ -13,13 +14,17 @@ namespace {
 
 /// Enough products in each iteration to hide the latency of reducing the running sum.
 constexpr unsigned termsPerIteration = 8;
+/// A sum in double words is narrowed in each iteration, which takes as long as four of its terms.
+constexpr unsigned doubleTermsPerIteration = 32;
 
 void buildLoop(NodeBuilder &builder, unsigned left, unsigned extended, unsigned result) {
   const Step &step = builder.step;
   const int64_t degree = step.degree, lanes = builder.lanes;
-  int64_t unroll = termsPerIteration;
+  const bool isDouble = builder.summation != Summation::InWords;
+  const int64_t together = builder.summation == Summation::InPairs ? 2 : 1;
+  int64_t unroll = isDouble ? doubleTermsPerIteration : termsPerIteration;
   while (degree % unroll != 0)
-    --unroll;
+    unroll -= together;
   builder.beginStep();
   Pass &pass = builder.flow.steps.back().loop.emplace();
   pass.uniform = true;
@@ -33,14 +38,20 @@ void buildLoop(NodeBuilder &builder, unsigned left, unsigned extended, unsigned 
     return id;
   };
   llvm::SmallVector<NodeId, termsPerIteration> terms;
-  for (int64_t i = 0; i < unroll; ++i) {
-    const NodeId a = access(Node::Broadcast, {}, {left, i, {degree, 0, unroll}});
-    const NodeId e = access(Node::Load, {}, {extended, degree - i, {2 * degree, lanes, -unroll}});
-    terms.push_back(builder.times(e, a, 0));
+  auto shifted = [&](int64_t i) {
+    return access(Node::Load, {}, {extended, degree - i, {2 * degree, lanes, -unroll}});
+  };
+  for (int64_t i = 0; i < unroll; i += together) {
+    const NodeId a = access(Node::Broadcast, {}, {left, i, {degree, 0, unroll}}), e = shifted(i);
+    builder[a].period = together;
+    terms.push_back(together == 2 ? multiplyPairs(builder, a, shifted(i + 1), e, 0)
+                    : isDouble    ? builder.timesDouble(a, e, 0)
+                                  : builder.times(e, a, 0));
   }
   // Storing every running sum costs little, and keeps the pass a plain nest of loops.
-  access(Node::Store, builder.add(Node::Accumulate, builder.sum(terms, 0), 0),
-         {result, 0, {degree, lanes, 0}});
+  const NodeId sum = builder.add(Node::Accumulate, builder.sum(terms, 0), 0);
+  access(Node::Store, isDouble ? builder.narrow(sum, 0) : sum, {result, 0, {degree, lanes, 0}});
+
   for (Node &node : llvm::drop_begin(builder.flow.network.nodes, first)) {
     node.indices.resize(step.length);
     std::iota(node.indices.begin(), node.indices.end(), 0);
@@ -53,8 +64,13 @@ unsigned convolve(NodeBuilder &builder, const Vectors &a, const Vectors &b, int6
   Dataflow &flow = builder.flow;
   const unsigned left = flow.addTemporary(length), extended = flow.addTemporary(2 * length);
   builder.beginStep();
-  for (unsigned base = 0; base < length; base += builder.lanes)
-    store(builder, builder.materialise(a, base), left, base, base);
+  for (unsigned base = 0; base < length; base += builder.lanes) {
+    NodeId value = builder.materialise(a, base);
+    // Neighbours in e rise where those in a fall, so a pair of a is stored the other way round.
+    if (builder.summation == Summation::InPairs)
+      value = builder.shuffle(value, [](unsigned lane) { return lane ^ 1; }, base);
+    store(builder, value, left, base, base);
+  }
   builder.beginStep();
   for (unsigned base = 0; base < length; base += builder.lanes) {
     const NodeId value = builder.materialise(b, base);

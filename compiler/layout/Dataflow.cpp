@@ -43,7 +43,8 @@ void Vectors::set(unsigned base, NodeId value) {
 }
 
 NodeBuilder::NodeBuilder(Dataflow &flow, const Step &step, int64_t q)
-    : flow(flow), step(step), q(q), lanes(flow.network.lanes) {
+    : flow(flow), step(step), q(q), lanes(flow.network.lanes),
+      summation(lanes > 1 ? step.summation : Summation::InWords) {
   beginStep();
 }
 
@@ -57,6 +58,7 @@ NodeId NodeBuilder::add(Node::Kind kind, llvm::ArrayRef<NodeId> operands, unsign
   Node node;
   node.kind = kind;
   node.word = flow.word;
+  node.isDouble = kind != Node::Narrow && !operands.empty() && (*this)[operands[0]].isDouble;
   node.operands.assign(operands.begin(), operands.end());
   node.step = flow.steps.size() - 1;
   node.stage = step.stage;
@@ -77,6 +79,25 @@ NodeId NodeBuilder::minus(NodeId a, NodeId b, unsigned base) {
 
 NodeId NodeBuilder::times(NodeId a, NodeId b, unsigned base) {
   return a == zero || b == zero ? zero : add(Node::Mul, {a, b}, base);
+}
+
+NodeId NodeBuilder::timesDouble(NodeId a, NodeId b, unsigned base) {
+  const NodeId product = times(a, b, base);
+  if (product != zero)
+    (*this)[product].isDouble = true;
+  return product;
+}
+
+NodeId NodeBuilder::narrow(NodeId value, unsigned base) {
+  return value == zero ? zero : add(Node::Narrow, value, base);
+}
+
+NodeId NodeBuilder::shuffle(llvm::ArrayRef<NodeId> operands,
+                            llvm::function_ref<unsigned(unsigned)> pick, unsigned base) {
+  const NodeId id = add(Node::Shuffle, operands, base);
+  for (unsigned lane = 0; lane < lanes; ++lane)
+    (*this)[id].mask.push_back(static_cast<int>(pick(lane)));
+  return id;
 }
 
 NodeId NodeBuilder::sum(llvm::ArrayRef<NodeId> terms, unsigned base) {

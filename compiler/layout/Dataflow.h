@@ -62,6 +62,12 @@ public:
   NodeId plus(NodeId a, NodeId b, unsigned base);
   NodeId minus(NodeId a, NodeId b, unsigned base);
   NodeId times(NodeId a, NodeId b, unsigned base);
+  /// The product as a double word. Sums of such are double too, until `narrow` ends them.
+  NodeId timesDouble(NodeId a, NodeId b, unsigned base);
+  NodeId narrow(NodeId value, unsigned base);
+  /// Lane i of the result is lane pick(i) of the operands, numbered across both.
+  NodeId shuffle(llvm::ArrayRef<NodeId> operands, llvm::function_ref<unsigned(unsigned)> pick,
+                 unsigned base);
   /// Adds pairwise, so that each term passes through as few additions as can be.
   NodeId sum(llvm::ArrayRef<NodeId> terms, unsigned base);
 
@@ -81,6 +87,8 @@ public:
   const Step &step;
   const int64_t q;
   const unsigned lanes;
+  /// The step's own, except that a single lane has no double words.
+  const Summation summation;
 
 private:
   NodeId withFactors(Node::Kind kind, NodeId value, FactorOfIndex factor, unsigned base);

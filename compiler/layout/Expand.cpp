@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "layout/DoubleProducts.h"
 #include <numeric>
 
 namespace bfly {
@@ -64,10 +65,15 @@ private:
     case Step::Shuffle:
       return shuffle(*operands[0], previous.lanes);
     case Step::Inverse:
-      return expandInverse(builder, *operands[0]);
+      return expandInverse(builder, *operands[0], options.normsTogether);
+    case Step::Arrange:
+      return expandArrange(builder, operands);
     case Step::Product:
-      return step.isConvolution() ? expandConvolution(builder, operands, options.productFactor)
-                                  : expandProduct(builder, operands, options.karatsubaFrom);
+      if (step.isConvolution())
+        return expandConvolution(builder, operands, options.productFactor);
+      return builder.summation == Summation::InWords
+                 ? expandProduct(builder, operands, options.karatsubaFrom)
+                 : expandDoubleProduct(builder, operands);
     default:
       break;
     }

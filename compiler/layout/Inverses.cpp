@@ -49,68 +49,75 @@ AdditionChain shortestChain(uint64_t exponent) {
   return best;
 }
 
-class LeafInverter {
-public:
-  LeafInverter(NodeBuilder &builder, const AdditionChain &chain, unsigned norms, unsigned base)
-      : builder(builder), chain(chain), norms(norms), base(base) {}
+/// The arithmetic on one vector of leaves, or of norms.
+class LeafArithmetic {
+protected:
+  LeafArithmetic(NodeBuilder &builder, unsigned base) : builder(builder), base(base) {}
 
-  Leaf invert(const Leaf &a) {
-    switch (a.size()) {
-    case 1:
-      return {reciprocal(a[0])};
-    case 2:
-      return quadratic(a[0], a[1]);
-    case 3:
-      return cubic(a);
-    default:
-      return quartic(a);
-    }
-  }
-
-private:
   NodeId mul(NodeId a, NodeId b) { return builder.times(a, b, base); }
   NodeId add(NodeId a, NodeId b) { return builder.plus(a, b, base); }
   NodeId sub(NodeId a, NodeId b) { return builder.minus(a, b, base); }
   NodeId wrap(NodeId a) { return builder.wrap(a, base); }
   NodeId twice(NodeId a) { return add(a, a); }
 
-  NodeId reciprocal(NodeId norm) {
-    unsigned &words = builder.flow.network.buffers[norms].words;
-    store(builder, norm, norms, words, base);
-    words += builder.lanes;
-    std::vector<NodeId> powers{norm};
-    for (auto [a, b] : chain)
-      powers.push_back(mul(powers[a], powers[b]));
+  NodeBuilder &builder;
+  unsigned base;
+};
+
+/// Finds the norm of a leaf, and later, from the norm's inverse, that of the leaf.
+class LeafInverter : LeafArithmetic {
+public:
+  LeafInverter(NodeBuilder &builder, const Vectors &value, unsigned base)
+      : LeafArithmetic(builder, base), a(leafAt(value, base, builder.step.degree)) {}
+
+  NodeId norm() {
+    if (a.size() == 1)
+      return a[0];
+    if (a.size() == 3)
+      return cubicNorm();
+    parts = a.size() == 2 ? a : halved();
+    const NodeId square = mul(parts[0], parts[0]);
+    return sub(square, wrap(mul(parts[1], parts[1])));
+  }
+
+  void finish(NodeId reciprocal, Vectors &result) {
     // One multiply here can put right the scale of every coefficient.
-    return builder.scale(powers.back(), [](unsigned) { return 1; }, base);
+    reciprocal = builder.scale(reciprocal, [](unsigned) { return 1; }, base);
+    Leaf inverse(a.size() == 1 ? 1 : 0, reciprocal);
+    for (const NodeId part : parts)
+      inverse.push_back(mul(part, reciprocal));
+    if (a.size() % 2 == 0)
+      inverse[1] = sub(zero, inverse[1]);
+    if (a.size() == 4)
+      inverse = timesConjugate(inverse);
+    for (auto [k, coefficient] : llvm::enumerate(inverse))
+      result[base + k] = builder.add(Node::Copy, coefficient, base + k);
   }
 
-  Leaf quadratic(NodeId a, NodeId b) {
-    const NodeId square = mul(a, a);
-    const NodeId inverse = reciprocal(sub(square, wrap(mul(b, b))));
-    return {mul(a, inverse), sub(zero, mul(b, inverse))};
-  }
-
-  Leaf cubic(const Leaf &a) {
+private:
+  NodeId cubicNorm() {
     auto minor = [&](NodeId x, NodeId y, NodeId z) { return sub(x, mul(y, z)); };
     const NodeId square = mul(a[0], a[0]);
-    const Leaf adjugate{sub(square, wrap(mul(a[1], a[2]))),
-                        minor(wrap(mul(a[2], a[2])), a[0], a[1]),
-                        minor(mul(a[1], a[1]), a[0], a[2])};
-    const Leaf terms{mul(a[0], adjugate[0]), mul(a[2], adjugate[1]), mul(a[1], adjugate[2])};
-    const NodeId inverse = reciprocal(add(terms[0], wrap(add(terms[1], terms[2]))));
-    return {mul(adjugate[0], inverse), mul(adjugate[1], inverse), mul(adjugate[2], inverse)};
+    parts = {sub(square, wrap(mul(a[1], a[2]))), minor(wrap(mul(a[2], a[2])), a[0], a[1]),
+             minor(mul(a[1], a[1]), a[0], a[2])};
+    const Leaf terms{mul(a[0], parts[0]), mul(a[2], parts[1]), mul(a[1], parts[2])};
+    return add(terms[0], wrap(add(terms[1], terms[2])));
   }
 
-  /// With y = x^2, a leaf is E(y) + x O(y). Times E - x O it is E^2 - y O^2, a quadratic in y.
-  Leaf quartic(const Leaf &a) {
+  /// With y = x^2, a leaf of degree 4 is E(y) + x O(y). Times its conjugate E - x O, it is
+  /// E^2 - y O^2, which has degree 2 in y.
+  Leaf halved() {
     const Leaf squares{mul(a[0], a[0]), mul(a[1], a[1]), mul(a[2], a[2]), mul(a[3], a[3])};
     const NodeId low = add(squares[0], wrap(sub(squares[2], twice(mul(a[1], a[3])))));
     const NodeId cross = sub(twice(mul(a[0], a[2])), squares[1]);
-    const Leaf b = quadratic(low, sub(cross, wrap(squares[3])));
+    return {low, sub(cross, wrap(squares[3]))};
+  }
+
+  Leaf timesConjugate(const Leaf &b) {
+    const NodeId wrapped = wrap(b[1]);
     Leaf result(4);
     for (unsigned odd : {0, 1}) {
-      const Leaf terms{mul(a[odd], b[0]), wrap(mul(a[odd + 2], b[1])), mul(a[odd], b[1]),
+      const Leaf terms{mul(a[odd], b[0]), mul(a[odd + 2], wrapped), mul(a[odd], b[1]),
                        mul(a[odd + 2], b[0])};
       for (unsigned high : {0, 1}) {
         const NodeId sum = add(terms[2 * high], terms[2 * high + 1]);
@@ -120,10 +127,46 @@ private:
     return result;
   }
 
-  NodeBuilder &builder;
+  const Leaf a;
+  /// What the inverse of the norm multiplies: for degree 3 the adjugate, and for 2 and 4 a leaf of
+  /// degree 2.
+  Leaf parts;
+};
+
+class NormInverter : LeafArithmetic {
+public:
+  NormInverter(NodeBuilder &builder, const AdditionChain &chain, unsigned base)
+      : LeafArithmetic(builder, base), chain(chain) {}
+
+  /// Replaces each by its inverse.
+  void invert(llvm::MutableArrayRef<NodeId> norms) {
+    if (norms.size() == 1) {
+      norms[0] = power(norms[0]);
+      return;
+    }
+    // A binary tree, in which node k is the product of 2 k and 2 k + 1, and the norms come last.
+    const size_t count = norms.size();
+    std::vector<NodeId> products(count), inverses(2 * count);
+    for (const NodeId norm : norms)
+      products.push_back(builder.add(Node::NonZero, norm, builder[norm].indices[0]));
+    for (size_t k = count; --k > 0;)
+      products[k] = mul(products[2 * k], products[2 * k + 1]);
+    inverses[1] = power(products[1]);
+    for (size_t k = 2; k < 2 * count; ++k)
+      inverses[k] = mul(products[k ^ 1], inverses[k / 2]);
+    for (auto [k, norm] : llvm::enumerate(norms))
+      norm = builder.add(Node::ZeroWhere, {inverses[count + k], norm}, builder[norm].indices[0]);
+  }
+
+private:
+  NodeId power(NodeId value) {
+    std::vector<NodeId> powers{value};
+    for (auto [a, b] : chain)
+      powers.push_back(mul(powers[a], powers[b]));
+    return powers.back();
+  }
+
   const AdditionChain &chain;
-  unsigned norms;
-  unsigned base;
 };
 
 unsigned bufferOfNorms(Dataflow &flow, int64_t q) {
@@ -140,17 +183,39 @@ unsigned bufferOfNorms(Dataflow &flow, int64_t q) {
 
 } // namespace
 
-Vectors expandInverse(NodeBuilder &builder, const Vectors &value) {
+Vectors expandInverse(NodeBuilder &builder, const Vectors &value, unsigned together) {
   // Modulo 2 the power q - 2 would send 0 to 1.
   const AdditionChain chain = shortestChain(std::max<int64_t>(builder.q - 2, 1));
-  const unsigned norms = bufferOfNorms(builder.flow, builder.q);
-  Vectors result;
-  for (unsigned base : leafBases(builder.step)) {
-    const Leaf inverse =
-        LeafInverter(builder, chain, norms, base).invert(leafAt(value, base, builder.step.degree));
-    for (auto [k, coefficient] : llvm::enumerate(inverse))
-      result[base + k] = builder.add(Node::Copy, coefficient, base + k);
+  const unsigned buffer = bufferOfNorms(builder.flow, builder.q);
+  const std::vector<unsigned> bases = leafBases(builder.step);
+  const bool shares = together > 1 && bases.size() > 1 && !chain.empty();
+
+  std::vector<LeafInverter> leaves;
+  std::vector<NodeId> norms;
+  leaves.reserve(bases.size());
+  norms.reserve(bases.size());
+  for (const unsigned base : bases)
+    norms.push_back(leaves.emplace_back(builder, value, base).norm());
+
+  // Shared chains tie many vectors together, so the work before and after them has loops of its
+  // own.
+  if (shares)
+    builder.beginStep();
+  for (auto [base, norm] : llvm::zip(bases, norms)) {
+    unsigned &words = builder.flow.network.buffers[buffer].words;
+    store(builder, norm, buffer, std::exchange(words, words + builder.lanes), base);
   }
+  const size_t size =
+      shares ? llvm::divideCeil(bases.size(), llvm::divideCeil(bases.size(), together)) : 1;
+  for (size_t first = 0; first < bases.size(); first += size)
+    NormInverter(builder, chain, bases[first])
+        .invert(llvm::MutableArrayRef(norms).drop_front(first).take_front(size));
+  if (shares)
+    builder.beginStep();
+
+  Vectors result;
+  for (auto [leaf, reciprocal] : llvm::zip(leaves, norms))
+    leaf.finish(reciprocal, result);
   return result;
 }
 

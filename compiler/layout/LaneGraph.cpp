@@ -84,6 +84,13 @@ bool LaneGraph::keepApart(Costs &costs, unsigned distance, unsigned radix) const
   return !clashing.empty();
 }
 
+void LaneGraph::keepInPairs(Costs &costs, unsigned degree) const {
+  auto isInLeaf = [&](unsigned stride) { return stride % degree != 0; };
+  for (auto [lanes, cost] : llvm::zip(states, costs))
+    if (!lanes.empty() && (lanes[0] != 1 || llvm::any_of(llvm::drop_begin(lanes), isInLeaf)))
+      cost = impossible;
+}
+
 void LaneGraph::discourageMixing(Costs &costs, unsigned distance) const {
   for (auto [lanes, cost] : llvm::zip(states, costs))
     for (unsigned stride : lanes)

@@ -36,6 +36,10 @@ public:
 
   /// Rules out the states in which vectors cannot be combined so. Returns whether there are any.
   bool keepApart(Costs &costs, unsigned distance, unsigned radix) const;
+  /// Rules out the states in which neighbouring lanes are not neighbours in a leaf, or in which any
+  /// other lane is in the same leaf.
+  void keepInPairs(Costs &costs, unsigned degree) const;
+
   /// An inverse leaves large sums and small products, told apart by the strides of the last few
   /// levels. While those are outside the lanes, only the vectors of sums need reducing.
   void discourageMixing(Costs &costs, unsigned distance) const;

@@ -15,7 +15,7 @@
 namespace bfly {
 
 LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
-                   ShufflePlanner &orders)
+                   ShufflePlanner &orders, Summation summation)
     : kernel(kernel), program(program) {
   const Ring &ring = program.ring;
   frame.buffers = buffersOf(kernel, ring);
@@ -32,7 +32,8 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
   for (auto [buffer, stride] : llvm::zip(frame.buffers, rounds.strides))
     buffer.roundStride = stride;
   const size_t results = kernel.body.size() / rounds.count;
-  steps = shuffles.insertShuffles(buildSteps(program, kernel, results, words, frame.stages));
+  steps = buildSteps(program, kernel, results, words, summation, frame.stages);
+  steps = shuffles.insertShuffles(shareFactors(steps, rounds.count > 1));
   for (Step &step : steps) {
     const bool accesses = step.kind == Step::Read || step.kind == Step::Write;
     step.rounds = accesses && rounds.strides[step.buffer] != 0 ? rounds.count : 1;
@@ -43,9 +44,9 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
 }
 
 void LanePlan::print(llvm::raw_ostream &os) const {
-  static constexpr const char *kinds[] = {"read",    "pad",     "fold",    "level", "times",
-                                          "reduce",  "rescale", "add",     "sub",   "product",
-                                          "inverse", "wrap",    "shuffle", "write"};
+  static constexpr const char *kinds[] = {"read",    "pad",     "fold",    "level",   "times",
+                                          "reduce",  "rescale", "add",     "sub",     "product",
+                                          "inverse", "wrap",    "arrange", "shuffle", "write"};
   for (auto [id, step] : llvm::enumerate(steps)) {
     os << "  $" << id << " = " << kinds[step.kind];
     if (step.kind == Step::Level)

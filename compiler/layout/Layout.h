@@ -22,6 +22,8 @@ struct LayoutOptions {
   unsigned karatsubaFrom = UINT_MAX;
   /// The factor that each Mul node will leave, which the layout cancels.
   int64_t productFactor = 1;
+  /// How many vectors of norms share one inversion.
+  unsigned normsTogether = 1;
 };
 
 /// A kernel with its lanes and shuffles planned, which every layout of it shares.
@@ -29,7 +31,7 @@ class LanePlan {
 public:
   /// `orders` chooses the private orders, so that kernels and targets can agree on them.
   LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
-           ShufflePlanner &orders);
+           ShufflePlanner &orders, Summation summation);
   LanePlan(const LanePlan &) = delete;
 
   Network layOut(const LayoutOptions &options) const;

@@ -93,8 +93,8 @@ private:
     std::vector<int64_t> shape;
     for (NodeId id : block) {
       const Node &node = nodes[id];
-      shape.insert(shape.end(), {node.kind, node.role, node.stage, node.access.buffer,
-                                 node.written.value_or(UINT_MAX)});
+      shape.insert(shape.end(), {node.kind, node.role, node.isDouble, node.stage,
+                                 node.access.buffer, node.written.value_or(UINT_MAX)});
       for (NodeId other : llvm::concat<const NodeId>(node.operands, node.after))
         shape.push_back(llvm::lower_bound(block, other) - block.begin());
       llvm::append_range(shape, node.mask);

@@ -120,7 +120,7 @@ private:
     if (!node.factors.empty())
       tie.ratio = units.over(tie.ratio, node.factors[element % lanes]);
     // Terms that are tied already, and differently, are left for a multiply to balance.
-    if (node.operands.size() == 2)
+    if (node.kind == Node::Add || node.kind == Node::Sub)
       if (const Tie other = rooted(ties[operandOf(node, 1, element)]);
           other.scaleClass != tie.scaleClass)
         classes[other.scaleClass].parent = {tie.scaleClass, units.over(tie.ratio, other.ratio)};
@@ -247,6 +247,13 @@ private:
         else if (node.kind == Node::Scale)
           node.factors[lane] = units.over(units.times(node.factors[lane], own[lane]), a[lane]);
 
+      if (node.kind == Node::Mul && node.isDouble) {
+        // A double word cannot be multiplied again, so it is an operand that changes its scale.
+        for (unsigned lane = 0; lane < lanes; ++lane)
+          word[lane] = units.over(units.times(b[lane], own[lane]), word[lane]);
+        node.operands.back() = rescale(node.operands.back(), node, b, word);
+        return flow.append(std::move(node));
+      }
       if (node.kind == Node::Copy)
         node.factors.clear();
       if (node.kind == Node::Store || node.kind == Node::Add || node.kind == Node::Sub) {

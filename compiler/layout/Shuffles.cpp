@@ -87,6 +87,11 @@ private:
   /// Shorter polynomials, and those that vectors do not divide, keep the standard lanes.
   bool isFixed(const Step &step) const { return step.length != length || length % lanes() != 0; }
 
+  /// A cache fills only half the lanes of a product in pairs, so it is read straight into place.
+  static bool isGathered(const Step &step) {
+    return step.kind == Step::Read && step.summation == Summation::InPairs;
+  }
+
   State stateOf(const Step &access) const {
     std::optional<Lanes> lanes = lanesOf(*access.words, graph.laneBits, access.length);
     return lanes && !isFixed(access) ? graph.find(*lanes).value_or(0) : 0;
@@ -104,12 +109,16 @@ private:
         costs[0] = LaneGraph::impossible;
       return step.isConvolution();
     }
+    if (step.summation == Summation::InPairs && step.kind != Step::Read) {
+      graph.keepInPairs(costs, step.degree);
+      return true;
+    }
     return (step.kind == Step::Product || step.kind == Step::Inverse) &&
            graph.keepApart(costs, 1, step.degree);
   }
 
   void close(const Step &step, Reach &reach, bool late) const {
-    if (!isFixed(step))
+    if (!isFixed(step) && step.kind != Step::Arrange && !isGathered(step))
       reach.via = graph.spread(reach.costs, late);
     reach.closed = true;
   }
@@ -118,8 +127,8 @@ private:
   /// products in separate vectors for longer. But none comes among the levels that do not need it,
   /// where it would enlarge their block.
   void plan(const Step &step, Reach &reach) {
-    reach.costs =
-        step.kind == Step::Read ? graph.startingAt(stateOf(step)) : Costs(graph.states.size());
+    reach.costs = step.kind == Step::Read && !isGathered(step) ? graph.startingAt(stateOf(step))
+                                                               : Costs(graph.states.size());
     const bool minds = constrain(step, reach.costs);
     const bool joins = step.operands.size() > 1;
     if (step.kind == Step::Level && !step.forward && step.inTransform->twists.empty())

@@ -22,8 +22,8 @@ void collectTerms(const RingExpr &expr, std::vector<const RingExpr *> &terms) {
 class StepBuilder {
 public:
   StepBuilder(const Program &program, const Kernel &kernel, llvm::ArrayRef<Order> words,
-              std::vector<Stage> &stages)
-      : program(program), kernel(kernel), words(words), stages(stages) {}
+              Summation summation, std::vector<Stage> &stages)
+      : program(program), kernel(kernel), words(words), summation(summation), stages(stages) {}
 
   Steps run(size_t results) {
     for (auto [element, expr] : llvm::enumerate(llvm::ArrayRef(kernel.body).take_front(results))) {
@@ -200,13 +200,19 @@ private:
         term.cache = operand(read(*cache, right));
       step.products.push_back(term);
     }
-    return add(staged(onLeaves(std::move(step), first.basis),
-                      {Stage::Product, first.basis.levels, ""}, first.loc));
+    step = onLeaves(std::move(step), first.basis);
+    const bool lacksPairs = summation == Summation::InPairs && step.degree % 2 != 0;
+    step.summation = lacksPairs ? Summation::InDoubleWords : summation;
+    for (const Step::Factors &term : step.products)
+      if (term.cache)
+        steps[step.operands[*term.cache]].summation = step.summation;
+    return add(staged(std::move(step), {Stage::Product, first.basis.levels, ""}, first.loc));
   }
 
   const Program &program;
   const Kernel &kernel;
   llvm::ArrayRef<Order> words;
+  Summation summation;
   std::vector<Stage> &stages;
   Steps steps;
   std::map<std::tuple<Step::Kind, llvm::SmallVector<StepId, 2>, const TransformStep *, int64_t,
@@ -220,8 +226,50 @@ private:
 } // namespace
 
 Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
-                 llvm::ArrayRef<Order> words, std::vector<Stage> &stages) {
-  return StepBuilder(program, kernel, words, stages).run(results);
+                 llvm::ArrayRef<Order> words, Summation summation, std::vector<Stage> &stages) {
+  return StepBuilder(program, kernel, words, summation, stages).run(results);
+}
+
+Steps shareFactors(const Steps &steps, bool inRounds) {
+  auto isInPairs = [](const Step &step) {
+    return step.summation == Summation::InPairs && !step.isConvolution();
+  };
+  std::vector<unsigned> uses(steps.size());
+  for (const Step &step : llvm::make_filter_range(steps, isInPairs))
+    for (const Step::Factors &term : step.products)
+      for (const unsigned side : {term.left, term.right})
+        ++uses[step.operands[side]];
+
+  Steps result;
+  std::vector<StepId> moved;
+  std::map<llvm::SmallVector<StepId, 2>, StepId> arranged;
+  for (const Step &old : steps) {
+    Step step = old;
+    for (StepId &operand : step.operands)
+      operand = moved[operand];
+    for (Step::Factors &term : step.products) {
+      auto usesOf = [&](unsigned side) { return uses[old.operands[side]]; };
+      if (!isInPairs(step) || (!inRounds && std::max(usesOf(term.left), usesOf(term.right)) < 2))
+        continue;
+      if (!term.cache && usesOf(term.left) > usesOf(term.right))
+        std::swap(term.left, term.right);
+      Step arrange = old;
+      arrange.kind = Step::Arrange;
+      arrange.products.clear();
+      arrange.operands = {step.operands[term.right]};
+      if (term.cache)
+        arrange.operands.push_back(step.operands[*term.cache]);
+      const auto [entry, isNew] = arranged.try_emplace(arrange.operands, result.size());
+      if (isNew)
+        result.push_back(std::move(arrange));
+      step.operands[term.right] = step.operands[term.cache.value_or(term.right)] = entry->second;
+      term.cache.reset();
+      term.isArranged = true;
+    }
+    moved.push_back(result.size());
+    result.push_back(std::move(step));
+  }
+  return result;
 }
 
 } // namespace bfly

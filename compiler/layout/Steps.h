@@ -11,6 +11,16 @@ namespace bfly {
 
 using StepId = unsigned;
 
+/// How the terms of a sum of products are added up.
+enum class Summation {
+  /// Each product is reduced to a word by itself.
+  InWords,
+  /// In double words, with one coefficient of each leaf in a vector.
+  InDoubleWords,
+  /// In double words, with two neighbouring coefficients of each leaf side by side in a vector.
+  InPairs,
+};
+
 struct Step {
   enum Kind {
     Read,
@@ -30,6 +40,8 @@ struct Step {
     Inverse,
     /// Multiplies each leaf by the constant of its modulus, as a cache holds it.
     Wrap,
+    /// Arranges a factor as products in pairs take it, once for all those that share it.
+    Arrange,
     Shuffle,
     Write,
   };
@@ -38,6 +50,8 @@ struct Step {
     unsigned left;
     unsigned right;
     std::optional<unsigned> cache;
+    /// Whether the right factor is the result of an Arrange.
+    bool isArranged = false;
   };
 
   Kind kind = Read;
@@ -72,6 +86,8 @@ struct Step {
   unsigned degree = 1;
   std::vector<int64_t> constants;
   std::vector<Factors> products;
+  /// For Product and Arrange, and for a Read of a cache that one of them uses.
+  Summation summation = Summation::InWords;
 
   /// Small leaves are multiplied one to a lane, in straight-line code. Larger ones would need
   /// too much code, and are multiplied by a loop with neighbouring coefficients in the lanes.
@@ -91,6 +107,10 @@ using Steps = std::vector<Step>;
 /// `words` has, for the output and each argument, the index in each word of a polynomial.
 /// Appends the stages that the steps refer to.
 Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
-                 llvm::ArrayRef<Order> words, std::vector<Stage> &stages);
+                 llvm::ArrayRef<Order> words, Summation summation, std::vector<Stage> &stages);
+
+/// Gives an Arrange step to each factor that several products in pairs take. With `inRounds`, the
+/// products of later rounds may take any.
+Steps shareFactors(const Steps &steps, bool inRounds);
 
 } // namespace bfly

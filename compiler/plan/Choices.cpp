@@ -14,6 +14,12 @@ constexpr size_t unrolledOperations = 800;
 /// More than so many blocks of straight code would have to be decoded again on every call.
 constexpr size_t mostStraightBlocks = 3;
 
+/// Beyond so many norms, the shared chain is a small part of the work, and the code only grows.
+constexpr unsigned mostNormsTogether = 32;
+
+constexpr auto inDoubleWords = static_cast<unsigned>(Summation::InDoubleWords);
+constexpr auto inPairs = static_cast<unsigned>(Summation::InPairs);
+
 /// How a strategy spells one choice, and its greatest value.
 struct Field {
   llvm::StringLiteral name;
@@ -28,6 +34,8 @@ constexpr Field fields[] = {
     {"twist-forward", &Choices::twistForward, 1},
     {"twist-inverse", &Choices::twistInverse, 1},
     {"karatsuba", &Choices::karatsuba, Step::maxStraightDegree},
+    {"double", &Choices::doubles, inPairs},
+    {"invert", &Choices::invertTogether, mostNormsTogether},
     {"plain", &Choices::plain, 1},
 };
 
@@ -53,7 +61,9 @@ void twist(RingExpr &expr, const Kernel &kernel, const Choices &choices, Modulus
 LayoutOptions Choices::layoutOptions() const {
   auto orAny = [](unsigned value) { return value == 0 ? UINT_MAX : value; };
   return {{orAny(block), std::max(batch, 1U), block == 0 ? SIZE_MAX : unroll * unrolledOperations},
-          orAny(karatsuba)};
+          orAny(karatsuba),
+          1,
+          std::max(invertTogether, 1U)};
 }
 
 Choices firstChoices(const Target &target, bool forSize) {
@@ -61,8 +71,27 @@ Choices firstChoices(const Target &target, bool forSize) {
   return forSize ? Choices{target.registers / 2, 1} : Choices{target.registers, target.registers};
 }
 
-std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
+Choices feasible(Choices choices, const Kernel &kernel, Modulus &modulus, const Target &target) {
+  const WordType word = modulus.program.word;
+  const DoubleWordRow *row = target.doublesOf(word);
+  // The reductions of a kernel that is placed by hand are meant for products in words.
+  if (!row || kernel.byHand || !kernel.contains(RingExpr::Mul) ||
+      modulus.prices(target).eligible(RoutineKind::Narrowing).empty())
+    choices.doubles = 0;
+  else if (!row->takesPairs)
+    choices.doubles = std::min(choices.doubles, inDoubleWords);
+
+  const bool testsForZero =
+      llvm::all_of(std::array{WordOp::MaxUnsigned, WordOp::Greater, WordOp::And},
+                   [&](WordOp op) { return target.rowFor(op, word); });
+  if (!testsForZero || kernel.byHand || !word.signedRange().contains(modulus.program.ring.q - 1))
+    choices.invertTogether = 0;
+  return choices;
+}
+
+std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target &target,
                            bool forSize) {
+  const Program &program = modulus.program;
   bool forward = false, inverse = false;
   unsigned length = program.ring.n, degree = 1;
   kernel.forEachExpr([&](const RingExpr &expr) {
@@ -74,13 +103,28 @@ std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const T
           !expr.transform->forward || expr.transform->ring.kind == RingKind::Cyclic;
   });
   const Ring ring = ringOfLength(program.ring, length);
+  bool sumsProducts = false;
   kernel.forEachExpr([&](const RingExpr &expr) {
     if (expr.kind == RingExpr::Mul)
       degree = std::max(degree, leafDegree(ring, expr.basis));
+    sumsProducts |= expr.kind == RingExpr::Add && expr.operands[1].kind == RingExpr::Mul;
   });
 
   const unsigned registers = target.registers, vectors = length / target.lanes(program.word);
   std::vector<Knob> knobs;
+  const Choices able =
+      feasible({.doubles = inPairs, .invertTogether = mostNormsTogether}, kernel, modulus, target);
+  const bool hasPairs = able.doubles == inPairs && degree % 2 == 0;
+  if (hasPairs)
+    knobs.push_back({&Choices::doubles, inPairs});
+  // Pairs cost a transform nothing, but a product alone may find its factors apart in memory. And
+  // where the target takes pairs, one lone product gains nothing.
+  if (hasPairs ? !kernel.contains(RingExpr::Apply) && degree <= Step::maxStraightDegree
+               : able.doubles == inDoubleWords ||
+                     (able.doubles == inPairs && (degree > 1 || sumsProducts)))
+    knobs.push_back({&Choices::doubles, inDoubleWords});
+  if (able.invertTogether != 0 && kernel.contains(RingExpr::Inverse))
+    knobs.push_back({&Choices::invertTogether, mostNormsTogether / 2});
   if (inverse)
     knobs.push_back({&Choices::twistInverse, 1});
   if (forward)

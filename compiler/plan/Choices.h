@@ -19,6 +19,10 @@ struct Choices {
   unsigned twistInverse = 0;
   /// The least degree that Karatsuba's method halves, or 0 for none.
   unsigned karatsuba = 0;
+  /// A `Summation`: 1 to add products up in double words, and 2 to keep their factors in pairs too.
+  unsigned doubles = 0;
+  /// How many vectors of norms share one inversion, or 0 for no sharing.
+  unsigned invertTogether = 0;
   /// 1 to reduce every value. That is slow, and the last resort when other code is not proved.
   unsigned plain = 0;
 
@@ -36,8 +40,12 @@ struct Knob {
 /// Where the search starts.
 Choices firstChoices(const Target &target, bool forSize);
 /// The choices that can change a kernel's code, from the most promising on.
-std::vector<Knob> knobsFor(const Kernel &kernel, const Program &program, const Target &target,
+std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target &target,
                            bool forSize);
+
+/// The choices, less whatever the target or the program's routines cannot do. So one strategy can
+/// serve all the targets of a dispatching build.
+Choices feasible(Choices choices, const Kernel &kernel, Modulus &modulus, const Target &target);
 
 /// The kernel with the butterflies that the choices ask for. With `plain` it also takes every
 /// residue.

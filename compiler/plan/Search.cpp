@@ -97,9 +97,8 @@ Expected<Ranking> searchPhase(Stages &stages, const Choices &first, unsigned pha
   };
 
   attempt(first);
-  for (const Knob &knob :
-       knobsFor(stages.phase.kernel, stages.modulus().program, *stages.options.target,
-                stages.options.goal == PlanOptions::Size)) {
+  for (const Knob &knob : knobsFor(stages.phase.kernel, stages.modulus(), *stages.options.target,
+                                   stages.options.goal == PlanOptions::Size)) {
     Choices choices = tried.empty() ? first : tried.begin()->second;
     choices.*knob.field = knob.value;
     if (tried.empty() ||

@@ -6,23 +6,32 @@
 
 namespace bfly {
 
+Choices Stages::feasible(const Choices &choices) const {
+  return bfly::feasible(choices, phase.kernel, modulus(), *options.target);
+}
+
 const LanePlan &Stages::planSteps(const Choices &choices) {
-  const std::array key{choices.twistForward, choices.twistInverse, choices.plain};
+  const unsigned doubles = feasible(choices).doubles;
+  const std::array key{choices.twistForward, choices.twistInverse, choices.plain, doubles};
   if (!steps.contains(key))
     steps.try_emplace(key, modulus().program,
                       modulus().keep(adapt(phase.kernel, choices, modulus())),
                       modulus().shuffles(options.vectorsOf(options.target)),
-                      modulus().shuffles(options.vectorsOf(options.orderTarget)));
+                      modulus().shuffles(options.vectorsOf(options.orderTarget)),
+                      static_cast<Summation>(doubles));
   return steps.at(key);
 }
 
 llvm::Expected<Networks> Stages::layOut(const Choices &choices) {
   if (const auto known = networks.find(choices); known != networks.end())
     return known->second;
-  BFLY_TRY(const std::vector<int64_t> factors,
-           productFactors(modulus().arithmetic, modulus().prices(*options.target), phase.kernel));
+  const RoutineKind kind =
+      feasible(choices).doubles != 0 ? RoutineKind::Narrowing : RoutineKind::Product;
+  BFLY_TRY(
+      const std::vector<int64_t> factors,
+      productFactors(modulus().arithmetic, modulus().prices(*options.target), phase.kernel, kind));
   Networks &made = networks[choices];
-  LayoutOptions layout = choices.layoutOptions();
+  LayoutOptions layout = feasible(choices).layoutOptions();
   for (const int64_t factor : factors) {
     layout.productFactor = factor;
     made.push_back(std::make_shared<LaidOut>(factor, planSteps(choices).layOut(layout)));

@@ -47,9 +47,11 @@ public:
   const PlanOptions options;
 
 private:
+  Choices feasible(const Choices &choices) const;
+
   Moduli &moduli;
   /// By the choices that change the kernel itself.
-  std::map<std::array<unsigned, 3>, LanePlan> steps;
+  std::map<std::array<unsigned, 4>, LanePlan> steps;
   std::map<Choices, Networks> networks;
 };
 

@@ -159,8 +159,8 @@ private:
     std::set<RoutineKind> written;
     for (const Phase &each : plan.phases)
       for (const MethodUse &use : methodsOf(each.placed))
-        if (written.insert(use.routine->kind).second)
-          json.attribute(toString(use.routine->kind), use.routine->name);
+        if (written.insert(roleOf(use.routine->kind)).second)
+          json.attribute(toString(roleOf(use.routine->kind)), use.routine->name);
   }
 
   void writePhase(const PlacedKernel &placed) {
@@ -174,7 +174,7 @@ private:
       json.attributeArray("routines", [&] {
         for (const MethodUse &use : methodsOf(placed))
           json.object([&] {
-            json.attribute("kind", toString(use.routine->kind));
+            json.attribute("kind", toString(roleOf(use.routine->kind)));
             json.attribute("name", use.routine->name);
             json.attribute("coefficients", use.words);
           });

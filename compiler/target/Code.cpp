@@ -19,7 +19,7 @@ void Loop::select(llvm::ArrayRef<unsigned> positions) {
     for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
       other = moved[other];
     llvm::erase(instruction.after, dropped);
-    if (instruction.kind == Instruction::Carry)
+    if (instruction.carries())
       instruction.carried = moved[instruction.carried];
   }
   body = std::move(kept);
@@ -30,7 +30,7 @@ void Loop::prune() {
   for (auto [position, instruction] : llvm::enumerate(body))
     if (instruction.kind == Instruction::Store || instruction.kind == Instruction::Check)
       needed[position] = true;
-    else if (instruction.kind == Instruction::Carry)
+    else if (instruction.carries())
       needed[instruction.carried] = true;
   std::vector<unsigned> positions;
   for (unsigned position = body.size(); position-- > 0;) {
@@ -87,8 +87,8 @@ Counts LoweredKernel::counts() const {
 }
 
 static void print(llvm::raw_ostream &os, const Instruction &instruction, const Code &code) {
-  static constexpr const char *kinds[] = {"load",    "broadcast", "store", "constant",
-                                          "shuffle", "",          "carry", "check"};
+  static constexpr const char *kinds[] = {"load", "broadcast", "store", "constant", "shuffle",
+                                          "",     "carry",     "check", "double"};
   os << (instruction.row ? instruction.row->name() : kinds[instruction.kind]);
   for (const unsigned operand : instruction.operands)
     os << " %" << operand;

@@ -22,11 +22,28 @@ struct Instruction {
     Carry,
     /// Stops the program unless its operand is within `bound`.
     Check,
+    /// Arithmetic on double words, as `doubleOp` says. None is left once the target has rewritten
+    /// the loop.
+    Double,
+  };
+  enum DoubleOp {
+    /// Of two signed words.
+    Multiply,
+    Add,
+    Subtract,
+    /// One word of a double word.
+    Low,
+    High,
+    /// Its first operand, with the second for its high word.
+    SetHigh,
+    /// As Carry.
+    Carried,
   };
   Kind kind = Operation;
   /// Of its value, or of what it stores or checks.
   VectorType type;
   const InstructionRow *row = nullptr;
+  DoubleOp doubleOp = Multiply;
   /// Positions in the loop's body.
   llvm::SmallVector<unsigned, maxOperands> operands;
   /// The loads and stores that must come first, because they may touch the same words.
@@ -44,7 +61,10 @@ struct Instruction {
   /// The network's stage that it belongs to.
   unsigned stage = 0;
   Access access;
+  /// For a shuffle, or for a load that picks among its own lanes as it loads.
   std::vector<int> mask;
+  /// How many words a broadcast repeats.
+  unsigned period = 1;
   /// One for each lane of each iteration, or for each lane if all iterations agree.
   std::vector<uint32_t> words;
   /// For Check: the range, and the value as the message calls it.
@@ -54,6 +74,8 @@ struct Instruction {
   std::string name;
 
   bool touchesMemory() const { return kind <= Constant; }
+  bool is(DoubleOp op) const { return kind == Double && doubleOp == op; }
+  bool carries() const { return kind == Carry || is(Carried); }
   /// Whether it is this one operation and no more.
   bool is(WordOp op) const { return row && row->pattern && row->pattern->isJust(op); }
 };

@@ -90,4 +90,12 @@ struct BroadcastRow {
   Work work;
 };
 
+/// Says that a target can multiply words of a type into double words, and add those up. Its
+/// `rewrite` then replaces each `Instruction::Double`.
+struct DoubleWordRow {
+  WordType word;
+  /// Whether one instruction multiplies two neighbouring lanes and adds the products.
+  bool takesPairs = false;
+};
+
 } // namespace bfly

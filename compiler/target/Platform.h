@@ -43,6 +43,11 @@ public:
   virtual void markFunction(llvm::Function &function, const Target &target) const = 0;
   /// Whether LLVM might merge a shuffle into this user of it, and make slower code of the two.
   virtual bool mayAbsorbShuffle(const Instruction &user) const = 0;
+  /// Hides where a vector comes from, and costs no instruction.
+  virtual llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const = 0;
+  /// Shuffles a vector that has just been loaded, in a form that LLVM will make part of the load.
+  virtual llvm::Value *pickAsLoaded(llvm::IRBuilderBase &builder, llvm::Value *vector,
+                                    llvm::ArrayRef<int> mask) const = 0;
   /// Is called after each computation of a scheduled body, with their number so far. It may add
   /// something that helps the processor along, and changes no value.
   virtual void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const = 0;

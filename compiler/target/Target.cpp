@@ -19,6 +19,12 @@ const ShuffleRow &Target::rowFor(llvm::ArrayRef<int> mask, WordType word) const 
                         [&](const ShuffleRow &row) { return row.canDo(wanted); });
 }
 
+const DoubleWordRow *Target::doublesOf(WordType word) const {
+  const auto found =
+      llvm::find_if(doubleWords, [&](const DoubleWordRow &row) { return row.word == word; });
+  return found == doubleWords.end() ? nullptr : &*found;
+}
+
 unsigned Target::costOf(const Work &work) const {
   unsigned cost = 0;
   for (const UnitId unit : work.units)

@@ -29,13 +29,14 @@ struct Target {
   /// target if these rows can cover it.
   std::vector<InstructionRow> instructions;
   std::vector<BroadcastRow> broadcasts = {};
+  std::vector<DoubleWordRow> doubleWords = {};
   /// The first that can do a mask is taken. The last must do any.
   std::vector<ShuffleRow> shuffles;
   /// The shuffles that the layout may use on vectors of 2^laneBits words. Together they must reach
   /// every order of the bits. Of those that cost the same, it prefers the earlier.
   std::vector<BitShuffle> (*offerShuffles)(unsigned laneBits, WordType word) = nullptr;
   /// Improves the selected instructions of a loop, in ways that no single row can. May be null.
-  void (*rewrite)(Loop &loop) = nullptr;
+  void (*rewrite)(Loop &loop, const Target &target) = nullptr;
 
   unsigned lanes(WordType word) const { return vectorBits / word.bits; }
   /// The type of the register that holds a value, of which it may use only the first few lanes.
@@ -46,6 +47,8 @@ struct Target {
   /// The row that is just this operation, or null.
   const InstructionRow *rowFor(WordOp op, WordType word) const;
   const ShuffleRow &rowFor(llvm::ArrayRef<int> mask, WordType word) const;
+  /// Null if it has no double words of this type.
+  const DoubleWordRow *doublesOf(WordType word) const;
   unsigned costOf(const Work &work) const;
   /// What `offerShuffles` gives, each once and with its cost.
   std::vector<BitShuffle> bitShuffles(unsigned laneBits, WordType word) const;

@@ -14,9 +14,16 @@ const Work *workOf(const Instruction &instruction, const Target &target) {
   if (instruction.kind == Instruction::Shuffle)
     return &target.rowFor(instruction.mask, instruction.type.word).work;
   for (const BroadcastRow &row : target.broadcasts)
-    if (instruction.kind == Instruction::Broadcast && row.word == instruction.type.word)
+    if (instruction.kind == Instruction::Broadcast &&
+        row.word.bits == instruction.type.word.bits * instruction.period)
       return &row.work;
   return instruction.row ? &instruction.row->work : nullptr;
+}
+
+/// A load that also moves lanes is an instruction of its own.
+bool isPlain(const Instruction &operand) {
+  return operand.kind == Instruction::Load ? operand.mask.empty()
+                                           : operand.kind != Instruction::Broadcast;
 }
 
 void setOperands(Vertex &vertex, const Instruction &instruction) {
@@ -82,7 +89,7 @@ Graph::Graph(const Loop &loop, const Code &code)
   for (auto [id, instruction] : llvm::enumerate(loop.body)) {
     Vertex &vertex = vertices.emplace_back(vertexOf(instruction, *code.target));
     for (auto [operand, folds] : llvm::zip(vertex.inputs(), vertex.folds))
-      folds &= loop.body[operand].kind != Instruction::Broadcast;
+      folds &= isPlain(loop.body[operand]);
     for (VertexId earlier : llvm::concat<const unsigned>(instruction.operands, instruction.after))
       if (vertices[earlier].isScheduled())
         needs[id].push_back(earlier);

@@ -34,10 +34,11 @@ public:
       name = nameOf(node);
       const unsigned first = loop.body.size();
       unsigned value = unreduced[id] = compute(node, placed.placement.nodeMethods[id]);
-      if (node.kind != Node::Store)
-        check(value, stageRanges[node.stage], toString(network.stages[node.stage]));
-      for (unsigned link = 0; link < placed.placement.chains[id].size(); ++link)
-        value = reduce(value, *reductions.at({id, link}));
+      if (node.isDouble)
+        value = withHigh(value, id);
+      else if (node.kind != Node::Store)
+        value = reduceAll(value, id);
+
       const bool moves = node.operands.empty() || node.kind == Node::Shuffle;
       for (Instruction &instruction : llvm::drop_begin(loop.body, first)) {
         instruction.computes = !moves;
@@ -63,16 +64,58 @@ private:
     return node.indices.empty() ? prefix : prefix + "." + std::to_string(node.indices[0]);
   }
 
+  unsigned reduceAll(unsigned value, NodeId id) {
+    const unsigned stage = network.nodes[id].stage;
+    check(value, stageRanges[stage], toString(network.stages[stage]));
+    for (unsigned link = 0; link < placed.placement.chains[id].size(); ++link)
+      value = reduce(value, *reductions.at({id, link}));
+    return value;
+  }
+
+  /// The ranges and the reducers of a double word are those of its high word.
+  unsigned withHigh(unsigned value, NodeId id) {
+    if (placed.placement.chains[id].empty() && !probes.checkBounds)
+      return value;
+    const unsigned high = onDoubles(Instruction::High, value, "high"),
+                   reduced = reduceAll(high, id);
+    return reduced == high ? value : onDoubles(Instruction::SetHigh, {value, reduced}, "reduced");
+  }
+
+  unsigned onDoubles(Instruction::DoubleOp op, llvm::ArrayRef<unsigned> operands,
+                     llvm::StringRef suffix) {
+    const unsigned result = add(Instruction::Double, program.word, operands, suffix);
+    loop.body[result].doubleOp = op;
+    return result;
+  }
+
+  unsigned computeDouble(const Node &node, llvm::ArrayRef<unsigned> operands) {
+    if (node.kind == Node::Mul)
+      return onDoubles(Instruction::Multiply, operands, "product");
+    if (node.kind == Node::Accumulate)
+      return onDoubles(Instruction::Add,
+                       {onDoubles(Instruction::Carried, {}, "carry"), operands[0]}, "sum");
+    return onDoubles(node.kind == Node::Sub ? Instruction::Subtract : Instruction::Add, operands,
+                     "sum");
+  }
+
   unsigned compute(const Node &node, const std::optional<Method> &method) {
     llvm::SmallVector<unsigned, 2> operands;
     for (NodeId operand : node.operands)
       operands.push_back(values[operand]);
+    if (node.isDouble)
+      return computeDouble(node, operands);
+    if (node.kind == Node::Narrow)
+      operands = {onDoubles(Instruction::High, operands[0], "high"),
+                  onDoubles(Instruction::Low, operands[0], "low")};
     if (node.kind == Node::Accumulate)
       operands.insert(operands.begin(), add(Instruction::Carry, node.word, {}, "carry"));
     if (method)
       return expand(method->routine, operands,
                     node.factors.empty() ? llvm::ArrayRef<int64_t>(method->constant)
                                          : llvm::ArrayRef(node.factors));
+    auto apply = [&](WordOp op, llvm::ArrayRef<unsigned> words) {
+      return operate(*target.rowFor(op, node.word), words);
+    };
     unsigned value = 0;
     switch (node.kind) {
     case Node::Copy:
@@ -86,9 +129,13 @@ private:
     case Node::Load:
     case Node::Broadcast:
       return load(node);
+    case Node::NonZero:
+      return apply(WordOp::MaxUnsigned, {operands[0], constant(node.word, {1})});
+    case Node::ZeroWhere:
+      value = apply(WordOp::Greater, {operands[1], constant(node.word, {0})});
+      return apply(WordOp::And, {operands[0], value});
     default:
-      return operate(*target.rowFor(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, node.word),
-                     operands);
+      return apply(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, operands);
     }
   }
 
@@ -96,6 +143,7 @@ private:
   unsigned load(const Node &node) {
     const auto kind = node.kind == Node::Load ? Instruction::Load : Instruction::Broadcast;
     const unsigned value = access(kind, {}, node.access, 0);
+    loop.body[value].period = node.period;
     if (network.buffers[node.access.buffer].kind == Buffer::Argument) {
       const Argument &argument = placed.kernel->arguments[node.access.buffer - 1];
       check(value, argument.type.range, "input " + argument.name);
@@ -289,7 +337,7 @@ Code selectInstructions(const PlacedKernel &placed, const Target &target, const 
   for (const Pass &pass : network.passes) {
     Loop &loop = code.loops.emplace_back(selector.run(pass));
     if (target.rewrite)
-      target.rewrite(loop);
+      target.rewrite(loop, target);
   }
   return code;
 }

@@ -34,7 +34,7 @@ class Replay::Run {
 public:
   Run(const Replay &replay, const Inputs &inputs)
       : replay(replay), ranges(replay.ranges), network(ranges.network),
-        values(network.nodes.size() * network.lanes) {
+        values(network.nodes.size() * network.lanes), lows(values.size()) {
     for (const Buffer &buffer : network.buffers)
       memory.emplace_back(buffer.words);
     for (auto [index, words] : llvm::enumerate(inputs))
@@ -76,6 +76,33 @@ public:
 
 private:
   Twin &at(NodeId id, unsigned lane) { return values[id * network.lanes + lane]; }
+  Twin &lowAt(NodeId id, unsigned lane) { return lows[id * network.lanes + lane]; }
+
+  /// Returns the high word, and keeps the low one.
+  Twin computeDouble(NodeId id, int64_t iteration, unsigned lane) {
+    const Node &node = network.nodes[id];
+    const WordType word = node.word;
+    auto run = [&](Word Twin::*side) {
+      auto wordAt = [&](NodeId from) {
+        return word.read(at(from, lane).*side, word.signedRange());
+      };
+      auto doubleAt = [&](NodeId from) -> uint64_t {
+        return wordAt(from) * word.modulus() + lowAt(from, lane).*side;
+      };
+      const NodeId x = node.operands.front(), y = node.operands.back();
+      uint64_t result = 0;
+      if (node.kind == Node::Mul)
+        result = wordAt(x) * wordAt(y);
+      else if (node.kind == Node::Accumulate)
+        result = doubleAt(x) +
+                 (iteration % network.passes[node.pass].trips.back() == 0 ? 0 : doubleAt(id));
+      else
+        result = node.kind == Node::Sub ? doubleAt(x) - doubleAt(y) : doubleAt(x) + doubleAt(y);
+      lowAt(id, lane).*side = result % word.modulus();
+      return static_cast<Word>(result / word.modulus() % word.modulus());
+    };
+    return {run(&Twin::sound), run(&Twin::lacking)};
+  }
 
   Twin compute(NodeId id, int64_t iteration, unsigned lane) {
     const Node &node = network.nodes[id];
@@ -93,11 +120,24 @@ private:
           inputs);
     };
 
+    if (node.isDouble)
+      return computeDouble(id, iteration, lane);
     switch (node.kind) {
     case Node::Load:
       return cell(lane);
     case Node::Broadcast:
-      return cell(0);
+      return cell(lane % node.period);
+    case Node::Narrow:
+      return combine({operand(0), lowAt(node.operands[0], lane)});
+    case Node::NonZero:
+      return both([](llvm::ArrayRef<int64_t> x) -> Word { return std::max<int64_t>(x[0], 1); },
+                  operand(0));
+    case Node::ZeroWhere:
+      return both(
+          [&](llvm::ArrayRef<int64_t> x) -> Word {
+            return node.word.read(x[1], node.word.signedRange()) > 0 ? x[0] : 0;
+          },
+          {operand(0), operand(1)});
     case Node::Store:
       return cell(lane) = operand(0);
     case Node::Shuffle:
@@ -123,6 +163,8 @@ private:
   const Ranges &ranges;
   const Network &network;
   std::vector<Twin> values;
+  /// The low words of double nodes, whose values are their high ones.
+  std::vector<Twin> lows;
   std::vector<std::vector<Twin>> memory;
 };
 

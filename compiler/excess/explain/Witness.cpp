@@ -63,6 +63,15 @@ public:
       return;
     if (auto [function, input] = unaryAt(point); function)
       return pushThrough(*function, input, sign);
+    // What a narrowing reducer leaves is near the high word.
+    if (node.kind == Node::Narrow)
+      return push(operand(point, 0), sign);
+    if (node.isDouble && node.kind == Node::Mul) {
+      const Interval left = rangeAt(operand(point, 0));
+      const int side = left.hi >= -left.lo ? 1 : -1;
+      push(operand(point, 0), side);
+      return push(operand(point, 1), side * sign);
+    }
     if (offsetOfSum(point)) {
       // A word that is both added and multiplied goes to its end first, and then gives way.
       const unsigned first = isArgument(lookThrough(operand(point, 1)));
@@ -214,6 +223,9 @@ private:
     }
     if (node.kind == Node::Load || node.kind == Node::Broadcast)
       return choose(point.element, target);
+    // The rest of the walk knows only routines and sums of two words.
+    if (node.isDouble || node.kind >= Node::Narrow)
+      return false;
 
     const std::optional<int64_t> offset = offsetOfSum(point);
     for (unsigned tries = 0; tries < splitsTried && fuel > 0; ++tries) {

@@ -13,6 +13,8 @@ constexpr size_t maxLinks = 4;
 /// Where reductions are only counted, each is priced as a typical one, so that it still weighs
 /// fairly against dearer arithmetic.
 constexpr int64_t sumsPerReduction = 4;
+/// To take the high word out of a double word and put it back costs about as much as so many sums.
+constexpr int64_t sumsAroundHighWord = 5;
 
 } // namespace
 
@@ -153,7 +155,11 @@ int64_t Chains::cost(const Chain &chain) const {
 }
 
 int64_t Chains::cost(NodeId id, const Chain &chain) const {
-  return chain.empty() ? 0 : cost(chain) * ranges.network.runs(id) + companionSavings.lookup(id);
+  if (chain.empty())
+    return 0;
+  const int64_t around =
+      ranges.network.nodes[id].isDouble ? sumsAroundHighWord * prices.of(std::nullopt) : 0;
+  return (cost(chain) + around) * ranges.network.runs(id) + companionSavings.lookup(id);
 }
 
 int64_t Chains::total() const {

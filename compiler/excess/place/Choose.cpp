@@ -30,11 +30,11 @@ struct Layout {
   }
 };
 
-/// The product routines, or just none if the kernel needs none.
-Options productsFor(const Kernel &kernel, const Prices &prices) {
+/// The routines of a kind that finishes products, or just none if the kernel needs none.
+Options productsFor(const Kernel &kernel, const Prices &prices, RoutineKind kind) {
   if (!kernel.contains(RingExpr::Mul) && !kernel.contains(RingExpr::Inverse))
     return Options(1);
-  const std::vector<RoutineId> products = prices.eligible(RoutineKind::Product);
+  const std::vector<RoutineId> products = prices.eligible(kind);
   return {products.begin(), products.end()};
 }
 
@@ -62,7 +62,7 @@ public:
       Layout &layout = layouts[laidOut->productFactor] = {laidOut, {}};
       const Network &network = laidOut->network;
       for (auto [id, node] : llvm::enumerate(network.nodes))
-        if (node.computes())
+        if (node.computes() && !node.isDouble)
           layout.census[{node.kind, companionsAt(network, id)}] += network.runs(id);
     }
   }
@@ -121,28 +121,37 @@ private:
   /// Every combination of routines, by the cost of its arithmetic on the first network.
   std::multimap<int64_t, Methods> listCandidates() const {
     const Layout &layout = layouts.at(request.networks[0]->productFactor);
-    const Options products = productsFor(kernel, prices);
+    const Options narrowings = optionsOf(RoutineKind::Narrowing, layout.has(Node::Narrow));
+    const Options products = layout.has(Node::Narrow)
+                                 ? optionsOf(RoutineKind::Product, layout.has(Node::Mul))
+                                 : productsFor(kernel, prices, RoutineKind::Product);
     const Options adders =
         optionsOf(RoutineKind::Adder, layout.has(Node::Add) || layout.has(Node::Accumulate), true);
     const Options subtractors = optionsOf(RoutineKind::Subtractor, layout.has(Node::Sub), true);
     // Another product's factor may call for a multiplier, even if this one's does not.
     const bool scales = layout.has(Node::Scale);
-    const Options multipliers =
-        optionsOf(RoutineKind::Multiplier, scales || products.size() > 1, !scales);
+    const Options multipliers = optionsOf(
+        RoutineKind::Multiplier, scales || products.size() > 1 || layouts.size() > 1, !scales);
 
     std::multimap<int64_t, Methods> candidates;
     for (auto product : products)
       for (auto multiplier : multipliers)
         for (auto adder : adders)
-          for (auto subtractor : subtractors) {
-            const Methods methods{multiplier, product, adder, subtractor};
-            candidates.emplace(costOf(layout, methods), methods);
-          }
+          for (auto subtractor : subtractors)
+            for (auto narrowing : narrowings) {
+              const Methods methods{multiplier, product, adder, subtractor, narrowing};
+              candidates.emplace(costOf(layout, methods), methods);
+            }
     return candidates;
   }
 
   llvm::Error consider(Methods methods, Attempt attempt) {
-    BFLY_TRY(const int64_t factor, factorOf(methods.product, arithmetic));
+    // A layout is for one factor, which all the kernel's products must leave.
+    BFLY_TRY(const int64_t factor,
+             factorOf(methods.narrowing ? methods.narrowing : methods.product, arithmetic));
+    BFLY_TRY(const int64_t inWords, factorOf(methods.product, arithmetic));
+    if (!layouts.contains(factor) || (methods.product && inWords != factor))
+      return llvm::Error::success();
     const Layout &layout = layouts.at(factor);
     const std::shared_ptr<const Flow> flow(layout.laidOut, &layout.laidOut->flow);
     // This product's layout need not have the multiplies of the one that it was priced on.
@@ -151,7 +160,7 @@ private:
     const int64_t cost = costOf(layout, methods);
     const bool isNew = tried
                            .insert({attempt, methods.multiplier, methods.product, methods.adder,
-                                    methods.subtractor})
+                                    methods.subtractor, methods.narrowing})
                            .second;
     if (cost >= least || !isNew || (layout.has(Node::Scale) && !methods.multiplier))
       return llvm::Error::success();
@@ -191,7 +200,7 @@ private:
   const Kernel &kernel;
   /// By the factor of their products.
   std::map<int64_t, Layout> layouts;
-  std::set<std::tuple<Attempt, Option, Option, Option, Option>> tried;
+  std::set<std::tuple<Attempt, Option, Option, Option, Option, Option>> tried;
 
   /// Each was the best when it was tried.
   std::vector<Finalist> leaders;
@@ -204,8 +213,8 @@ private:
 } // namespace
 
 llvm::Expected<std::vector<int64_t>> productFactors(Arithmetic &arithmetic, const Prices &prices,
-                                                    const Kernel &kernel) {
-  Options products = productsFor(kernel, prices);
+                                                    const Kernel &kernel, RoutineKind kind) {
+  Options products = productsFor(kernel, prices, kind);
   if (products.empty())
     return errorAt(kernel.loc, "cannot compile '" + kernel.name + "': no product is in use",
                    "define one that applies to this q");

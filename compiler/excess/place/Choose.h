@@ -11,8 +11,9 @@ namespace bfly {
 
 /// The factors that the kernel's products may leave, each once, and that of the cheapest
 /// routine first. It has to be laid out for each. For a kernel with no product, this is just 1.
+/// `kind` is Product, or Narrowing for products in double words.
 llvm::Expected<std::vector<int64_t>> productFactors(Arithmetic &arithmetic, const Prices &prices,
-                                                    const Kernel &kernel);
+                                                    const Kernel &kernel, RoutineKind kind);
 
 struct Finalist {
   std::shared_ptr<const LaidOut> laidOut;

@@ -49,12 +49,12 @@ private:
     std::vector<NodeId> suspects = sitesBehind(*fault);
     for (NodeId id : suspects) {
       for (RoutineId reducer : chains.reducers()) {
-        int64_t dearer = cost + chains.cost(id, {reducer});
+        Chain longer = ranges.chain(id);
+        longer.push_back(reducer);
+        int64_t dearer = cost + chains.cost(id, longer) - chains.cost(id, ranges.chain(id));
         if (dearer >= least)
           continue;
         Ranges::Mark mark = ranges.mark();
-        Chain longer = ranges.chain(id);
-        longer.push_back(reducer);
         ranges.setChain(id, longer);
         if (!explore(dearer, depth + 1))
           return false;

@@ -35,7 +35,7 @@ bool Repair::mend(const Fault &fault, unsigned attempt) {
   const Interval reduced{0, ranges.program.ring.q - 1};
   asked.clear();
   if (node.kind == Node::Accumulate)
-    return mendAccumulator(fault.node);
+    return mendAccumulator(fault.node) || (node.isDouble && narrowFactors(fault.node));
   if (fault.kind == Fault::Link && !node.written) {
     // The chain was chosen for another range. Whatever needed it will ask again.
     set(fault.node, {});
@@ -58,7 +58,9 @@ bool Repair::require(NodeId id, Interval target) {
     return false;
   const Node &node = ranges.network.nodes[id];
   if (node.kind == Node::Accumulate)
-    return false;
+    return node.isDouble && (mendAccumulator(id, target) || narrowFactors(id));
+  if (node.isDouble && node.kind == Node::Mul)
+    return narrowFactors(id);
   if (ranges.flow.isSite(id)) {
     Interval range = ranges.hullBefore(id);
     if (const std::optional<Chain> chain = chains.fit(range, target)) {
@@ -98,6 +100,23 @@ bool Repair::narrow(NodeId id) {
   return true;
 }
 
+/// Centres one factor of the double products in a sum, the largest that it can. Returns whether it
+/// changed anything.
+bool Repair::narrowFactors(NodeId id) {
+  auto operands = ranges.network.nodes[id].operands;
+  if (ranges.hullOf(operands.back()).magnitude() > ranges.hullOf(operands.front()).magnitude())
+    std::swap(operands.front(), operands.back());
+  return llvm::any_of(operands, [&](NodeId operand) {
+    return ranges.network.nodes[operand].isDouble ? narrowFactors(operand) : narrow(operand);
+  });
+}
+
+/// Where no reducer may go, there is only the empty chain.
+llvm::ArrayRef<Chains::Option> Repair::optionsAt(NodeId id) {
+  const llvm::ArrayRef<Chains::Option> all = chains.options(ranges.hullBefore(id));
+  return ranges.network.nodes[id].isDouble && !ranges.flow.isSite(id) ? all.take_front() : all;
+}
+
 /// Tries each pair of chains on the two operands, judged on the worst lane or on whole vectors.
 bool Repair::mendSum(const Fault &fault, bool wholeVectors) {
   const Network &network = ranges.network;
@@ -111,8 +130,8 @@ bool Repair::mendSum(const Fault &fault, bool wholeVectors) {
       subtracts |= network.nodes[user].kind == Node::Sub;
     }
 
-  auto optionsAt = [&](NodeId id) {
-    const auto &all = chains.options(ranges.hullBefore(id));
+  auto optionsFor = [&](NodeId id) {
+    const auto all = optionsAt(id);
     llvm::SmallVector<Chains::Option, 16> options(all.begin(), all.end());
     if (!wholeVectors) {
       Interval lane = ranges.before({id, fault.element});
@@ -125,14 +144,18 @@ bool Repair::mendSum(const Fault &fault, bool wholeVectors) {
     });
     return options;
   };
-  const auto lefts = optionsAt(a), rights = optionsAt(b);
+  const auto lefts = optionsFor(a), rights = optionsFor(b);
+  auto fits = [&](Interval sum) {
+    return network.nodes[fault.node].isDouble ? word.isSigned(sum + Interval{-1, 1})
+                                              : word.holds(sum);
+  };
   const Chains::Option *bestLeft = nullptr, *bestRight = nullptr;
   double best = std::numeric_limits<double>::infinity();
   for (const Chains::Option &left : lefts)
     for (const Chains::Option &right : rights) {
       Interval sum = left.result + right.result, difference = left.result - right.result;
-      if ((a == b && left.chain != right.chain) || (adds && !word.holds(sum)) ||
-          (subtracts && !word.holds(difference)))
+      if ((a == b && left.chain != right.chain) || (adds && !fits(sum)) ||
+          (subtracts && !fits(difference)))
         continue;
       int64_t magnitude =
           std::max(adds ? sum.magnitude() : 0, subtracts ? difference.magnitude() : 0);
@@ -150,7 +173,7 @@ bool Repair::mendSum(const Fault &fault, bool wholeVectors) {
 }
 
 /// A running sum depends on its own chain, so pairs of chains are tried for real, cheapest first.
-bool Repair::mendAccumulator(NodeId id) {
+bool Repair::mendAccumulator(NodeId id, std::optional<Interval> target) {
   const NodeId term = ranges.network.nodes[id].operands[0];
   const WordType word = ranges.network.nodes[id].word;
   const int64_t q = ranges.program.ring.q;
@@ -161,14 +184,14 @@ bool Repair::mendAccumulator(NodeId id) {
         own.push_back(option.chain);
 
   std::multimap<int64_t, std::pair<Chain, Chain>> pairs;
-  for (const Chains::Option &option : chains.options(ranges.hullBefore(term)))
+  for (const Chains::Option &option : optionsAt(term))
     for (const Chain &chain : own)
       pairs.insert({option.cost + chains.cost(chain), {option.chain, chain}});
   for (const auto &[onTerm, onSum] : llvm::make_second_range(pairs)) {
     Ranges::Mark mark = ranges.mark();
     ranges.setChain(term, onTerm);
     ranges.setChain(id, onSum);
-    bool sound = !ranges.settle(id);
+    const bool sound = !ranges.settle(id) && (!target || target->contains(ranges.hullOf(id)));
     ranges.rollBack(mark);
     if (sound) {
       set(term, onTerm);

@@ -35,7 +35,9 @@ private:
   bool require(NodeId id, Interval target);
   bool narrow(NodeId id);
   bool mendSum(const Fault &fault, bool wholeVectors);
-  bool mendAccumulator(NodeId id);
+  bool mendAccumulator(NodeId id, std::optional<Interval> target = {});
+  bool narrowFactors(NodeId id);
+  llvm::ArrayRef<Chains::Option> optionsAt(NodeId id);
 
   Ranges &ranges;
   Chains &chains;

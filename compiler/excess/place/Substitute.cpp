@@ -51,7 +51,7 @@ private:
   /// that out before deriving them for every constant.
   llvm::Expected<bool> applies(NodeId id, std::optional<RoutineId> routine) const {
     const Node &node = ranges.network.nodes[id];
-    if (node.kind == Node::Mul) {
+    if (node.kind == Node::Mul || node.kind == Node::Narrow) {
       BFLY_TRY(const Summary *function, arithmetic.summary(*routine, 0));
       return function->factor() == ranges.summary({id})->factor();
     }

@@ -16,12 +16,21 @@ std::string describe(const Ranges &ranges, const Fault &fault) {
     return llvm::formatv("{0} would reach {1}, outside {2}",
                          node.access.buffer == 0 ? "the output" : "a word that is tested for zero",
                          value, allowed);
+  if (fault.kind == Fault::Operand && !ranges.routine(fault.node))
+    return llvm::formatv("{0} in {1} would get {2}, outside {3}",
+                         node.isDouble ? "a double product" : "a test for zero", place, value,
+                         allowed);
+  if (fault.kind == Fault::Operand && node.kind == Node::Narrow)
+    value = "a high word in " + value;
   if (fault.kind != Fault::Overflow) {
     RoutineId routine = fault.kind == Fault::Link ? ranges.chain(fault.node)[fault.position]
                                                   : *ranges.routine(fault.node);
     return llvm::formatv("{0} in {1} would get {2}, outside {3}",
                          ranges.program.routines[routine].name, place, value, allowed);
   }
+  if (node.isDouble)
+    return llvm::formatv("the sum of double words in {0} would overflow, with its high word at {1}",
+                         place, value);
   if (node.kind == Node::Accumulate)
     return llvm::formatv("the running sum in {0} would overflow, at {1}", place, value);
   auto operand = [&](unsigned k) {

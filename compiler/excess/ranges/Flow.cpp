@@ -87,7 +87,8 @@ void Flow::follow(const Pass &pass, Memory &memory) {
           words[lane] = {id, static_cast<unsigned>(iteration * lanes + lane)};
           continue;
         }
-        const std::optional<Element> origin = words[node.kind == Node::Load ? lane : 0];
+        const std::optional<Element> origin =
+            words[node.kind == Node::Load ? lane : lane % node.period];
         if (!origin || origin->node > id)
           llvm::report_fatal_error("the layout loads a word before it is stored");
         originLists[id].push_back(*origin);
@@ -101,7 +102,7 @@ void Flow::followUniform(const Pass &pass, Memory &memory) {
     const Node &node = network.nodes[id];
     if (node.kind != Node::Store && !readsBack(network, node))
       continue;
-    const unsigned lanes = node.kind == Node::Broadcast ? 1 : network.lanes;
+    const unsigned lanes = node.kind == Node::Broadcast ? node.period : network.lanes;
     for (int64_t address : wordsOf(pass, node.access, lanes)) {
       std::optional<Element> &word = memory[node.access.buffer][address];
       if (node.kind == Node::Store)
@@ -116,7 +117,9 @@ bool Flow::isSite(NodeId id) const {
   const Node &node = network.nodes[id];
   // What a uniform pass loads is loaded many times over, so it is reduced before it is stored.
   bool reloaded = node.operands.empty() && network.passes[node.pass].uniform;
-  return node.kind != Node::Store && !node.written && !reloaded;
+  // One double product is small enough for any use, or else it is its factors that are too large.
+  const bool isInProduct = node.isView || (node.isDouble && node.kind == Node::Mul);
+  return node.kind != Node::Store && !node.written && !reloaded && !isInProduct;
 }
 
 } // namespace bfly

@@ -79,7 +79,7 @@ llvm::Expected<bool> Ranges::bindAll() {
                                      "' does not apply to the output range of '" + kernel.name +
                                      "': its 'where' clause fails");
     }
-    bindings[id].routine = methods.of(node.kind);
+    bindings[id].routine = node.isDouble ? std::nullopt : methods.of(node.kind);
     BFLY_TRY(bool bound, bind(id, bindings[id]));
     if (!bound)
       return false;
@@ -184,12 +184,34 @@ std::optional<Fault> Ranges::combine(NodeId id, ArrayRef<ArrayRef<Interval>> ope
 
   const Node &node = network.nodes[id];
   const ArrayRef<Interval> a = operands[0], b = operands[1];
+  if (node.isDouble)
+    return combineDoubles(id, a, b, out);
   const bool subtracts = node.kind == Node::Sub;
   for (size_t e = 0; e < out.size(); ++e)
     out[e] = subtracts ? a[e] - b[e] : a[e] + b[e];
   const Interval asSigned = node.word.signedRange(), asUnsigned = node.word.unsignedRange();
   return findWorst(out, {Fault::Overflow, id, 0, 0, {}, {}},
                    [&](unsigned e) { return out[e].lo < 0 ? asSigned : asUnsigned; });
+}
+
+std::optional<Fault> Ranges::combineDoubles(NodeId id, ArrayRef<Interval> a, ArrayRef<Interval> b,
+                                            MutableArrayRef<Interval> out) const {
+  const Node &node = network.nodes[id];
+  const Interval asSigned = node.word.signedRange();
+  if (node.kind != Node::Mul) {
+    for (size_t e = 0; e < out.size(); ++e)
+      out[e] = highOfSum(a[e], b[e], node.kind == Node::Sub);
+    return checkWithin(out, asSigned, Fault::Overflow, id);
+  }
+  for (const unsigned position : {0, 1})
+    if (auto fault = checkWithin(position == 0 ? a : b, asSigned, Fault::Operand, id, position))
+      return fault;
+  for (size_t e = 0; e < out.size(); ++e) {
+    const auto [least, most] =
+        std::minmax({a[e].lo * b[e].lo, a[e].lo * b[e].hi, a[e].hi * b[e].lo, a[e].hi * b[e].hi});
+    out[e] = {least >> node.word.bits, most >> node.word.bits};
+  }
+  return std::nullopt;
 }
 
 std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
@@ -225,6 +247,18 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
     for (size_t e = 0; e < out.size(); ++e)
       out[e] = e && by[e] == by[e - 1] && in[e] == in[e - 1] ? out[e - 1] : by[e]->image(in[e]);
     return std::nullopt;
+  }
+  case Node::Narrow: {
+    const llvm::SmallVector<Interval, 64> lows(out.size(), node.word.unsignedRange());
+    return combine(id, {operand(0), lows}, out);
+  }
+  case Node::NonZero:
+  case Node::ZeroWhere: {
+    for (auto [value, in] : llvm::zip(out, operand(0)))
+      value = node.kind == Node::ZeroWhere ? hull(in, {0, 0})
+                                           : Interval{1, std::max<int64_t>(in.hi, 1)};
+    const unsigned tested = node.operands.size() - 1;
+    return checkWithin(operand(tested), {0, program.ring.q - 1}, Fault::Operand, id, tested);
   }
   default:
     break;

@@ -16,9 +16,9 @@ namespace bfly {
 /// A place where a value may be outside what its use allows.
 struct Fault {
   enum Kind {
-    /// A sum fits neither a signed nor an unsigned word.
+    /// A sum fits neither a signed nor an unsigned word, or a double one no signed double word.
     Overflow,
-    /// Operand `position` is outside the domain of the node's routine.
+    /// Operand `position` is outside what the node, or its routine, takes.
     Operand,
     /// Link `position` of the node's chain gets a value outside its domain.
     Link,
@@ -113,6 +113,9 @@ private:
                                llvm::MutableArrayRef<Interval> out) const;
   std::optional<Fault> combine(NodeId id, llvm::ArrayRef<llvm::ArrayRef<Interval>> operands,
                                llvm::MutableArrayRef<Interval> out) const;
+  std::optional<Fault> combineDoubles(NodeId id, llvm::ArrayRef<Interval> a,
+                                      llvm::ArrayRef<Interval> b,
+                                      llvm::MutableArrayRef<Interval> out) const;
   std::optional<Fault> reduce(NodeId id, llvm::MutableArrayRef<Interval> values,
                               unsigned links) const;
   std::optional<Fault> accumulate(NodeId id, Interval &out, unsigned links) const;
@@ -142,5 +145,10 @@ private:
   std::vector<Binding> unbound;
   uint64_t elementsComputed = 0;
 };
+
+/// The high word of a sum or a difference of double words, which may get a carry or a borrow.
+constexpr Interval highOfSum(Interval a, Interval b, bool subtracts) {
+  return subtracts ? a - b - Interval{0, 1} : a + b + Interval{0, 1};
+}
 
 } // namespace bfly

@@ -9,7 +9,6 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Triple.h"
 
 #include <map>
 #include <numeric>
@@ -210,7 +209,7 @@ private:
       if (!value->getType()->isVoidTy() && llvm::isa<llvm::Instruction>(value))
         value->setName(instruction.name);
       if (fenced[position])
-        value = fence(value);
+        value = platform.fence(builder, value);
       // A load must stay next to the instruction that it folds into.
       if (code.allocated && !instruction.touchesMemory())
         platform.afterComputation(builder, ++sinceLoop);
@@ -226,18 +225,6 @@ private:
     builder.CreateBr(next);
     builder.SetInsertPoint(next);
     sinceBlock = 0;
-  }
-
-  /// Hides where a value comes from, and costs no instruction.
-  Value *fence(Value *vector) {
-    // It is only for floats, and code that mentions one would need a symbol of Microsoft's library.
-    if (llvm::Triple(module.getTargetTriple()).isWindowsMSVCEnvironment())
-      return vector;
-    auto *floats = llvm::FixedVectorType::get(builder.getFloatTy(),
-                                              vector->getType()->getPrimitiveSizeInBits() / 32);
-    return builder.CreateBitCast(
-        builder.CreateArithmeticFence(builder.CreateBitCast(vector, floats), floats),
-        vector->getType());
   }
 
   /// Keeps the first lanes of a vector, and fills up with zeros.
@@ -261,14 +248,19 @@ private:
         advance(cursors.at({access.buffer, access.strides}), access.buffer, access.offset);
     // LLVM neither merges, moves nor forwards volatile accesses, but still folds them.
     const bool pinned = code.allocated;
-    if (instruction.kind == Instruction::Broadcast)
-      return builder.CreateVectorSplat(width,
-                                       builder.CreateAlignedLoad(typeOf(word), address, alignment));
+    if (instruction.kind == Instruction::Broadcast) {
+      const unsigned period = instruction.period;
+      Value *words =
+          builder.CreateAlignedLoad(builder.getIntNTy(word.bits * period), address, alignment);
+      return builder.CreateBitCast(builder.CreateVectorSplat(width / period, words),
+                                   registerOf(instruction.type));
+    }
     if (instruction.kind == Instruction::Store)
       return builder.CreateAlignedStore(resize(values[instruction.operands[0]], lanes), address,
                                         alignment, pinned);
-    return resize(builder.CreateAlignedLoad(typeOf(instruction.type), address, alignment, pinned),
-                  width);
+    Value *words = builder.CreateAlignedLoad(typeOf(instruction.type), address, alignment, pinned);
+    return instruction.mask.empty() ? resize(words, width)
+                                    : platform.pickAsLoaded(builder, words, instruction.mask);
   }
 
   Value *buildComputation(const Instruction &instruction) {

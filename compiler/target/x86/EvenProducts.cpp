@@ -2,7 +2,7 @@
 
 #include "target/x86/EvenProducts.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "target/x86/Rewriter.h"
 
 #include <map>
 
@@ -19,31 +19,33 @@ bool isHighProduct(const Instruction &instruction) {
   return isOperation(instruction, {WordOp::MulHigh, WordOp::MulHighUnsigned});
 }
 
-class Splitter {
-public:
-  Splitter(std::vector<Instruction> old, Loop &loop, Level level)
-      : old(std::move(old)), body(loop.body), gathersAtOnce(level == Avx512),
-        forms(this->old.size()) {}
+bool takesEvenLanes(const Instruction &instruction) {
+  return isHighProduct(instruction) || instruction.is(Instruction::Multiply);
+}
 
-  void run() {
+class Splitter : Rewriter {
+public:
+  Splitter(llvm::ArrayRef<Instruction> old, const Target &target)
+      : Rewriter(old, target), forms(old.size()) {}
+
+  std::vector<Instruction> run() {
     // Whether every user of a value reads it as a factor of even products.
     std::vector<bool> onlyFactor(old.size(), true);
-    std::vector<unsigned> users(old.size());
     auto splitsLow = [&](unsigned position) {
       return onlyFactor[position] && isOperation(old[position], {WordOp::MulLow});
     };
     for (unsigned position = old.size(); position-- > 0;)
-      for (unsigned operand : old[position].operands) {
-        ++users[operand];
-        if (!isHighProduct(old[position]) && !splitsLow(position))
+      for (unsigned operand : old[position].operands)
+        if (!takesEvenLanes(old[position]) && !splitsLow(position))
           onlyFactor[operand] = false;
-      }
 
     auto staysApart = [&](unsigned operand) { return forms[operand].high && users[operand] == 1; };
     for (auto [position, instruction] : llvm::enumerate(old)) {
       source = &instruction;
       Forms &result = forms[position];
-      if (isHighProduct(instruction))
+      if (instruction.kind == Instruction::Double)
+        result = onDoubles();
+      else if (isHighProduct(instruction))
         result.high = multiply(instruction.is(WordOp::MulHigh));
       else if (splitsLow(position))
         result.low = multiply(false);
@@ -54,27 +56,59 @@ public:
       else
         result.whole = copy(instruction);
     }
+
     for (auto [position, instruction] : llvm::enumerate(old))
       if (instruction.kind == Instruction::Carry) {
         const unsigned carried = whole(instruction.carried);
         body[*forms[position].whole].carried = carried;
+      } else if (instruction.is(Instruction::Carried)) {
+        endCarry(*forms[position].low, *forms[instruction.carried].low);
       }
+    return std::move(body);
   }
 
 private:
-  /// Two vectors, for a value's even lanes and for its odd lanes.
-  using Halves = std::array<unsigned, 2>;
-
+  /// Halves are for a value's even lanes and for its odd lanes.
   struct Forms {
-    std::optional<unsigned> whole;
-    /// The words are in the even lanes of both halves, or in the odd lanes of both.
-    std::optional<Halves> low;
-    std::optional<Halves> high;
+    std::optional<unsigned> whole = {};
+    /// The words are in the even lanes of both halves, or in the odd lanes of both. For a double
+    /// word, these are the same two vectors.
+    std::optional<Halves> low = {};
+    std::optional<Halves> high = {};
   };
+
+  Forms onDoubles() {
+    auto doubles = [](Halves halves) { return Forms{{}, halves, halves}; };
+    auto operand = [&](unsigned k) { return *forms[source->operands[k]].low; };
+    const DoubleRows &rows = doubleRows(source->type.word);
+    switch (source->doubleOp) {
+    case Instruction::Multiply:
+      reloadOddLanes(source->operands[1]);
+      return doubles(multiply(true));
+    case Instruction::Add:
+      return doubles(combine(rows.add, operand(0), operand(1)));
+    case Instruction::Subtract:
+      return doubles(combine(rows.subtract, operand(0), operand(1)));
+    case Instruction::Low:
+      return {.low = operand(0)};
+    case Instruction::High:
+      return {.high = operand(0)};
+    case Instruction::Carried:
+      return doubles(startCarry());
+    case Instruction::SetHigh:
+      break;
+    }
+    const unsigned word = whole(source->operands[1]);
+    return doubles(
+        {blend(operand(0)[0], evenLanes(word), ".even"), blend(operand(0)[1], word, ".odd")});
+  }
 
   unsigned copy(Instruction instruction) {
     for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
       other = whole(other);
+    for (size_t k = 0, count = instruction.after.size(); k < count; ++k)
+      if (const auto twin = reloads.find(instruction.after[k]); twin != reloads.end())
+        instruction.after.push_back(twin->second);
     body.push_back(std::move(instruction));
     if (body.back().kind == Instruction::Constant)
       constants.try_emplace(body.back().words, body.size() - 1);
@@ -86,24 +120,19 @@ private:
     return combine(evenProducts(isSigned), a, b);
   }
 
-  Halves combine(const InstructionRow &row, Halves a, Halves b) {
-    Halves result;
-    for (unsigned half : {0, 1}) {
-      result[half] = add(Instruction::Operation, {a[half], b[half]}, half == 0 ? ".even" : ".odd");
-      body.back().row = &row;
-    }
-    return result;
-  }
-
   unsigned whole(unsigned position) {
     Forms &value = forms[position];
-    if (!value.whole) {
-      const unsigned even = gathersAtOnce ? (*value.high)[0] : oddLanes((*value.high)[0]);
-      value.whole = add(Instruction::Shuffle, {even, (*value.high)[1]}, ".high");
-      const unsigned lanes = body.back().type.lanes;
-      for (unsigned lane = 0; lane < lanes; ++lane)
-        body.back().mask.push_back(static_cast<int>(lane % 2 * lanes + (lane | gathersAtOnce)));
-    }
+    if (value.whole)
+      return *value.whole;
+    const unsigned lanes = source->type.lanes;
+    // With AVX-512 one shuffle gathers the high words. Otherwise it takes a shuffle and a blend.
+    if (!value.high)
+      value.whole = blend((*value.low)[0], evenLanes((*value.low)[1]), ".low");
+    else if (target.vectorBits > 2 * segmentBits)
+      value.whole = shuffle(
+          *value.high, [&](unsigned lane) { return lane % 2 * lanes + (lane | 1); }, ".high");
+    else
+      value.whole = blend(oddLanes((*value.high)[0]), (*value.high)[1], ".high");
     return *value.whole;
   }
 
@@ -116,16 +145,32 @@ private:
     return *value.low;
   }
 
+  /// A load can bring the odd lanes down by itself, with no port for shuffles. A sum of products
+  /// has loads to spare for one factor of each, but not for both.
+  void reloadOddLanes(unsigned position) {
+    Forms &value = forms[position];
+    const VectorType type = old[position].type;
+    if (old[position].kind != Instruction::Load || value.low || target.registerFor(type) != type)
+      return;
+    Instruction twin = body[*value.whole];
+    for (unsigned lane = 0; lane < type.lanes; ++lane)
+      twin.mask.push_back(static_cast<int>(lane | 1));
+    twin.name += ".down";
+    value.low = {*value.whole, reloads[*value.whole] = body.size()};
+    body.push_back(std::move(twin));
+  }
+
+  /// Copies each even lane into the odd lane above it.
+  unsigned evenLanes(unsigned value) {
+    return shuffle(value, [](unsigned lane) { return lane & ~1U; }, ".up");
+  }
+
   /// Copies each odd lane into the even lane below it.
   unsigned oddLanes(unsigned value) {
     if (body[value].kind == Instruction::Broadcast)
       return value;
-    if (body[value].kind != Instruction::Constant) {
-      const unsigned result = add(Instruction::Shuffle, {value}, ".down");
-      for (unsigned lane = 0; lane < body.back().type.lanes; ++lane)
-        body.back().mask.push_back(static_cast<int>(lane | 1));
-      return result;
-    }
+    if (body[value].kind != Instruction::Constant)
+      return shuffle(value, [](unsigned lane) { return lane | 1; }, ".down");
     Instruction constant = body[value];
     for (size_t lane = 0; lane < constant.words.size(); lane += 2)
       constant.words[lane] = constant.words[lane + 1];
@@ -133,33 +178,19 @@ private:
     return known != constants.end() ? known->second : copy(std::move(constant));
   }
 
-  unsigned add(Instruction::Kind kind, llvm::ArrayRef<unsigned> operands, const char *suffix) {
-    Instruction &instruction = body.emplace_back();
-    instruction.kind = kind;
-    instruction.type = body[operands[0]].type;
-    instruction.operands.assign(operands.begin(), operands.end());
-    instruction.computes = source->computes;
-    instruction.stage = source->stage;
-    instruction.name = source->name + suffix;
-    return body.size() - 1;
-  }
-
-  const std::vector<Instruction> old;
-  std::vector<Instruction> &body;
-  /// Whether one shuffle gathers the high halves. Otherwise it takes a shuffle and a blend.
-  bool gathersAtOnce;
   /// For each old instruction.
   std::vector<Forms> forms;
   std::map<std::vector<uint32_t>, unsigned> constants;
-  const Instruction *source = nullptr;
+  /// For a new load, the load of its odd lanes. A store must wait for both.
+  std::map<unsigned, unsigned> reloads;
 };
 
 } // namespace
 
-void splitHighProducts(Loop &loop, Level level) {
-  if (llvm::none_of(loop.body, isHighProduct))
+void useEvenProducts(Loop &loop, const Target &target) {
+  if (llvm::none_of(loop.body, takesEvenLanes))
     return;
-  Splitter(std::exchange(loop.body, {}), loop, level).run();
+  loop.body = Splitter(loop.body, target).run();
   loop.prune();
 }
 

@@ -19,17 +19,51 @@ Value *buildIntrinsic(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> oper
       type, ids[llvm::Log2_64(type->getPrimitiveSizeInBits() / segmentBits)], operands);
 }
 
+llvm::FixedVectorType *doublesIn(const Value *words) {
+  auto *type = llvm::cast<llvm::FixedVectorType>(words->getType());
+  return llvm::FixedVectorType::get(
+      llvm::IntegerType::get(type->getContext(), 2 * type->getScalarSizeInBits()),
+      type->getNumElements() / 2);
+}
+
+/// With one operand, it is a shift by a word.
+template <llvm::Instruction::BinaryOps op>
+Value *buildOnDoubles(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
+  llvm::Type *words = operands[0]->getType(), *doubles = doublesIn(operands[0]);
+  Value *x = builder.CreateBitCast(operands[0], doubles);
+  Value *y = operands.size() == 1 ? llvm::ConstantInt::get(doubles, words->getScalarSizeInBits())
+                                  : builder.CreateBitCast(operands[1], doubles);
+  return builder.CreateBitCast(builder.CreateBinOp(op, x, y), words);
+}
+
 template <bool isSigned>
 Value *buildEvenProducts(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
-  auto *type = llvm::cast<llvm::FixedVectorType>(operands[0]->getType());
-  auto *pairs = llvm::FixedVectorType::get(builder.getInt64Ty(), type->getNumElements() / 2);
   auto evenLanes = [&](Value *words) {
-    Value *both = builder.CreateBitCast(words, pairs);
+    Value *both = builder.CreateBitCast(words, doublesIn(words));
     return isSigned ? builder.CreateAShr(builder.CreateShl(both, 32), 32)
                     : builder.CreateAnd(both, UINT32_MAX);
   };
   Value *x = evenLanes(operands[0]), *y = evenLanes(operands[1]);
-  return builder.CreateBitCast(builder.CreateMul(x, y), type);
+  return builder.CreateBitCast(builder.CreateMul(x, y), operands[0]->getType());
+}
+
+Value *buildPairProducts(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
+  namespace id = llvm::Intrinsic;
+  constexpr std::array ids{id::x86_sse2_pmadd_wd, id::x86_avx2_pmadd_wd,
+                           id::x86_avx512_pmaddw_d_512};
+  llvm::Type *words = operands[0]->getType();
+  const llvm::Intrinsic::ID chosen =
+      ids[llvm::Log2_64(words->getPrimitiveSizeInBits() / segmentBits)];
+  return builder.CreateBitCast(builder.CreateIntrinsic(doublesIn(operands[0]), chosen, operands),
+                               words);
+}
+
+DoubleRows makeDoubleRows(WordType word, const std::array<llvm::StringRef, 4> &names) {
+  using Op = llvm::Instruction;
+  return {{names[0], word, std::nullopt, {{Simple}, eitherOperand}, buildOnDoubles<Op::Add>},
+          {names[1], word, std::nullopt, {{Simple}, secondOperand}, buildOnDoubles<Op::Sub>},
+          {names[2], word, std::nullopt, {{Shift}}, buildOnDoubles<Op::Shl>},
+          {names[3], word, std::nullopt, {{Shift}}, buildOnDoubles<Op::LShr>}};
 }
 
 } // namespace
@@ -125,6 +159,18 @@ const InstructionRow &evenProducts(bool isSigned) {
       {"vpmuldq", {32}, std::nullopt, {{Multiply}, eitherOperand}, buildEvenProducts<true>},
   };
   return rows[isSigned];
+}
+
+const InstructionRow &pairProducts() {
+  static const InstructionRow row{
+      "vpmaddwd", {16}, std::nullopt, {{Multiply}, eitherOperand}, buildPairProducts};
+  return row;
+}
+
+const DoubleRows &doubleRows(WordType word) {
+  static const DoubleRows of16 = makeDoubleRows({16}, {"vpaddd", "vpsubd", "vpslld", "vpsrld"}),
+                          of32 = makeDoubleRows({32}, {"vpaddq", "vpsubq", "vpsllq", "vpsrlq"});
+  return word.bits == 16 ? of16 : of32;
 }
 
 } // namespace bfly::x86

@@ -47,6 +47,22 @@ constexpr llvm::StringLiteral emptyObject = R"(#elif defined(__ELF__)
 #endif
 )";
 
+/// LLVM's only free fence is for floats. With a mask, the vector is shuffled first.
+llvm::Value *fenceAsFloats(llvm::IRBuilderBase &builder, llvm::Value *vector,
+                           llvm::ArrayRef<int> mask) {
+  llvm::Type *type = vector->getType();
+  // Code that mentions a float would need a symbol of Microsoft's library.
+  if (llvm::Triple(builder.GetInsertBlock()->getModule()->getTargetTriple())
+          .isWindowsMSVCEnvironment())
+    return mask.empty() ? vector : builder.CreateShuffleVector(vector, mask);
+  auto *floats =
+      llvm::FixedVectorType::get(builder.getFloatTy(), type->getPrimitiveSizeInBits() / 32);
+  vector = builder.CreateBitCast(vector, floats);
+  if (!mask.empty())
+    vector = builder.CreateShuffleVector(vector, mask);
+  return builder.CreateBitCast(builder.CreateArithmeticFence(vector, floats), type);
+}
+
 class X86Platform : public Platform {
 public:
   llvm::StringRef defaultTriple() const override { return "x86_64-pc-linux-gnu"; }
@@ -112,6 +128,16 @@ public:
   bool mayAbsorbShuffle(const Instruction &user) const override {
     return user.kind == Instruction::Shuffle ||
            (user.type.word.bits == 32 && (user.is(WordOp::Add) || user.is(WordOp::Sub)));
+  }
+
+  llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const override {
+    return fenceAsFloats(builder, vector, {});
+  }
+
+  /// Only vmovshdup, which is for floats, does that in the load unit.
+  llvm::Value *pickAsLoaded(llvm::IRBuilderBase &builder, llvm::Value *vector,
+                            llvm::ArrayRef<int> mask) const override {
+    return fenceAsFloats(builder, vector, mask);
   }
 
   void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const override {

@@ -42,8 +42,20 @@ constexpr uint8_t neitherOperand = 0, secondOperand = 2, eitherOperand = 3;
 
 std::vector<Unit> units();
 std::vector<InstructionRow> instructions(Level level);
-/// The whole products of the even lanes of 32-bit words, each across two lanes.
+
+/// Instructions on double words, each of which lies across an even lane and the odd one above it.
+struct DoubleRows {
+  InstructionRow add;
+  InstructionRow subtract;
+  /// Move the low word up and the high word down, and leave 0 behind.
+  InstructionRow shiftUp;
+  InstructionRow shiftDown;
+};
+const DoubleRows &doubleRows(WordType word);
+/// The whole products of the even lanes of 32-bit words.
 const InstructionRow &evenProducts(bool isSigned);
+/// The sum of the products of each two neighbouring 16-bit words.
+const InstructionRow &pairProducts();
 
 std::vector<ShuffleRow> shuffles(Level level);
 std::vector<BitShuffle> offerShuffles(unsigned laneBits, WordType word);

@@ -1,14 +1,21 @@
 // Puts the three x86 targets together.
 
 #include "target/x86/EvenProducts.h"
+#include "target/x86/PairProducts.h"
 #include "target/x86/Tables.h"
 #include "target/x86/X86.h"
 
 namespace bfly::x86 {
 namespace {
 
-Target makeTarget(llvm::StringRef name, Level level, llvm::StringRef features,
-                  void (*rewrite)(Loop &)) {
+void rewrite(Loop &loop, const Target &target) {
+  usePairProducts(loop, target);
+  useEvenProducts(loop, target);
+}
+
+Target makeTarget(llvm::StringRef name, Level level, llvm::StringRef features) {
+  // C is written from the portable target, which therefore keeps to single words.
+  const std::vector<DoubleWordRow> doubleWords{{{16}, true}, {{32}}};
   return {.name = name,
           .platform = &platform(),
           .features = features,
@@ -20,27 +27,26 @@ Target makeTarget(llvm::StringRef name, Level level, llvm::StringRef features,
           .instructions = instructions(level),
           // The load unit spreads 32-bit words by itself.
           .broadcasts = {{{16}, {{Shuffle}}}},
+          .doubleWords = level == Sse2 ? std::vector<DoubleWordRow>() : doubleWords,
           .shuffles = shuffles(level),
           .offerShuffles = offerShuffles,
-          .rewrite = rewrite};
+          .rewrite = level == Sse2 ? nullptr : rewrite};
 }
 
 } // namespace
 
 const Target &avx512() {
-  static const Target target = makeTarget("avx512", Avx512, "+avx2,+avx512f,+avx512bw,+avx512vl",
-                                          [](Loop &loop) { splitHighProducts(loop, Avx512); });
+  static const Target target = makeTarget("avx512", Avx512, "+avx2,+avx512f,+avx512bw,+avx512vl");
   return target;
 }
 
 const Target &avx2() {
-  static const Target target =
-      makeTarget("avx2", Avx2, "+avx2", [](Loop &loop) { splitHighProducts(loop, Avx2); });
+  static const Target target = makeTarget("avx2", Avx2, "+avx2");
   return target;
 }
 
 const Target &portable() {
-  static const Target target = makeTarget("portable", Sse2, "", nullptr);
+  static const Target target = makeTarget("portable", Sse2, "");
   return target;
 }
 

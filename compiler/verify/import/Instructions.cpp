@@ -236,6 +236,12 @@ void Importer::importCall(const CallInst &call) {
       least = compute(Op::MinU, least, pick(words, words, {lane}));
     return reinterpret(least);
   }
+  if (id != Intrinsic::not_intrinsic &&
+      someIsaLists(&Isa::pairProducts, Intrinsic::getBaseName(id)) && isWide(call.getType())) {
+    emit({Step::MultiplyPairs, vector(&call), vector(call.getArgOperand(0)),
+          vector(call.getArgOperand(1))});
+    return;
+  }
   const std::optional<Op> op = intrinsicOp(call.getCalledFunction());
   if (require(op && givesWords, "it calls something other than a known operation on words"))
     compute(*op, vector(call.getArgOperand(0)), vector(call.getArgOperand(1)), vector(&call));

@@ -163,6 +163,17 @@ bool Importer::importWide() {
     reinterpret(x.low);
     return true;
   }
+  // A sum of two values may be one of products, which the run can follow as a whole.
+  const unsigned opcode = current->getOpcode();
+  if (isWide(current->getType()) && (opcode == Instruction::Add || opcode == Instruction::Sub) &&
+      2 * elementsIn(current) <= maxLanes && !isa<Constant>(current->getOperand(1))) {
+    require(!current->hasPoisonGeneratingFlags(), "a flag may make a word poison");
+    Step step{Step::AddDoubles, newVector(), vector(current->getOperand(0)),
+              vector(current->getOperand(1))};
+    step.op = opcode == Instruction::Add ? Op::Add : Op::Sub;
+    reinterpret(emit(step));
+    return true;
+  }
   const std::optional<Halves> result = isWide(current->getType()) ? computeWide() : std::nullopt;
   if (!result)
     return false;

@@ -27,6 +27,10 @@ struct Isa {
   /// Intrinsics that are one operation on two vectors of words.
   std::vector<std::pair<llvm::StringRef, Op>> intrinsics = {};
 
+  /// Intrinsics that multiply signed words, and add each two neighbouring products in a double
+  /// word.
+  std::vector<llvm::StringRef> pairProducts = {};
+
   // Inline assembly. Each may be null.
 
   /// Whether it has no effect at all.

@@ -141,7 +141,7 @@ std::optional<Obstacle> prove(const Program &program, const Contract &contract,
     return Obstacle{Obstacle::Unsupported,
                     formatv("it is too large to follow at {0} points", points)};
   Inversion inversion(contract.field, degreesOf(contract), random);
-  Domain domain(summariser, points, contract.inverts() ? &inversion : nullptr);
+  Domain domain(summariser, points, random, contract.inverts() ? &inversion : nullptr);
   const std::vector<Samples> samples = drawInputs(contract, points, random);
   std::vector<std::vector<Cell>> inputs;
   for (const auto &[input, values] : zip_equal(contract.inputs, samples))

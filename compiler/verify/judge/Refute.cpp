@@ -37,8 +37,8 @@ std::string describe(Pattern pattern) {
 /// One real input, and runs of the program on it.
 class Trial {
 public:
-  Trial(const Contract &contract, Summariser &summariser)
-      : contract(contract), field(contract.field), domain(summariser, pointGranule) {}
+  Trial(const Contract &contract, Summariser &summariser, Random &random)
+      : contract(contract), field(contract.field), domain(summariser, pointGranule, random) {}
 
   /// Fails if a cache has no word in its range for the value that it must hold.
   bool choose(Pattern pattern, Random &random);
@@ -146,7 +146,7 @@ std::string findCounterexample(const Program &program, const Contract &contract,
     const Pattern pattern = isOpening        ? opening[round]
                             : round % 3 == 0 ? Pattern::Uniform
                                              : Pattern::Ends;
-    Trial trial(contract, summariser);
+    Trial trial(contract, summariser, random);
     if (!trial.choose(pattern, random))
       continue;
     if (const std::string found = trial.run(program, std::nullopt, steps); !found.empty())

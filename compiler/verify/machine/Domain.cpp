@@ -30,13 +30,6 @@ bool isFixed(const Vector &vector) {
   return !vector.has(Fact::Congruent) && !vector.has(Fact::Open);
 }
 
-/// Sums up the facts, once they are all known.
-void finish(Vector &vector) {
-  vector.uniform = llvm::all_equal(vector.facts);
-  for (const Fact &fact : llvm::ArrayRef(vector.facts).take_front(vector.uniform ? 1 : maxLanes))
-    vector.kinds |= 1 << fact.kind;
-}
-
 uint32_t scatter(uint32_t family) {
   const uint64_t spread = family * goldenRatio;
   return (spread ^ spread >> 31) * goldenRatio >> 32;
@@ -116,6 +109,13 @@ Fact proved(const Routine &routine) {
 }
 
 } // namespace
+
+/// Sums up the facts, once they are all known.
+void Domain::finish(Vector &vector) {
+  vector.uniform = llvm::all_equal(vector.facts);
+  for (const Fact &fact : llvm::ArrayRef(vector.facts).take_front(vector.uniform ? 1 : maxLanes))
+    vector.kinds |= 1 << fact.kind;
+}
 
 VectorRef Domain::create(unsigned size) {
   VectorRef vector(new Vector);
@@ -248,6 +248,11 @@ void Domain::deriveAll(Vector &result) {
       pending &= ~derive(result, pending);
   if (inversion && result.op == Op::MinU)
     deriveZeroTests(result);
+  for (unsigned lane = 0; inversion && lane < result.size(); ++lane)
+    if (result.op == Op::MaxU)
+      deriveGuard(result, lane);
+    else if (result.op == Op::And)
+      deriveClearing(result, lane);
 
   finish(result);
   if (result.uniform && result.facts[0].kind == Fact::Open) {

@@ -13,13 +13,15 @@
 namespace bfly::verify {
 
 struct Routine;
+struct DoubleFact;
 
 class Domain {
 public:
   /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. Only the
   /// proof of a kernel that inverts has an inversion.
-  Domain(Summariser &summariser, unsigned pointCount, Inversion *inversion = nullptr)
-      : field(summariser.field), pointCount(pointCount), summariser(summariser),
+  Domain(Summariser &summariser, unsigned pointCount, Random &random,
+         Inversion *inversion = nullptr)
+      : field(summariser.field), pointCount(pointCount), summariser(summariser), random(random),
         inversion(inversion) {}
 
   // Each of these takes 1 to `maxLanes` words.
@@ -32,6 +34,10 @@ public:
 
   /// The result is as long as the shorter operand.
   VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
+
+  /// As the steps AddDoubles and MultiplyPairs.
+  VectorRef addDoubles(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
+  VectorRef multiplyPairs(const VectorRef &x, const VectorRef &y, uint32_t step);
 
   /// The values of a congruent lane at the points.
   llvm::ArrayRef<Residue> pointsOf(const Vector &vector, unsigned lane) const {
@@ -48,14 +54,30 @@ private:
   void deriveAll(Vector &result);
   void remember(const VectorRef &vector);
 
+  static void finish(Vector &vector);
+
+  // Doubles.cpp
+  bool readFrom(Lane word, int64_t base, Range &range, llvm::MutableArrayRef<Residue> points) const;
+  std::optional<DoubleFact> productOf(Lane x, Lane y) const;
+  std::optional<DoubleFact> doubleAt(Vector &vector, unsigned lane) const;
+  VectorRef
+  sumOf(Op op, Vector &x, Vector &y, uint32_t step,
+        llvm::function_ref<std::optional<DoubleFact>(unsigned term, unsigned lane)> termAt);
+  VectorRef everyOther(const VectorRef &vector, unsigned first);
+  VectorRef addByHalves(Op op, std::array<VectorRef, 2> x, std::array<VectorRef, 2> y,
+                        uint32_t step);
+
   // Powers.cpp
   void startPower(Vector &vector, unsigned lane) const;
   void derivePower(Vector &result, unsigned lane, const Routine &routine, unsigned first);
   void deriveZeroTests(Vector &result);
+  void deriveGuard(Vector &result, unsigned lane);
+  void deriveClearing(Vector &result, unsigned lane);
 
   Field field;
   unsigned pointCount;
   Summariser &summariser;
+  Random &random;
   Inversion *inversion;
   uint64_t serials = 0;
   /// For each step, the signature and fact of the last result that was open in every lane.

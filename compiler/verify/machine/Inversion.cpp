@@ -48,18 +48,33 @@ Samples Inversion::invertNorm(const Samples &norm) {
 std::optional<Samples> Inversion::asInverse(const Power &power) {
   // The norm is itself a power of the base in the inverse of a square. A power of no higher degree
   // than a norm may be a part of one, and stays a polynomial.
-  if (!inverseIsVariable(field) || isExhausted() || power.exponent % (field.q - 2) != 0)
+  const auto &[base, whole] = power.factors[0];
+  if (!inverseIsVariable(field) || isExhausted() || whole % (field.q - 2) != 0)
     return std::nullopt;
-  const uint64_t exponent = power.exponent / (field.q - 2);
-  if (exponent * power.baseDegree > degrees.norm ||
-      power.exponent * power.baseDegree <= degrees.norm)
+  const uint64_t exponent = whole / (field.q - 2);
+  if (exponent * base->degree > degrees.norm || whole * base->degree <= degrees.norm)
     return std::nullopt;
 
-  Samples norm = *power.base;
+  Samples norm = base->values;
   for (Residue &value : norm)
     value = field.power(value, exponent);
-  Samples result(norm.size());
-  field.addMultiple(result.data(), power.coefficient, invert(norm).data(), norm.size());
+  return multipleOfInverse(power.coefficient, norm);
+}
+
+std::optional<Samples> Inversion::asClearedInverse(const Power &power, const Base &tested) {
+  if (!inverseIsVariable(field) || isExhausted() || power.factors.size() != 1)
+    return std::nullopt;
+  const auto &[base, exponent] = power.factors[0];
+  ++uses;
+  if (!base->isGuarded || exponent != field.q - 2 || base->values != tested.values ||
+      std::max(base->degree, tested.degree) > degrees.norm)
+    return std::nullopt;
+  return multipleOfInverse(power.coefficient, base->values);
+}
+
+Samples Inversion::multipleOfInverse(Residue coefficient, const Samples &values) {
+  Samples result(values.size());
+  field.addMultiple(result.data(), coefficient, invert(values).data(), values.size());
   return result;
 }
 

@@ -26,6 +26,10 @@ public:
   /// The values of a product of powers as an inverse, if it is one that the function could need.
   std::optional<Samples> asInverse(const Power &power);
 
+  /// The same, for a power of one guarded base that is then cleared where `tested` is 0. That is an
+  /// inverse if the base guards just that polynomial.
+  std::optional<Samples> asClearedInverse(const Power &power, const Base &tested);
+
   bool nests() const { return degrees.nestsInverses; }
 
   /// A number for the set of polynomials that a word tests for 0, if the word is such a test.
@@ -54,6 +58,7 @@ private:
   /// The set that holds just the class of the values.
   int64_t classify(llvm::ArrayRef<Residue> values);
   Samples invert(const Samples &values);
+  Samples multipleOfInverse(Residue coefficient, const Samples &values);
 
   Field field;
   Degrees degrees;

@@ -212,6 +212,12 @@ bool Machine::perform(const Step &step) {
     vectors[step.result] = addRegrouped(domain, std::move(terms), current);
     return true;
   }
+  case Step::AddDoubles:
+    vectors[step.result] = domain.addDoubles(step.op, vectors[step.x], vectors[step.y], current);
+    return true;
+  case Step::MultiplyPairs:
+    vectors[step.result] = domain.multiplyPairs(vectors[step.x], vectors[step.y], current);
+    return true;
   case Step::RequireZero:
     return requireZero(step);
   case Step::Shuffle:

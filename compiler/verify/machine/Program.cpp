@@ -7,7 +7,8 @@ namespace {
 
 /// The vector registers that a step reads. Sums are made after every use of this.
 llvm::SmallVector<uint32_t, 2> operandsOf(const Step &step) {
-  if (step.kind == Step::Compute || step.kind == Step::Shuffle)
+  if (llvm::is_contained({Step::Compute, Step::AddDoubles, Step::MultiplyPairs, Step::Shuffle},
+                         step.kind))
     return {step.x, step.y};
   if (step.kind == Step::Store)
     return {step.y};
@@ -41,7 +42,8 @@ std::vector<unsigned> Program::countUses() const {
 void Program::prune() {
   std::vector<unsigned> uses = countUses();
   auto isDead = [&](const Step &step) {
-    return llvm::is_contained({Step::Compute, Step::Shuffle, Step::SpreadPoison}, step.kind) &&
+    return llvm::is_contained({Step::Compute, Step::AddDoubles, Step::Shuffle, Step::SpreadPoison},
+                              step.kind) &&
            uses[step.result] == 0;
   };
   for (const Step &step : llvm::reverse(steps))

@@ -78,6 +78,13 @@ struct Step {
     Compute,
     /// v[result] = the sum of sums[sum], mod R.
     Sum,
+    /// v[result] = v[x] op v[y], which is Add or Sub, on double words. Each is a low word and then
+    /// a
+    /// high one.
+    AddDoubles,
+    /// Each double word of v[result] is the sum of the signed products of its two lanes of v[x]
+    /// and v[y].
+    MultiplyPairs,
     /// The first `lanes` of v[x] must be 0, or poison already.
     RequireZero,
     /// v[result] = the lanes masks[mask] of v[x], or from `maxLanes` on of v[y], or poison if

@@ -73,13 +73,25 @@ struct Fact {
   bool operator==(const Fact &) const = default;
 };
 
-/// Says that a word is congruent to coefficient * base^exponent, on all inputs.
+/// A polynomial, by its values at the points.
+struct Base {
+  Samples values;
+  unsigned degree = 0;
+  /// If so, the base is that polynomial where it is not 0 mod q, and otherwise 1.
+  bool isGuarded = false;
+};
+
+/// Says that a word is congruent to a product of powers, on all inputs. There is one factor, or
+/// else all the bases are guarded.
 struct Power {
-  /// A polynomial, by its values at the points.
-  std::shared_ptr<const Samples> base;
-  unsigned baseDegree = 0;
-  uint64_t exponent = 1;
+  struct Factor {
+    std::shared_ptr<const Base> base;
+    uint64_t exponent = 1;
+  };
+  llvm::SmallVector<Factor, 1> factors;
   Residue coefficient = 1;
+
+  bool isGuarded() const { return factors.empty() || factors[0].base->isGuarded; }
 };
 
 struct Vector;

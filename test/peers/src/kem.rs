@@ -74,10 +74,6 @@ impl Kem {
         };
         assert_eq!(status, 0);
     }
-
-    fn calls(&self, kernel: &str) -> Result<u64, String> {
-        unsafe { Ok(*self.library.get::<*const u64>(&format!("{kernel}_calls"))?) }
-    }
 }
 
 /// Each side sends `count` secrets to the other. Both draw the same random bytes, so beyond agreeing
@@ -101,34 +97,14 @@ pub fn exchange(ours: &Kem, peer: &Kem, count: usize, kernels: &[&str]) -> Resul
         }
     }
     println!("{count} exchanges agree in each direction");
-
-    for kernel in kernels {
-        match ours.calls(kernel)? {
-            0 => return Err(format!("the library never called {kernel}")),
-            calls => println!("  {kernel} ran {calls} times"),
-        }
-    }
-    Ok(())
+    ours.library.require_calls(kernels)
 }
 
-/// Each round goes through all the keys. With one key, the branch predictor would learn the
-/// rejection sampling and hide its cost.
 pub fn race(ours: &Kem, peer: &Kem, rounds: usize) -> Vec<Heat> {
-    let (mut first, mut second) = (vec![EMPTY; KEYS], vec![EMPTY; KEYS]);
-    let mut heat = |kernel, operation: fn(&Kem, &mut Messages, u64)| {
-        let (mut our_keys, mut peer_keys) = ((0..KEYS).cycle(), (0..KEYS).cycle());
-        let run = |kem, all: &mut [Messages], key: Option<usize>| {
-            let key = key.expect("a cycle has no end");
-            operation(kem, &mut all[key], key as u64);
-        };
-        let times = timing::race(
-            rounds,
-            KEYS as u32,
-            || run(ours, &mut first, our_keys.next()),
-            || run(peer, &mut second, peer_keys.next()),
-        );
-        assert!(first == second, "{kernel} gives other bytes");
-        Heat { kernel, times }
+    let mut sides = [vec![EMPTY; KEYS], vec![EMPTY; KEYS]];
+    let mut heat = |kernel, operation: fn(&Kem, &mut Messages, u64)| Heat {
+        kernel,
+        times: timing::race_over_keys(rounds, [ours, peer], &mut sides, operation),
     };
     vec![
         heat("keypair", Kem::generate),

@@ -24,6 +24,18 @@ impl Kernels {
         found.map(|pointer| *pointer).map_err(|error| error.to_string())
     }
 
+    /// Fails unless glue/probe.c has counted a call of each.
+    pub fn require_calls(&self, kernels: &[&str]) -> Result<(), String> {
+        for kernel in kernels {
+            // SAFETY: that is the type of the probe's counters.
+            match unsafe { *self.get::<*const u64>(&format!("{kernel}_calls"))? } {
+                0 => return Err(format!("the library never called {kernel}")),
+                calls => println!("  {kernel} ran {calls} times"),
+            }
+        }
+        Ok(())
+    }
+
     pub fn unary(&self, symbol: &str) -> Result<Unary, String> {
         // SAFETY: only a call can go wrong, and a call is unsafe.
         unsafe { self.get(symbol) }

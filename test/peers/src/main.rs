@@ -3,28 +3,36 @@
 
 mod check;
 mod fndsa;
+mod jobs;
 mod kem;
 mod kernels;
 mod races;
+mod signature;
 mod timing;
 
 use kem::Kem;
 use kernels::Kernels;
 use races::{Heat, RACES, Race};
+use signature::Signer;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use timing::Times;
 
 const USAGE: &str = "usage:
   bfly-peers list                    names the races
   bfly-peers options RACE            gives the options of `bfly new` for a race
   bfly-peers FOLDER ROUNDS RACE...   checks and times each FOLDER/RACE.so
   bfly-peers builds FILE FILE ROUNDS times two builds of examples/mlkem.bfly
+  bfly-peers jobs FILE ROUNDS        checks and times the jobs of a file in jobs/
   bfly-peers fndsa FILE LOGN         compares kernels with the fn-dsa crate's
   bfly-peers exchange KEM KEM COUNT [KERNEL]...
                                      exchanges keys both ways; the first must call each KERNEL
   bfly-peers operations NAME KEM KEM ROUNDS
                                      times the first's operations against the second's
+  bfly-peers signatures FILE FILE COUNT [KERNEL]...
+  bfly-peers signing NAME FILE FILE ROUNDS
+                                     the same two, for builds of mldsa-native
 A KEM is FILE:PREFIX, for a shared object with PREFIXkeypair, PREFIXenc and PREFIXdec.";
 
 fn cpu_name() -> String {
@@ -37,9 +45,13 @@ fn cpu_name() -> String {
     format!("{} (family {}, model {})", field("model name"), field("cpu family"), field("model"))
 }
 
-fn print_heat(race: &str, Heat { kernel, times }: &Heat) {
+fn print_heat(race: &str, heat: &Heat) {
+    print_times(race, heat.kernel, &heat.times);
+}
+
+fn print_times(race: &str, kernel: &str, times: &Times) {
     println!(
-        "{race:<11}{kernel:<8}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{:>10.3}",
+        "{race:<14}{kernel:<9}{:>9.1}{:>8.0}{:>10.1}{:>8.0}{:>10.3}",
         times.ours,
         times.ours / times.cycle,
         times.peer,
@@ -62,7 +74,7 @@ fn begin_timing(rounds: &str) -> Result<usize, String> {
     let rounds = number(rounds)?;
     println!("CPU: {}", cpu_name());
     println!("Lowest decile of {rounds} alternating rounds. Cycles are estimated.\n");
-    println!("race       kernel    bfly ns  cycles   peer ns  cycles  speed-up");
+    println!("race          kernel     bfly ns  cycles   peer ns  cycles  speed-up");
     Ok(rounds)
 }
 
@@ -99,6 +111,17 @@ fn run(arguments: &[&str]) -> Result<(), String> {
         }
         ["operations", name, ours, peer, rounds] => {
             let heats = kem::race(&Kem::load(ours)?, &Kem::load(peer)?, begin_timing(rounds)?);
+            heats.iter().for_each(|heat| print_heat(name, heat));
+        }
+        ["jobs", file, rounds] => {
+            jobs::race(&Kernels::load(Path::new(file))?, begin_timing(rounds)?, print_times)?
+        }
+        ["signatures", ours, peer, count, kernels @ ..] => {
+            signature::compare(&Signer::load(ours)?, &Signer::load(peer)?, number(count)?, kernels)?
+        }
+        ["signing", name, ours, peer, rounds] => {
+            let heats =
+                signature::race(&Signer::load(ours)?, &Signer::load(peer)?, begin_timing(rounds)?);
             heats.iter().for_each(|heat| print_heat(name, heat));
         }
         [folder, rounds, names @ ..] => run_races(Path::new(folder), begin_timing(rounds)?, names)?,

@@ -25,6 +25,26 @@ pub fn race(rounds: usize, calls: u32, mut ours: impl FnMut(), mut peer: impl Fn
     Times { ours, peer, cycle }
 }
 
+/// Each round goes through all the keys, of which each side has its own copy. With one key, the
+/// branch predictor would learn the rejection sampling and hide its cost.
+pub fn race_over_keys<Library, Key: PartialEq>(
+    rounds: usize,
+    [ours, peer]: [&Library; 2],
+    [first, second]: &mut [Vec<Key>; 2],
+    operation: fn(&Library, &mut Key, u64),
+) -> Times {
+    let count = first.len();
+    let run = |library, keys: &mut [Key], next: &mut usize| {
+        operation(library, &mut keys[*next], *next as u64);
+        *next = (*next + 1) % count;
+    };
+    let (mut i, mut j) = (0, 0);
+    let times =
+        race(rounds, count as u32, || run(ours, first, &mut i), || run(peer, second, &mut j));
+    assert!(first == second, "the two sides give other bytes");
+    times
+}
+
 fn round(calls: u32, call: &mut impl FnMut()) -> f64 {
     let start = Instant::now();
     for _ in 0..calls {

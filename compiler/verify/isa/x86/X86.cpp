@@ -56,6 +56,8 @@ const Isa &isa() {
                      {"llvm.x86.ssse3.pmul.hr.sw.128", Op::MulRound},
                      {"llvm.x86.avx2.pmul.hr.sw", Op::MulRound},
                      {"llvm.x86.avx512.pmul.hr.sw.512", Op::MulRound}},
+      .pairProducts = {"llvm.x86.sse2.pmadd.wd", "llvm.x86.avx2.pmadd.wd",
+                       "llvm.x86.avx512.pmaddw.d.512"},
       .doesNothing = doesNothing,
       .asksTheCpu = asksTheCpu,
       .wipes = isWipe};

@@ -1,0 +1,57 @@
+/* What mldsa-native needs from its host: SHAKE and random bytes, which here are PQClean's. The SHAKE
+ * on four inputs at once is the AVX2 code of its ML-KEM. It is the MLD_CONFIG_FILE and both headers of
+ * FIPS 202. */
+
+#ifndef BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
+#define BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
+
+/* The crate's assembly has this prefix written out. */
+#define MLD_CONFIG_NAMESPACE_PREFIX mldsa
+#define MLD_CONFIG_FIPS202_CUSTOM_HEADER MLD_CONFIG_FILE
+#define MLD_CONFIG_FIPS202X4_CUSTOM_HEADER MLD_CONFIG_FILE
+#define MLD_CONFIG_CUSTOM_RANDOMBYTES
+
+#ifndef __ASSEMBLER__
+
+#include <fips202.h>
+
+int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count);
+#define mld_randombytes PQCRYPTO_RUST_randombytes
+
+#define mld_shake128ctx shake128incctx
+#define mld_shake128_init shake128_inc_init
+#define mld_shake128_absorb shake128_inc_absorb
+#define mld_shake128_finalize shake128_inc_finalize
+#define mld_shake128_squeeze shake128_inc_squeeze
+#define mld_shake128_release shake128_inc_ctx_release
+#define mld_shake256 shake256
+#define mld_shake256ctx shake256incctx
+#define mld_shake256_init shake256_inc_init
+#define mld_shake256_absorb shake256_inc_absorb
+#define mld_shake256_finalize shake256_inc_finalize
+#define mld_shake256_squeeze shake256_inc_squeeze
+#define mld_shake256_release shake256_inc_ctx_release
+
+typedef struct {
+  uint64_t lanes[25][4];
+} __attribute__((aligned(32))) FourStates;
+typedef void AbsorbFour(FourStates *, const uint8_t *, const uint8_t *, const uint8_t *, const uint8_t *, size_t);
+typedef void SqueezeFour(uint8_t *, uint8_t *, uint8_t *, uint8_t *, size_t, FourStates *);
+
+#define mld_shake128x4ctx FourStates
+#define mld_shake128x4_init(state) (void)(state)
+#define mld_shake128x4_absorb_once PQCLEAN_MLKEM768_AVX2_shake128x4_absorb_once
+#define mld_shake128x4_squeezeblocks PQCLEAN_MLKEM768_AVX2_shake128x4_squeezeblocks
+#define mld_shake128x4_release(state) (void)(state)
+#define mld_shake256x4ctx FourStates
+#define mld_shake256x4_init(state) (void)(state)
+#define mld_shake256x4_absorb_once PQCLEAN_MLKEM768_AVX2_shake256x4_absorb_once
+#define mld_shake256x4_squeezeblocks PQCLEAN_MLKEM768_AVX2_shake256x4_squeezeblocks
+#define mld_shake256x4_release(state) (void)(state)
+
+AbsorbFour mld_shake128x4_absorb_once, mld_shake256x4_absorb_once;
+SqueezeFour mld_shake128x4_squeezeblocks, mld_shake256x4_squeezeblocks;
+
+#endif
+
+#endif
