@@ -81,15 +81,13 @@ public:
   }
 
   void finish(NodeId reciprocal, Vectors &result) {
-    // One multiply here can put right the scale of every coefficient.
-    reciprocal = builder.scale(reciprocal, [](unsigned) { return 1; }, base);
     Leaf inverse(a.size() == 1 ? 1 : 0, reciprocal);
     for (const NodeId part : parts)
       inverse.push_back(mul(part, reciprocal));
-    if (a.size() % 2 == 0)
+    if (a.size() == 2)
       inverse[1] = sub(zero, inverse[1]);
     if (a.size() == 4)
-      inverse = timesConjugate(inverse);
+      inverse = timesConjugate(inverse[0], inverse[1]);
     for (auto [k, coefficient] : llvm::enumerate(inverse))
       result[base + k] = builder.add(Node::Copy, coefficient, base + k);
   }
@@ -113,18 +111,22 @@ private:
     return {low, sub(cross, wrap(squares[3]))};
   }
 
-  Leaf timesConjugate(const Leaf &b) {
-    const NodeId wrapped = wrap(b[1]);
-    Leaf result(4);
-    for (unsigned odd : {0, 1}) {
-      const Leaf terms{mul(a[odd], b[0]), mul(a[odd + 2], wrapped), mul(a[odd], b[1]),
-                       mul(a[odd + 2], b[0])};
-      for (unsigned high : {0, 1}) {
-        const NodeId sum = add(terms[2 * high], terms[2 * high + 1]);
-        result[odd + 2 * high] = odd ? sub(zero, sum) : sum;
+  /// (E - x O) (u - v y)
+  Leaf timesConjugate(NodeId u, NodeId v) {
+    const NodeId wrapped = wrap(v);
+    // The terms are so ordered that double words take just four different pairs of factors.
+    auto combine = [&](NodeId x, NodeId y, unsigned odd, bool negatesFirst) {
+      const NodeId p = a[odd], r = a[odd + 2];
+      if (builder.summation == Summation::InWords) {
+        const NodeId first = mul(p, x), second = mul(r, y);
+        return negatesFirst ? sub(second, first) : sub(first, second);
       }
-    }
-    return result;
+      const NodeId first = builder.timesDouble(x, negatesFirst ? sub(zero, p) : p, base);
+      return builder.narrow(
+          add(first, builder.timesDouble(y, negatesFirst ? r : sub(zero, r), base)), base);
+    };
+    return {combine(u, wrapped, 0, false), combine(u, wrapped, 1, true), combine(v, u, 0, true),
+            combine(v, u, 1, false)};
   }
 
   const Leaf a;
@@ -163,7 +165,8 @@ private:
     std::vector<NodeId> powers{value};
     for (auto [a, b] : chain)
       powers.push_back(mul(powers[a], powers[b]));
-    return powers.back();
+    // One multiply here can put right the scale of every coefficient that follows from it.
+    return builder.scale(powers.back(), [](unsigned) { return 1; }, base);
   }
 
   const AdditionChain &chain;

@@ -15,7 +15,7 @@
 namespace bfly {
 
 LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
-                   ShufflePlanner &orders, Summation summation)
+                   ShufflePlanner &orders, StepOptions options)
     : kernel(kernel), program(program) {
   const Ring &ring = program.ring;
   frame.buffers = buffersOf(kernel, ring);
@@ -28,18 +28,19 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
   for (const Argument &argument : kernel.arguments)
     addBuffer(argument.type);
 
-  const Rounds rounds = findRounds(kernel, program);
+  const Rounds rounds = findRounds(kernel, program, options.inRounds);
   for (auto [buffer, stride] : llvm::zip(frame.buffers, rounds.strides))
     buffer.roundStride = stride;
   const size_t results = kernel.body.size() / rounds.count;
-  steps = buildSteps(program, kernel, results, words, summation, frame.stages);
-  steps = shuffles.insertShuffles(shareFactors(steps, rounds.count > 1));
+  steps = buildSteps(program, kernel, results, words, options.summation, frame.stages);
+  steps = shareFactors(steps, rounds.count > 1);
   for (Step &step : steps) {
     const bool accesses = step.kind == Step::Read || step.kind == Step::Write;
     step.rounds = accesses && rounds.strides[step.buffer] != 0 ? rounds.count : 1;
     for (const StepId operand : step.operands)
       step.rounds = std::max(step.rounds, steps[operand].rounds);
   }
+  steps = shuffles.insertShuffles(steps);
   frame.lanes = 1U << steps[0].lanes.size();
 }
 

@@ -26,12 +26,19 @@ struct LayoutOptions {
   unsigned normsTogether = 1;
 };
 
+/// The choices that change the steps themselves.
+struct StepOptions {
+  Summation summation = Summation::InWords;
+  /// Whether even a small array of results is computed in rounds.
+  bool inRounds = false;
+};
+
 /// A kernel with its lanes and shuffles planned, which every layout of it shares.
 class LanePlan {
 public:
   /// `orders` chooses the private orders, so that kernels and targets can agree on them.
   LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner &shuffles,
-           ShufflePlanner &orders, Summation summation);
+           ShufflePlanner &orders, StepOptions options);
   LanePlan(const LanePlan &) = delete;
 
   Network layOut(const LayoutOptions &options) const;

@@ -12,7 +12,8 @@
 namespace bfly {
 namespace {
 
-/// Up to a page of results, working on all of them together costs little stack, and is faster.
+/// Up to a page of results, working on all of them together costs little stack, and is often
+/// faster.
 constexpr unsigned maxBytesInOneRound = 4096;
 
 /// Tests whether the results repeat after every `period` polynomials.
@@ -90,9 +91,10 @@ private:
 
 } // namespace
 
-Rounds findRounds(const Kernel &kernel, const Program &program) {
+Rounds findRounds(const Kernel &kernel, const Program &program, bool evenIfSmall) {
   const unsigned results = kernel.body.size();
-  if (kernel.result.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound)
+  if (evenIfSmall ||
+      kernel.result.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound)
     for (unsigned period = 1; period < results; ++period)
       if (results % period == 0)
         if (std::optional<Rounds> rounds = Repetition(kernel, program.ring, period).find())

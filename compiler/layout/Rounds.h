@@ -15,6 +15,6 @@ struct Rounds {
 
 /// Gives one round unless the result is large, its polynomials follow one pattern, and no round
 /// would overwrite words that a later one reads when the output is also an argument.
-Rounds findRounds(const Kernel &kernel, const Program &program);
+Rounds findRounds(const Kernel &kernel, const Program &program, bool evenIfSmall);
 
 } // namespace bfly

@@ -60,6 +60,13 @@ struct ScaleClass {
   float votesDownstream = 0;
   /// The first element of a Scale node that is in it.
   size_t source = SIZE_MAX;
+  /// Whether it is one product, which waits for its users to choose its scale.
+  bool waits = false;
+
+  /// Whether any scale suits it as well as any other.
+  bool isFree() const {
+    return scale == 0 && votes == 0 && (waits || (source != SIZE_MAX && products == 0));
+  }
 };
 
 class ScaleSolver {
@@ -71,10 +78,15 @@ public:
   void run() {
     forEachElement([&](const Node &node, size_t element) { ties[element] = tieOf(node, element); });
     countVotes();
+    std::vector<size_t> waiting;
     forEachElement([&](const Node &node, size_t element) {
-      if (node.kind == Node::Mul)
+      if (node.kind == Node::Mul && mayWait(node, element))
+        waiting.push_back(element);
+      else if (node.kind == Node::Mul)
         chooseAround(node, element);
     });
+    for (const size_t element : llvm::reverse(waiting))
+      chooseAround(nodes[element / lanes], element);
     std::vector<uint32_t> scales(ties.size());
     forEachElement([&](const Node &, size_t element) { scales[element] = scaleOf(element); });
     applyScales(scales);
@@ -185,6 +197,17 @@ private:
     return operand.votes < std::min(operand.uses, result.votes) ||
            (result.votes > 0 &&
             wideMargin * static_cast<float>(operand.votes) < operand.votesDownstream);
+  }
+
+  /// A lone product of a free value is free too. So the outputs of an inverse can pass their scale
+  /// back, through all the products before them, to one multiply.
+  bool mayWait(const Node &product, size_t element) {
+    ScaleClass &result = classes[ties[element].scaleClass];
+    const unsigned left = ties[operandOf(product, 0, element)].scaleClass,
+                   right = ties[operandOf(product, 1, element)].scaleClass;
+    result.waits = result.scale == 0 && result.votes == 0 && result.products == 1 &&
+                   left != right && classes[right].isFree();
+    return result.waits;
   }
 
   /// Lets an operand give way to the product's class, where that takes fewer multiplies.

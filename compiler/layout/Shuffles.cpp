@@ -60,6 +60,8 @@ public:
   std::optional<Steps> run() {
     for (StepId id = 0; id < steps.size(); ++id) {
       plan(steps[id], reaches[id]);
+      if (steps[id].kind == Step::Arrange)
+        share(id);
       if (steps[id].kind == Step::Write &&
           reaches[id].costs[stateOf(steps[id])] == LaneGraph::impossible)
         return std::nullopt;
@@ -113,7 +115,8 @@ private:
       graph.keepInPairs(costs, step.degree);
       return true;
     }
-    return (step.kind == Step::Product || step.kind == Step::Inverse) &&
+    // A cache leaves out whole vectors, which then need no multiply.
+    return llvm::is_contained({Step::Product, Step::Inverse, Step::Wrap}, step.kind) &&
            graph.keepApart(costs, 1, step.degree);
   }
 
@@ -149,6 +152,16 @@ private:
       close(step, reach, reach.amongShuffles);
   }
 
+  /// The products that take an arranged factor pay for its shuffles only once between them.
+  void share(StepId id) {
+    unsigned users = 0;
+    for (const Step &step : steps)
+      users += llvm::is_contained(step.operands, id) ? step.rounds : 0;
+    for (unsigned &cost : reaches[id].costs)
+      if (cost != LaneGraph::impossible)
+        cost /= std::max(users / steps[id].rounds, 1U);
+  }
+
   StepId follow(StepId id, State state) {
     if (auto found = followed.find({id, state}); found != followed.end())
       return found->second;
@@ -159,6 +172,7 @@ private:
       step.stage = steps[id].stage;
       step.loc = steps[id].loc;
       step.length = steps[id].length;
+      step.rounds = steps[id].rounds;
       step.shuffle = &graph.shuffles[move->shuffle];
       step.entering = move->stride;
     } else {

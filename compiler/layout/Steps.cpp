@@ -51,8 +51,7 @@ private:
       return combine(Step::Sub, left, build(expr.operands[1]), expr);
     }
     case RingExpr::Inverse:
-      return add(staged(onLeaves(after(build(expr.operands[0]), Step::Inverse), expr.basis),
-                        {Stage::Inverse, expr.basis.levels, ""}, expr.loc));
+      return inverse(expr);
     case RingExpr::Reduce:
     case RingExpr::Times:
       break;
@@ -171,6 +170,12 @@ private:
       if (!isProduct(term))
         total = combine(Step::Add, total, build(*term), expr);
     return total;
+  }
+
+  StepId inverse(const RingExpr &expr) {
+    Step step = onLeaves(after(build(expr.operands[0]), Step::Inverse), expr.basis);
+    step.summation = std::min(summation, Summation::InDoubleWords);
+    return add(staged(std::move(step), {Stage::Inverse, expr.basis.levels, ""}, expr.loc));
   }
 
   std::optional<unsigned> cacheOf(const RingExpr &expr) const {

@@ -86,7 +86,7 @@ struct Step {
   unsigned degree = 1;
   std::vector<int64_t> constants;
   std::vector<Factors> products;
-  /// For Product and Arrange, and for a Read of a cache that one of them uses.
+  /// For Product, Arrange and Inverse, and for a Read of a cache that one of them uses.
   Summation summation = Summation::InWords;
 
   /// Small leaves are multiplied one to a lane, in straight-line code. Larger ones would need

@@ -9,11 +9,18 @@ namespace bfly {
 
 /// The defaults make one straight pass, with the butterflies as they are written.
 struct Choices {
+  static constexpr auto inDoubleWords = static_cast<unsigned>(Summation::InDoubleWords);
+  static constexpr auto inPairs = static_cast<unsigned>(Summation::InPairs);
+  /// Beyond so many norms, the shared chain is a small part of the work, and the code only grows.
+  static constexpr unsigned mostNormsTogether = 32;
+
   /// In vectors, as `Blocking` has them. A block of 0 makes one straight pass of the whole kernel.
   unsigned block = 0;
   unsigned batch = 0;
   /// 1 to leave short passes straight, rather than roll them into loops.
   unsigned unroll = 0;
+  /// 1 to run the same code once for each polynomial of an array, even of a small one.
+  unsigned rounds = 0;
   /// 1 to give the forward transforms, or the inverses, the other direction's butterflies.
   unsigned twistForward = 0;
   unsigned twistInverse = 0;
@@ -31,17 +38,11 @@ struct Choices {
   friend auto operator<=>(const Choices &, const Choices &) = default;
 };
 
-/// One of the choices, and another value that is worth trying for it.
-struct Knob {
-  unsigned Choices::*field;
-  unsigned value;
-};
-
 /// Where the search starts.
 Choices firstChoices(const Target &target, bool forSize);
-/// The choices that can change a kernel's code, from the most promising on.
-std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target &target,
-                           bool forSize);
+/// Whether the transform of an expression may get the other direction's butterflies. A program that
+/// chooses its methods has chosen its butterflies too.
+bool mayTwist(const RingExpr &expr, const Kernel &kernel, const Program &program);
 
 /// The choices, less whatever the target or the program's routines cannot do. So one strategy can
 /// serve all the targets of a dispatching build.

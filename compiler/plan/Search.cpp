@@ -5,6 +5,7 @@
 
 #include "codegen/schedule/Schedule.h"
 #include "codegen/select/Select.h"
+#include "plan/Knobs.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -15,6 +16,10 @@ namespace {
 
 /// A route is laid out only if its guess is within this factor of the best.
 constexpr double guessMargin = 1.2;
+/// Double words trade multiplies for shuffles, which helps some processors and hurts others. They
+/// are taken only where the mean gain is clear.
+constexpr double doubleWordMargin = 1.02;
+
 /// The search of one phase stops trying once it has analysed this many words, which takes about a
 /// second.
 constexpr int64_t searchBudget = 700'000;
@@ -90,7 +95,7 @@ Expected<Ranking> searchPhase(Stages &stages, const Choices &first, unsigned pha
     Expected<Score> result = score(stages, choices, phases);
     if (!result)
       return failure.note(result.takeError());
-    tried.emplace(result->value, choices);
+    tried.emplace(result->value * (choices.doubles != 0 ? doubleWordMargin : 1), choices);
     lastWork = result->work;
     budget -= lastWork;
     stages.keepOnly(tried.begin()->second);
@@ -101,6 +106,10 @@ Expected<Ranking> searchPhase(Stages &stages, const Choices &first, unsigned pha
                                    stages.options.goal == PlanOptions::Size)) {
     Choices choices = tried.empty() ? first : tried.begin()->second;
     choices.*knob.field = knob.value;
+    choices = stages.feasible(choices);
+    // Double words gain the most, so their trials are made whatever the others have cost.
+    if (knob.field == &Choices::doubles)
+      budget = std::max<int64_t>(budget, 0) + lastWork;
     if (tried.empty() ||
         (budget >= lastWork && phases <= mostPhasesSearched && !isTooLong(stages, choices)))
       attempt(choices);

@@ -12,13 +12,14 @@ Choices Stages::feasible(const Choices &choices) const {
 
 const LanePlan &Stages::planSteps(const Choices &choices) {
   const unsigned doubles = feasible(choices).doubles;
-  const std::array key{choices.twistForward, choices.twistInverse, choices.plain, doubles};
+  const std::array key{choices.twistForward, choices.twistInverse, choices.plain, choices.rounds,
+                       doubles};
   if (!steps.contains(key))
     steps.try_emplace(key, modulus().program,
                       modulus().keep(adapt(phase.kernel, choices, modulus())),
                       modulus().shuffles(options.vectorsOf(options.target)),
                       modulus().shuffles(options.vectorsOf(options.orderTarget)),
-                      static_cast<Summation>(doubles));
+                      StepOptions{static_cast<Summation>(doubles), choices.rounds != 0});
   return steps.at(key);
 }
 

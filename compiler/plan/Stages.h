@@ -33,6 +33,7 @@ public:
   Stages(const Route::Phase &phase, Moduli &moduli, const PlanOptions &options)
       : phase(phase), options(options), moduli(moduli) {}
 
+  Choices feasible(const Choices &choices) const;
   const LanePlan &planSteps(const Choices &choices);
   /// The first network is for the cheapest product.
   llvm::Expected<Networks> layOut(const Choices &choices);
@@ -47,11 +48,9 @@ public:
   const PlanOptions options;
 
 private:
-  Choices feasible(const Choices &choices) const;
-
   Moduli &moduli;
   /// By the choices that change the kernel itself.
-  std::map<std::array<unsigned, 4>, LanePlan> steps;
+  std::map<std::array<unsigned, 5>, LanePlan> steps;
   std::map<Choices, Networks> networks;
 };
 

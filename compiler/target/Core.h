@@ -65,10 +65,14 @@ struct Core {
 struct Cpu {
   /// LLVM's name for it.
   llvm::StringRef name;
-  /// Code is judged by its mean time on these.
+  /// A layout is judged by its mean time on these. A schedule, of which hundreds are tried, is
+  /// judged on the first two.
   std::vector<const Core *> cores;
   /// Other names for processors of the same design.
   std::vector<llvm::StringRef> aliases = {};
+  /// For vectors of so many bits and more, other cores take their place.
+  unsigned wideBits = UINT_MAX;
+  std::vector<const Core *> wideCores = {};
 
   /// The fewest cycles in which the ports of its first core could execute the arithmetic.
   double portFloor(const Counts &counts, const Target &target) const;

@@ -1,6 +1,6 @@
-/* An arithmetic back end for mlkem-native: the library's own, with three hooks replaced by the
- * faster AVX2 kernels of bfly_mlkem.bfly. Name this file in MLK_CONFIG_ARITH_BACKEND_FILE, as
- * docs/integration.md describes. */
+/* An arithmetic back end for mlkem-native: the library's own, with its transforms, products and
+ * reductions replaced by the AVX2 kernels of bfly_mlkem.bfly. Name this file in
+ * MLK_CONFIG_ARITH_BACKEND_FILE, as docs/integration.md describes. */
 
 #ifndef BFLY_MLKEM_BACKEND_H
 #define BFLY_MLKEM_BACKEND_H
@@ -16,17 +16,23 @@
 #include "bfly_mlkem.h"
 
 /* The check must be the library's, since that also decides whether values are in its own order. */
-static MLK_INLINE int bfly_mlkem_try(void (*kernel)(int16_t *, const int16_t *), int16_t *p) {
-  if (!mlk_sys_check_capability(MLK_SYS_CAP_X86_64_AVX2))
-    return MLK_NATIVE_FUNC_FALLBACK;
-  kernel(p, p);
-  return MLK_NATIVE_FUNC_SUCCESS;
-}
+#define BFLY_MLKEM_TRY(call)                                                                       \
+  (mlk_sys_check_capability(MLK_SYS_CAP_X86_64_AVX2) ? ((call), MLK_NATIVE_FUNC_SUCCESS)           \
+                                                     : MLK_NATIVE_FUNC_FALLBACK)
 
-/* From here on, the library's calls of these hooks come to us. */
-#define mlk_ntt_native(p) bfly_mlkem_try(bfly_mlkem_ntt, p)
-#define mlk_intt_native(p) bfly_mlkem_try(bfly_mlkem_intt, p)
-#define mlk_poly_reduce_native(p) bfly_mlkem_try(bfly_mlkem_reduce, p)
+/* From here on, the library's calls of these hooks come to us. Its own cache has other signs than
+ * ours, so the cache and the products that read it must be replaced together. */
+#define mlk_ntt_native(p) BFLY_MLKEM_TRY(bfly_mlkem_ntt(p, p))
+#define mlk_intt_native(p) BFLY_MLKEM_TRY(bfly_mlkem_intt(p, p))
+#define mlk_poly_reduce_native(p) BFLY_MLKEM_TRY(bfly_mlkem_reduce(p, p))
+#define mlk_poly_tomont_native(p) BFLY_MLKEM_TRY(bfly_mlkem_tomont(p, p))
+#define mlk_poly_mulcache_compute_native(c, b) BFLY_MLKEM_TRY(bfly_mlkem_mulcache(c, b))
+#define mlk_polyvec_basemul_acc_montgomery_cached_k2_native(r, a, b, c)                            \
+  BFLY_MLKEM_TRY(bfly_mlkem_row2(r, a, b, c))
+#define mlk_polyvec_basemul_acc_montgomery_cached_k3_native(r, a, b, c)                            \
+  BFLY_MLKEM_TRY(bfly_mlkem_row3(r, a, b, c))
+#define mlk_polyvec_basemul_acc_montgomery_cached_k4_native(r, a, b, c)                            \
+  BFLY_MLKEM_TRY(bfly_mlkem_row4(r, a, b, c))
 
 #endif
 #endif

@@ -29,8 +29,8 @@ foreach(target bfly-faulty-kernels bfly-secret-caller)
 endforeach()
 
 add_executable(bfly-harness-tests
-  ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp ExampleTest.cpp Faults.cpp
-  Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp
+  ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp DoubleWordTest.cpp ExampleTest.cpp
+  Faults.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp
   ReductionTest.cpp ReferenceTest.cpp SampleTest.cpp TargetTest.cpp)
 target_link_libraries(bfly-harness-tests PRIVATE bfly-harness bfly-runtime GTest::gtest_main)
 target_compile_definitions(bfly-harness-tests PRIVATE

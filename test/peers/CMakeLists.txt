@@ -1,6 +1,6 @@
 # Generated kernels inside real libraries. Cargo fetches and builds those when a test first runs.
 
-foreach(library mlkem768 sntrup761 fndsa mlkem-native)
+foreach(library mlkem768 sntrup761 fndsa mlkem-native mldsa-native)
   add_test(NAME DropIn.${library} COMMAND ${PROJECT_SOURCE_DIR}/scripts/drop-in ${library})
   # They would only wait for each other's cargo.
   set_tests_properties(DropIn.${library} PROPERTIES COST 200 RESOURCE_LOCK cargo
@@ -10,3 +10,8 @@ endforeach()
 add_test(NAME KnownAnswers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/known-answers)
 set_tests_properties(KnownAnswers PROPERTIES RESOURCE_LOCK cargo
   ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>")
+
+# One round of each job checks that the benchmark builds, and that both sides give the same results.
+add_test(NAME Jobs COMMAND ${PROJECT_SOURCE_DIR}/scripts/bench mlkem mldsa)
+set_tests_properties(Jobs PROPERTIES RESOURCE_LOCK cargo
+  ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>;BFLY_BUILD=${PROJECT_BINARY_DIR};BFLY_ROUNDS=1")

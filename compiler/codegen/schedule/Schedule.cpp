@@ -38,8 +38,8 @@ struct Trial {
 
 class Search {
 public:
-  Search(const Loop &loop, const Code &code, const Cpu &cpu, size_t footprint)
-      : graph(loop, code), cpu(cpu), footprint(footprint) {
+  Search(const Loop &loop, const Code &code, llvm::ArrayRef<const Core *> cores, size_t footprint)
+      : graph(loop, code), cores(cores), footprint(footprint) {
     addStarts(false);
   }
 
@@ -92,10 +92,10 @@ private:
     trial.recipe = std::move(recipe);
     const Pass &pass = graph.loop.pass;
     const llvm::ArrayRef<Move> moves = trial.allocation.moves;
-    for (const Core *core : cpu.cores)
+    for (const Core *core : cores)
       trial.cycles +=
           passCycles(pass, simulate(graph, moves, *core, measured), moves.size(), footprint, *core);
-    trial.cycles /= static_cast<double>(cpu.cores.size());
+    trial.cycles /= static_cast<double>(cores.size());
     trial.cost =
         trial.cycles + cyclesPerSlot * static_cast<double>(moves.size() * pass.iterations());
     return trial;
@@ -103,11 +103,15 @@ private:
 
   std::vector<Tiler> tilers;
   size_t measured = roughly;
-  const Cpu &cpu;
+  const llvm::ArrayRef<const Core *> cores;
   const size_t footprint;
   /// The best first.
   std::vector<Trial> starts;
 };
+
+llvm::ArrayRef<const Core *> coresFor(const Code &code, const Cpu &cpu) {
+  return code.type.bits() < cpu.wideBits ? cpu.cores : cpu.wideCores;
+}
 
 /// The instructions that run before any runs again. Loads of constants stand in for the spills.
 size_t footprintOf(const Code &code, unsigned phases) {
@@ -130,7 +134,7 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
 
   Buffer slots{Buffer::Temporary, "spills", 0, code.type.word};
   for (Loop &loop : code.loops) {
-    Search search(loop, code, cpu, footprint);
+    Search search(loop, code, coresFor(code, cpu).take_front(2), footprint);
     if (!code.allocated) {
       loop.select(withLoads(search.graph, search.best().sequence));
       continue;
@@ -149,7 +153,8 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
 double estimateCycles(const Code &code, const Cpu &cpu, unsigned phases) {
   double cycles = 0;
   for (const Loop &loop : code.loops)
-    cycles += Search(loop, code, cpu, footprintOf(code, phases)).best().cycles * loop.pass.rounds;
+    cycles += Search(loop, code, coresFor(code, cpu), footprintOf(code, phases)).best().cycles *
+              loop.pass.rounds;
   return cycles;
 }
 

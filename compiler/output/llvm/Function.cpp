@@ -328,9 +328,11 @@ std::vector<Value *> buildBuffers(llvm::Function &function, llvm::ArrayRef<Buffe
 
 llvm::Function *buildFunction(llvm::Module &module, const std::string &symbol, const Code &code) {
   llvm::Function *function = createFunction(module, symbol, code.buffers, code.returnsFlag());
-  // Without this, LLVM spills vectors to slots that may straddle two cache lines.
-  function->addFnAttr(llvm::Attribute::getWithStackAlignment(
-      module.getContext(), llvm::Align(code.target->vectorBits / 8)));
+  // Without this, LLVM spills vectors to slots that may straddle two cache lines. Code that never
+  // runs out of registers needs no frame at all.
+  if (!code.allocated || code.parameters().size() < code.buffers.size())
+    function->addFnAttr(llvm::Attribute::getWithStackAlignment(
+        module.getContext(), llvm::Align(code.target->vectorBits / 8)));
   FunctionBuilder(*function, code).run();
   return function;
 }

@@ -29,7 +29,13 @@ std::vector<Core::Pipes> halving(const Timings &timings) {
   return {{256, 1, timings}, {512, 2, timings}};
 }
 
-std::vector<Core::Pipes> fullWidth(const Timings &timings) { return {{512, 1, timings}}; }
+/// The pipes are 512 bits wide, and only crossing so many segments takes longer.
+std::vector<Core::Pipes> widening(const Timings &timings) {
+  Timings wide = timings;
+  for (const UnitId unit : {Cross, Permute, PermuteWords})
+    wide[unit].latency = 5;
+  return {{256, 1, timings}, {512, 1, wide}};
+}
 
 } // namespace
 
@@ -56,12 +62,13 @@ std::vector<Cpu> cpus() {
     halving({{f0123, 1},  {f0123, 1},  {f01, 1},    {f12, 1},    {f03, 3},    {f03, 3},
              {f12, 1},    {f12, 1},    {f2, 3},     {f12, 4},    {f12, 5}})};
   static const Core zen5   {6,    96,       320,   64,   2,    10,  12,     0,   {2500, cached, 3.2, 2.4},
-    fullWidth({{f0123, 2}, {f0123, 2}, {f0123, 2},  {f12, 2},    {f03, 3},    {f03, 3},
-             {f12, 2},    {f12, 2},    {f12, 3},    {f12, 5},    {f12, 5}})};
+    widening({{f0123, 2}, {f0123, 2}, {f03, 2},    {f12, 2},    {f03, 3},    {f03, 3},
+              {f0123, 2}, {f12, 2},    {f12, 3},    {f12, 4},    {f12, 4}})};
   // clang-format on
 
   return {
-      {"generic", {&skylake, &zen3}},
+      // Few of the processors that have 512-bit vectors are as old as Skylake.
+      {"generic", {&skylake, &zen3, &icelake, &zen5}, {}, 512, {&icelake, &zen5}},
       {"haswell", {&haswell}, {"broadwell"}},
       {"skylake", {&skylake}, {"skylake-avx512", "cascadelake", "cooperlake", "cannonlake"}},
       {"icelake-server",

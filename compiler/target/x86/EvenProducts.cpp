@@ -46,7 +46,7 @@ public:
       if (instruction.kind == Instruction::Double)
         result = onDoubles();
       else if (isHighProduct(instruction))
-        result.high = multiply(instruction.is(WordOp::MulHigh));
+        result.high = multiplyHigh();
       else if (splitsLow(position))
         result.low = multiply(false);
       else if (isOperation(instruction, {WordOp::Add, WordOp::Sub}) &&
@@ -120,6 +120,11 @@ private:
     return combine(evenProducts(isSigned), a, b);
   }
 
+  Halves multiplyHigh() {
+    reloadOddLanes(source->operands[0]);
+    return multiply(source->is(WordOp::MulHigh));
+  }
+
   unsigned whole(unsigned position) {
     Forms &value = forms[position];
     if (value.whole)
@@ -145,8 +150,8 @@ private:
     return *value.low;
   }
 
-  /// A load can bring the odd lanes down by itself, with no port for shuffles. A sum of products
-  /// has loads to spare for one factor of each, but not for both.
+  /// A load can bring the odd lanes down by itself, with no port for shuffles. There are loads to
+  /// spare for one factor of a product, but not for both.
   void reloadOddLanes(unsigned position) {
     Forms &value = forms[position];
     const VectorType type = old[position].type;

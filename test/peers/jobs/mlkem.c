@@ -12,10 +12,14 @@ void mlkem_invntt_avx2_asm(int16_t *r, const int16_t *table);
 void mlkem_reduce_avx2_asm(int16_t *r);
 void mlkem_tomont_avx2_asm(int16_t *r);
 void mlkem_poly_mulcache_compute_avx2_asm(int16_t *cache, const int16_t *b, const int16_t *table);
-void mlkem_polyvec_basemul_acc_montgomery_cached_k3_avx2_asm(int16_t *r, const int16_t *a, const int16_t *b, const int16_t *cache);
+void mlkem_polyvec_basemul_acc_montgomery_cached_k3_avx2_asm(int16_t *r, const int16_t *a,
+                                                             const int16_t *b,
+                                                             const int16_t *cache);
 
+/* A load waits for an earlier store whose address differs by a multiple of 4096, so the arrays of
+ * the shortest jobs share one page. */
 static struct {
-  int16_t out[K + 1][N], b[K][N], e[K + 2][N], cache[K][N / 2], a[K + 1][K][N];
+  int16_t out[K + 1][N], cache[K][N / 2], b[K][N], e[K + 2][N], a[K + 1][K][N];
 } __attribute__((aligned(4096))) m;
 
 static void fill(int16_t *words, size_t bytes, int32_t lo, int32_t hi) {
@@ -47,7 +51,9 @@ static void peer_reduce(void) { mlkem_reduce_avx2_asm(m.out[0]); }
 static void our_tomont(void) { kernel_tomont(m.out[0], m.out[0]); }
 static void peer_tomont(void) { mlkem_tomont_avx2_asm(m.out[0]); }
 static void our_mulcache(void) { kernel_mulcache(m.cache[0], m.b[0]); }
-static void peer_mulcache(void) { mlkem_poly_mulcache_compute_avx2_asm(m.cache[0], m.b[0], mlkem_qdata); }
+static void peer_mulcache(void) {
+  mlkem_poly_mulcache_compute_avx2_asm(m.cache[0], m.b[0], mlkem_qdata);
+}
 
 static void peer_caches(void) {
   for (int j = 0; j < K; ++j)
@@ -144,15 +150,19 @@ static void peer_decrypt(void) {
 
 #ifdef WITH_AVX512
 void mlkem_keygen_avx512(int16_t *s, int16_t *t, int16_t *e, const int16_t *a, int k);
-void mlkem_encapsulate_avx512(const int16_t *t, int16_t *u, int16_t *v, const int16_t *a, int16_t *y,
-                              const int16_t *e1, const int16_t *e2, const int16_t *message, int k);
+void mlkem_encapsulate_avx512(const int16_t *t, int16_t *u, int16_t *v, const int16_t *a,
+                              int16_t *y, const int16_t *e1, const int16_t *e2,
+                              const int16_t *message, int k);
 void mlkem_decapsulate_avx512(const int16_t *s, int16_t *w, int16_t *u, const int16_t *v, int k);
 
 static void wolf_keygen(void) { mlkem_keygen_avx512(m.b[0], m.out[0], m.e[0], m.a[0][0], K); }
 static void wolf_encrypt(void) {
-  mlkem_encapsulate_avx512(m.a[K][0], m.out[0], m.out[K], m.a[0][0], m.b[0], m.e[0], m.e[K], m.e[K + 1], K);
+  mlkem_encapsulate_avx512(m.a[K][0], m.out[0], m.out[K], m.a[0][0], m.b[0], m.e[0], m.e[K],
+                           m.e[K + 1], K);
 }
-static void wolf_decrypt(void) { mlkem_decapsulate_avx512(m.a[0][0], m.out[0], m.b[0], m.e[K + 1], K); }
+static void wolf_decrypt(void) {
+  mlkem_decapsulate_avx512(m.a[0][0], m.out[0], m.b[0], m.e[K + 1], K);
+}
 #endif
 
 const struct Job jobs[] = {

@@ -111,6 +111,38 @@ TEST(Inverse, TheFlagTestsEveryNormAndNothingElse) {
   EXPECT_TRUE(isRejected(replaced(testing(x), "reduce.umin", "reduce.umax"), "refused"));
 }
 
+/// Both leaves share one power, as 1/a = b/(a b).
+struct Shared {
+  std::string guard = "#1";
+  unsigned exponent = 11;
+  /// The lanes of the norms that clear the results, and the word that they must exceed.
+  std::pair<int, int> tested{0, 1};
+  std::string least = "#0";
+
+  std::string text() const {
+    Builder code(13);
+    const std::string x = code.pick("%x", "%x", 0, 1),
+                      guarded = code.let("maxu " + x + ", " + guard);
+    const std::string other = code.pick(guarded, guarded, 1, 0);
+    const std::string inverse =
+        code.multiply(other, code.power(code.multiply(guarded, other), exponent));
+    const std::string norms = code.pick(x, x, tested.first, tested.second);
+    const std::string mask =
+        code.let("sext <8 x i1> " + code.let("icmp sgt V " + norms + ", " + least) + " to V");
+    return code.kernel(code.let("and V " + inverse + ", " + mask), x).text();
+  }
+};
+
+TEST(Inverse, MayBeSharedIfNoZeroCanSpoilIt) {
+  EXPECT_TRUE(isProved(Shared{}.text()));
+  // Mod 13, the power 23 is the inverse too.
+  EXPECT_TRUE(isProved(Shared{.exponent = 23}.text()));
+  for (const Shared &wrong :
+       {Shared{.guard = "#0"}, Shared{.guard = "#2"}, Shared{.exponent = 12},
+        Shared{.tested = {1, 0}}, Shared{.least = "#-1"}, Shared{.least = "#1"}})
+    EXPECT_TRUE(is(Verdict::Refuted, wrong.text(), "should be"));
+}
+
 /// Mod x^2 - 1 with no levels, the inverse is (a0 - a1 x) / (a0^2 - a1^2).
 std::string quadratic(int q, int normSign, int adjugateSign, unsigned exponent) {
   Builder code(q);
