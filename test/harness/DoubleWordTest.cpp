@@ -40,6 +40,12 @@ std::vector<Case> sums() {
                           products(8380417, 32, 5, 7, 32),
                           products(1073479681, 32, 4, 6, 32),
                           products(1073479681, 64, 1, 1, 32),
+                          // Half a register, whose other lanes hold what no product could take.
+                          {"product_of_products", R"(
+        ring R = Z(233)[x] / (x^8 + 1);
+        basis Hat = split(R, levels 2);
+        kernel k(a: Hat in -q..q, b: Hat in -q..q, c: Hat in -q..q) -> Hat in any = a * (b * c);
+      )"},
                           {"cached", R"(
         ring R = Z(3329)[x] / (x^128 + 1);
         basis Two = split(R, levels 6);

@@ -67,6 +67,8 @@ bool Repair::require(NodeId id, Interval target) {
       set(id, *chain);
       return true;
     }
+    if (node.isDouble)
+      return narrowFactors(id);
     // The reducers may be too weak for a product until its operands are smaller.
     if (node.word.isSigned(range))
       return node.kind == Node::Mul &&

@@ -62,7 +62,8 @@ private:
   std::optional<DoubleFact> doubleAt(Vector &vector, unsigned lane) const;
   VectorRef
   sumOf(Op op, Vector &x, Vector &y, uint32_t step,
-        llvm::function_ref<std::optional<DoubleFact>(unsigned term, unsigned lane)> termAt);
+        llvm::function_ref<std::optional<DoubleFact>(unsigned term, unsigned lane)> termAt,
+        llvm::function_ref<VectorRef()> byHalves);
   VectorRef everyOther(const VectorRef &vector, unsigned first);
   VectorRef addByHalves(Op op, std::array<VectorRef, 2> x, std::array<VectorRef, 2> y,
                         uint32_t step);

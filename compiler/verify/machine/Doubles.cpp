@@ -76,14 +76,15 @@ std::optional<DoubleFact> Domain::doubleAt(Vector &vector, unsigned lane) const 
   return both;
 }
 
-/// Adds or subtracts the two terms of each double word, which come from x and y. Null unless all
-/// are known, and some depend on the inputs.
+/// Adds or subtracts the two terms of each double word, which come from x and y. Constants, and
+/// terms that are not known, are left to `byHalves`.
 VectorRef Domain::sumOf(Op op, Vector &x, Vector &y, uint32_t step,
-                        llvm::function_ref<std::optional<DoubleFact>(unsigned, unsigned)> termAt) {
+                        llvm::function_ref<std::optional<DoubleFact>(unsigned, unsigned)> termAt,
+                        llvm::function_ref<VectorRef()> byHalves) {
   // Modulo a power of two, there is no dividing by R.
   constexpr uint8_t constant = 1 << Fact::Constant;
   if (field.isPowerOfTwo() || (x.kinds == constant && y.kinds == constant))
-    return nullptr;
+    return byHalves();
   const Width width = x.facts[0].width();
   const Residue unshift = field.inverse(field.reduce(width.count()));
   VectorRef result = create(std::min(x.size(), y.size()));
@@ -91,7 +92,7 @@ VectorRef Domain::sumOf(Op op, Vector &x, Vector &y, uint32_t step,
   for (unsigned lane = 0; lane < result->size(); lane += 2) {
     const std::optional<DoubleFact> a = termAt(0, lane), b = termAt(1, lane);
     if (!a || !b || x.facts[lane].width() != width || y.facts[lane].width() != width)
-      return nullptr;
+      continue;
     // The low words may carry, or borrow.
     const Range high = op == Op::Add ? Range{a->high.lo + b->high.lo, a->high.hi + b->high.hi + 1}
                                      : Range{a->high.lo - b->high.hi - 1, a->high.hi - b->high.lo};
@@ -115,7 +116,13 @@ VectorRef Domain::sumOf(Op op, Vector &x, Vector &y, uint32_t step,
       startPower(*result, lane + half);
   }
   finish(*result);
-  return result;
+  if (!result->has(Fact::Poison))
+    return result;
+  const VectorRef others = byHalves();
+  llvm::SmallVector<Lane, maxLanes> lanes;
+  for (unsigned lane = 0; lane < result->size(); ++lane)
+    lanes.push_back({(result->facts[lane].kind == Fact::Poison ? others : result).get(), lane});
+  return gather(lanes);
 }
 
 VectorRef Domain::everyOther(const VectorRef &vector, unsigned first) {
@@ -142,24 +149,24 @@ VectorRef Domain::addByHalves(Op op, std::array<VectorRef, 2> x, std::array<Vect
 
 VectorRef Domain::addDoubles(Op op, const VectorRef &x, const VectorRef &y, uint32_t step) {
   auto termAt = [&](unsigned term, unsigned lane) { return doubleAt(term == 0 ? *x : *y, lane); };
-  if (VectorRef sum = sumOf(op, *x, *y, step, termAt))
-    return sum;
-  return addByHalves(op, {everyOther(x, 0), everyOther(x, 1)}, {everyOther(y, 0), everyOther(y, 1)},
-                     step);
+  return sumOf(op, *x, *y, step, termAt, [&] {
+    return addByHalves(op, {everyOther(x, 0), everyOther(x, 1)},
+                       {everyOther(y, 0), everyOther(y, 1)}, step);
+  });
 }
 
 VectorRef Domain::multiplyPairs(const VectorRef &x, const VectorRef &y, uint32_t step) {
   auto termAt = [&](unsigned term, unsigned lane) {
     return productOf({x.get(), lane + term}, {y.get(), lane + term});
   };
-  if (VectorRef sum = sumOf(Op::Add, *x, *y, step, termAt))
-    return sum;
   auto product = [&](unsigned term) {
     const VectorRef a = everyOther(x, term), b = everyOther(y, term);
     return std::array{apply(Op::Mul, a, b, step), apply(Op::MulHighS, a, b, step)};
   };
-  const std::array<VectorRef, 2> first = product(0);
-  return addByHalves(Op::Add, first, product(1), step);
+  return sumOf(Op::Add, *x, *y, step, termAt, [&] {
+    const std::array<VectorRef, 2> first = product(0);
+    return addByHalves(Op::Add, first, product(1), step);
+  });
 }
 
 } // namespace bfly::verify
