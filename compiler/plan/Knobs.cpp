@@ -24,7 +24,11 @@ unsigned degreeOf(RingExpr::Kind kind, const Kernel &kernel, const Ring &ring) {
 std::vector<Knob> summationKnobs(const Kernel &kernel, const Ring &ring, unsigned able) {
   const unsigned degree = degreeOf(RingExpr::Mul, kernel, ring);
   bool hasSums = degree > 1 || degreeOf(RingExpr::Inverse, kernel, ring) == 4;
+  bool hasFixedOrder = false;
   kernel.forEachExpr([&](const RingExpr &expr) {
+    for (const RingExpr &factor : expr.operands)
+      hasFixedOrder |= expr.kind == RingExpr::Mul && factor.kind == RingExpr::Argument &&
+                       !kernel.arguments[factor.argument].type.order.empty();
     hasSums |= expr.kind == RingExpr::Add && expr.operands[1].kind == RingExpr::Mul;
   });
   // Where one instruction takes two products, a lone product gains nothing.
@@ -34,8 +38,8 @@ std::vector<Knob> summationKnobs(const Kernel &kernel, const Ring &ring, unsigne
       paired{&Choices::doubles, Choices::inPairs};
   if (able != Choices::inPairs || degree == 0 || degree % 2 != 0)
     return {apart};
-  // Pairs cost a transform nothing, but a product alone may find its factors apart in memory.
-  if (kernel.contains(RingExpr::Apply) || degree > Step::maxStraightDegree)
+  // Pairs cost a transform nothing, and the standard order has them. Another may hold them apart.
+  if (!hasFixedOrder || degree > Step::maxStraightDegree)
     return {paired};
   return {paired, apart};
 }
@@ -45,7 +49,9 @@ std::vector<Knob> blockingKnobs(const Kernel &kernel, unsigned vectors, unsigned
   const bool transforms = kernel.contains(RingExpr::Apply);
   const size_t total = vectors * kernel.body.size();
   const bool few = total <= mostStraightBlocks * registers;
-  if (total > registers && few)
+  // A loop over whole transforms gains little from unrolling, and would crowd its callers' code out
+  // of the processor's caches.
+  if (total > registers && few && !(transforms && kernel.body.size() > 1))
     knobs.push_back({&Choices::unroll, 1});
   // Both shorten the code, and a smaller batch costs less time than a smaller block.
   if (total > registers / 2 && kernel.contains(RingExpr::Mul))

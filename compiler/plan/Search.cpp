@@ -18,7 +18,7 @@ namespace {
 constexpr double guessMargin = 1.2;
 /// Double words trade multiplies for shuffles, which helps some processors and hurts others. They
 /// are taken only where the mean gain is clear.
-constexpr double doubleWordMargin = 1.02;
+constexpr double doubleWordMargin = 1.035;
 
 /// The search of one phase stops trying once it has analysed this many words, which takes about a
 /// second.

@@ -68,7 +68,7 @@ std::vector<Cpu> cpus() {
 
   return {
       // Few of the processors that have 512-bit vectors are as old as Skylake.
-      {"generic", {&skylake, &zen3, &icelake, &zen5}, {}, 512, {&icelake, &zen5}},
+      {"generic", {&skylake, &zen3, &icelake, &zen5}, {}, 512, {&icelake, &zen4, &zen5}},
       {"haswell", {&haswell}, {"broadwell"}},
       {"skylake", {&skylake}, {"skylake-avx512", "cascadelake", "cooperlake", "cannonlake"}},
       {"icelake-server",
