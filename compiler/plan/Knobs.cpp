@@ -48,10 +48,11 @@ std::vector<Knob> blockingKnobs(const Kernel &kernel, unsigned vectors, unsigned
   std::vector<Knob> knobs;
   const bool transforms = kernel.contains(RingExpr::Apply);
   const size_t total = vectors * kernel.body.size();
-  const bool few = total <= mostStraightBlocks * registers;
   // A loop over whole transforms gains little from unrolling, and would crowd its callers' code out
   // of the processor's caches.
-  if (total > registers && few && !(transforms && kernel.body.size() > 1))
+  const bool few =
+      total <= mostStraightBlocks * registers && !(transforms && kernel.body.size() > 1);
+  if (total > registers && few)
     knobs.push_back({&Choices::unroll, 1});
   // Both shorten the code, and a smaller batch costs less time than a smaller block.
   if (total > registers / 2 && kernel.contains(RingExpr::Mul))
@@ -87,6 +88,7 @@ std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target 
   std::vector<Knob> knobs;
   if (able.invertTogether != 0 && kernel.contains(RingExpr::Inverse))
     knobs.push_back({&Choices::invertTogether, Choices::mostNormsTogether / 2});
+  llvm::append_range(knobs, summationKnobs(kernel, ring, able.doubles));
   if (kernel.body.size() > 1 && kernel.contains(RingExpr::Mul))
     knobs.push_back({&Choices::rounds, 1});
   if (inverse)
@@ -100,8 +102,8 @@ std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target 
   else
     llvm::append_range(
         knobs, blockingKnobs(kernel, length / target.lanes(program.word), target.registers));
-  // Last, so that double words are compared with the best code in words.
-  llvm::append_range(knobs, summationKnobs(kernel, ring, able.doubles));
+  // If double words are ahead, words get a turn with the same layout.
+  knobs.push_back({&Choices::doubles, 0});
   return knobs;
 }
 

@@ -17,8 +17,13 @@ namespace {
 /// A route is laid out only if its guess is within this factor of the best.
 constexpr double guessMargin = 1.2;
 /// Double words trade multiplies for shuffles, which helps some processors and hurts others. They
-/// are taken only where the mean gain is clear.
-constexpr double doubleWordMargin = 1.035;
+/// are taken only where the mean gain is clear. A lone product between transforms gains least, and
+/// there one schedule may differ from the next by more than the gain.
+double marginForDoubleWords(const Kernel &kernel) {
+  unsigned products = 0;
+  kernel.forEachExpr([&](const RingExpr &expr) { products += expr.kind == RingExpr::Mul; });
+  return products == 1 && kernel.contains(RingExpr::Apply) ? 1.05 : 1.02;
+}
 
 /// The search of one phase stops trying once it has analysed this many words, which takes about a
 /// second.
@@ -91,11 +96,18 @@ Expected<Ranking> searchPhase(Stages &stages, const Choices &first, unsigned pha
   Ranking tried;
   FirstError failure;
   int64_t budget = searchBudget, lastWork = 0;
+  // The search goes on from the fastest so far, before any margin.
+  Choices leader = first;
+  double least = std::numeric_limits<double>::infinity();
   auto attempt = [&](const Choices &choices) {
     Expected<Score> result = score(stages, choices, phases);
     if (!result)
       return failure.note(result.takeError());
-    tried.emplace(result->value * (choices.doubles != 0 ? doubleWordMargin : 1), choices);
+    tried.emplace(result->value *
+                      (choices.doubles != 0 ? marginForDoubleWords(stages.phase.kernel) : 1),
+                  choices);
+    if (result->value < least)
+      std::tie(leader, least) = std::tie(choices, result->value);
     lastWork = result->work;
     budget -= lastWork;
     stages.keepOnly(tried.begin()->second);
@@ -104,12 +116,14 @@ Expected<Ranking> searchPhase(Stages &stages, const Choices &first, unsigned pha
   attempt(first);
   for (const Knob &knob : knobsFor(stages.phase.kernel, stages.modulus(), *stages.options.target,
                                    stages.options.goal == PlanOptions::Size)) {
-    Choices choices = tried.empty() ? first : tried.begin()->second;
+    Choices choices = leader;
     choices.*knob.field = knob.value;
     choices = stages.feasible(choices);
-    // Double words gain the most, so their trials are made whatever the others have cost.
-    if (knob.field == &Choices::doubles)
-      budget = std::max<int64_t>(budget, 0) + lastWork;
+    if (choices == first || llvm::is_contained(llvm::make_second_range(tried), choices))
+      continue;
+    // Double words have a budget of their own, so that they take no turn from another choice.
+    if (knob.field == &Choices::doubles && knob.value != 0)
+      budget += lastWork;
     if (tried.empty() ||
         (budget >= lastWork && phases <= mostPhasesSearched && !isTooLong(stages, choices)))
       attempt(choices);

@@ -250,8 +250,8 @@ private:
     const bool pinned = code.allocated;
     if (instruction.kind == Instruction::Broadcast) {
       const unsigned period = instruction.period;
-      Value *words =
-          builder.CreateAlignedLoad(builder.getIntNTy(word.bits * period), address, alignment);
+      Value *words = builder.CreateAlignedLoad(builder.getIntNTy(word.bits * period), address,
+                                               alignment, pinned && period > 1);
       return builder.CreateBitCast(builder.CreateVectorSplat(width / period, words),
                                    registerOf(instruction.type));
     }
