@@ -224,7 +224,8 @@ double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core
   if (moves.empty())
     return 0;
   const size_t warmUp = std::max<size_t>(core.window, measured / 3);
-  const size_t rounds = llvm::divideCeil(measured, moves.size());
+  // Instructions retire in bursts, so less than a window of them can seem too fast.
+  const size_t rounds = llvm::divideCeil(std::max<size_t>(measured, 2 * core.window), moves.size());
   Simulator simulator(graph, core, warmUp + (rounds + 1) * moves.size());
   for (size_t done = 0; done < warmUp; done += moves.size())
     simulator.run(moves.take_back(warmUp));
