@@ -84,12 +84,10 @@ void expectRight(const Case &test, const std::string &choices) {
   const std::string route = test.name.starts_with("seed")
                                 ? printed.substr(start, printed.find(',', start) - start)
                                 : "written";
+  const std::string strategy = route + "/block=16,batch=4," + choices;
   for (const char *target : {"avx2", "avx512"})
     if (target == std::string("avx2") || (bfly_cpu_features() & BFLY_CPU_AVX512)) {
-      EXPECT_EQ(
-          test.load({"--target", target, "--strategy", route + "/block=16,batch=4," + choices})
-              .findFault(),
-          "")
+      EXPECT_EQ(test.load({"--target", target, "--strategy", strategy}).findFault(), "")
           << target << " with " << choices;
     }
 }

@@ -1,6 +1,6 @@
-/* What mldsa-native needs from its host: SHAKE and random bytes, which here are PQClean's. The SHAKE
- * on four inputs at once is the AVX2 code of its ML-KEM. It is the MLD_CONFIG_FILE and both headers of
- * FIPS 202. */
+/* What mldsa-native needs from its host: SHAKE and random bytes, which here are PQClean's. The
+ * SHAKE on four inputs at once is the AVX2 code of its ML-KEM. It is the MLD_CONFIG_FILE and both
+ * headers of FIPS 202. */
 
 #ifndef BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
 #define BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
@@ -35,7 +35,8 @@ int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count);
 typedef struct {
   uint64_t lanes[25][4];
 } __attribute__((aligned(32))) FourStates;
-typedef void AbsorbFour(FourStates *, const uint8_t *, const uint8_t *, const uint8_t *, const uint8_t *, size_t);
+typedef void AbsorbFour(FourStates *, const uint8_t *, const uint8_t *, const uint8_t *,
+                        const uint8_t *, size_t);
 typedef void SqueezeFour(uint8_t *, uint8_t *, uint8_t *, uint8_t *, size_t, FourStates *);
 
 #define mld_shake128x4ctx FourStates

@@ -9,7 +9,7 @@
 
 struct Job {
   const char *name;
-  const char *peer_name;
+  const char *peerName;
   void (*ours)(void);
   void (*peer)(void);
   /* Fills the arguments with the same words each time, all within the job's contract. */

@@ -10,7 +10,8 @@ extern const int32_t mldsa_qdata[];
 void mldsa_ntt_avx2_asm(int32_t *r, const int32_t *table);
 void mldsa_invntt_avx2_asm(int32_t *r, const int32_t *table);
 void mldsa_pointwise_avx2_asm(int32_t *a, const int32_t *b, const int32_t *table);
-void mldsa_pointwise_acc_l5_avx2_asm(int32_t *r, const int32_t *a, const int32_t *b, const int32_t *table);
+void mldsa_pointwise_acc_l5_avx2_asm(int32_t *r, const int32_t *a, const int32_t *b,
+                                     const int32_t *table);
 
 static struct {
   int32_t out[N], a[L * N], b[L * N];
