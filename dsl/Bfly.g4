@@ -42,13 +42,14 @@ step
 alias: 'type' name '=' type ';';
 type: name extent* ('in' range)? ('scale' sum)? ('order' symbol)? form?;
 extent: '[' expr ']';
-form: key='with' 'companions' | key='cache' ('of' name)?;
+form: key='with' 'companions' | key='cache' ('of' name)? paired='paired'?;
 range: 'any' | shift '..' shift;
 
 kernel
   : 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')?
-    ('symbol' symbol)? ';';
+    ('symbol' symbol)? ('call' '(' passed (',' passed)* ')')? ('aligned' alignment=expr)? ';';
 argument: name ':' type;
+passed: table='&' symbol | name '=' name | expr;
 
 expr: conjunction (ops+='||' conjunction)*;
 conjunction: comparison (ops+='&&' comparison)*;
@@ -69,7 +70,8 @@ name
   : IDENTIFIER | 'version' | 'module' | 'param' | 'use' | 'reducer' | 'multiplier' | 'product'
   | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
   | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
-  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale' | 'double';
+  | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale' | 'double'
+  | 'call' | 'aligned' | 'paired';
 symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;

@@ -46,6 +46,7 @@ struct Type {
   /// `with` for companions, or `cache`.
   std::optional<Token> form;
   std::optional<Token> cacheOf;
+  std::optional<Token> paired;
 };
 
 struct Version {
@@ -143,6 +144,13 @@ struct Alias {
   Type type;
 };
 
+/// One argument of a C function: `&table`, `out = a`, or else an expression.
+struct Passed {
+  std::optional<Token> table;
+  std::vector<Token> inPlace;
+  std::optional<Expr> value;
+};
+
 struct Kernel {
   Token name;
   std::vector<std::pair<Token, Type>> arguments;
@@ -150,6 +158,8 @@ struct Kernel {
   Expr body;
   bool byHand = false;
   std::optional<Token> symbol;
+  std::vector<Passed> call;
+  std::optional<Expr> alignment;
 };
 
 using Declaration = std::variant<Version, Module, Word, Param, Use, Routine, Ring, Basis, Order,

@@ -44,9 +44,14 @@ public:
     if (auto *alias = c->alias())
       return Alias{build(alias->name()), build(alias->type())};
     auto *kernel = c->kernel();
-    return Kernel{build(kernel->name()),   buildAll<std::pair<Token, Type>>(kernel->argument()),
-                  build(kernel->type()),   build(kernel->expr()),
-                  kernel->hand != nullptr, buildIf<Token>(kernel->symbol())};
+    return Kernel{build(kernel->name()),
+                  buildAll<std::pair<Token, Type>>(kernel->argument()),
+                  build(kernel->type()),
+                  build(kernel->expr(0)),
+                  kernel->hand != nullptr,
+                  buildIf<Token>(kernel->symbol()),
+                  buildAll<Passed>(kernel->passed()),
+                  buildIf<Expr>(kernel->alignment)};
   }
 
   /// The first operator that made an expression too tall, if any did.
@@ -115,7 +120,13 @@ private:
             buildIf<Token>(c->symbol()),
             buildAll<Expr>(c->extent()),
             buildIf<Token>(c->form()),
-            c->form() ? buildIf<Token>(c->form()->name()) : std::nullopt};
+            c->form() ? buildIf<Token>(c->form()->name()) : std::nullopt,
+            c->form() && c->form()->paired ? std::optional(token(c->form()->paired))
+                                           : std::nullopt};
+  }
+
+  Passed build(Parser::PassedContext *c) {
+    return {buildIf<Token>(c->symbol()), buildAll<Token>(c->name()), buildIf<Expr>(c->expr())};
   }
 
   Range build(Parser::RangeContext *c) {

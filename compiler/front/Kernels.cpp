@@ -2,6 +2,7 @@
 
 #include "front/Kernels.h"
 
+#include "front/Calls.h"
 #include "front/Expressions.h"
 #include "front/Rules.h"
 #include "front/Types.h"
@@ -43,6 +44,7 @@ public:
     BFLY_CHECK(checkOutputRange(kernel.result.range, program.ring,
                                 result.range ? result.range->start : result.base.loc()));
     BFLY_TRY(kernel.body, buildBody(definition.body, kernel, scope, outer, program));
+    BFLY_CHECK(buildCall(definition, outer, kernel));
     return std::move(kernel);
   }
 

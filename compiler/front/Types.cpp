@@ -89,6 +89,10 @@ Expected<Type> buildType(const syntax::Type &written, const Scope &scope, const 
     BFLY_CHECK(setOrder(type, *written.order, scope));
   if (written.form)
     BFLY_CHECK(setForm(type, *written.form, program.ring));
+  if (written.form)
+    type.isPaired = written.paired.has_value();
+  if (written.paired && program.ring.radices()[type.basis.levels - 1] != 2)
+    return errorAt(written.paired->loc(), "these leaves come in threes, and not in pairs");
   return type;
 }
 

@@ -32,6 +32,24 @@ void Kernel::forEachExpr(llvm::function_ref<void(const RingExpr &)> visit) const
     }
 }
 
+std::vector<Parameter> Kernel::parameters() const {
+  if (!call.empty())
+    return call;
+  std::vector<Parameter> plain{{Parameter::Output}};
+  for (unsigned argument = 0; argument < arguments.size(); ++argument)
+    plain.push_back({Parameter::Input, argument});
+  return plain;
+}
+
+std::string Kernel::spell(const Parameter &parameter) const {
+  const std::string &name = arguments[parameter.argument].name;
+  return parameter.kind == Parameter::Output    ? "out"
+         : parameter.kind == Parameter::Input   ? name
+         : parameter.kind == Parameter::InPlace ? "out = " + name
+         : parameter.kind == Parameter::Table   ? "&" + parameter.symbol
+                                                : std::to_string(parameter.value);
+}
+
 bool Kernel::contains(RingExpr::Kind kind) const {
   bool found = false;
   forEachExpr([&](const RingExpr &expr) { found |= expr.kind == kind; });

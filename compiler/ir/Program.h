@@ -43,6 +43,8 @@ struct Type {
   /// For an argument that is a cache, the argument that it is the cache of.
   unsigned cacheOf = 0;
   WordType word = {};
+  /// Whether a cache has one constant for both leaves of a pair: that of the first.
+  bool isPaired = false;
 
   unsigned polynomials() const;
   unsigned wordsPerPolynomial(const Ring &ring) const;
@@ -109,6 +111,25 @@ struct Argument {
   Type type;
 };
 
+/// One argument of a kernel's C function.
+struct Parameter {
+  enum Kind {
+    Output,
+    Input,
+    /// One array that holds an argument, and then the result.
+    InPlace,
+    /// The address of `symbol`, and the number `value`. bfly's own code needs neither.
+    Table,
+    Integer,
+  };
+  Kind kind = Output;
+  unsigned argument = 0;
+  std::string symbol = {};
+  int64_t value = 0;
+
+  bool operator==(const Parameter &) const = default;
+};
+
 struct Kernel {
   std::string name;
   std::string symbol;
@@ -119,7 +140,15 @@ struct Kernel {
   std::vector<RingExpr> body;
   /// Whether the program places every reduction itself.
   bool byHand = false;
+  /// Empty for the plain call, which passes the output and then the arguments.
+  std::vector<Parameter> call = {};
+  /// In bytes, of each array, if the caller promises more than that of a word.
+  std::optional<unsigned> alignment = {};
 
+  /// Those of the call, plain or not.
+  std::vector<Parameter> parameters() const;
+  /// As a program writes it, such as "out = a".
+  std::string spell(const Parameter &parameter) const;
   /// Visits every part of its body.
   void forEachExpr(llvm::function_ref<void(const RingExpr &)> visit) const;
   bool contains(RingExpr::Kind kind) const;

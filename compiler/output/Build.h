@@ -24,6 +24,9 @@ struct Build {
   bool hidden = false;
   /// Whether each kernel clears the stack and the registers that it used.
   bool wipes = false;
+  /// Whether each kernel has the C signature that its `call` states. If not, all have the plain
+  /// one.
+  bool honoursCalls = false;
   /// For the comment that opens each file.
   std::string version = {};
   std::string command = {};

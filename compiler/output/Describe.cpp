@@ -145,19 +145,48 @@ std::string Description::contract(const Plan &plan) const {
   for (auto [index, argument] : llvm::enumerate(kernel.arguments))
     text += array(kernel, "Requires " + argument.name, argument.type, plan.orders[index + 1]);
   text += array(kernel, "Ensures out", kernel.result, plan.orders[0]);
+  for (const auto &[parameter, name] : llvm::zip(kernel.call, parameterNames(kernel)))
+    if (parameter.kind == Parameter::InPlace)
+      text += "On entry, out holds " + kernel.arguments[parameter.argument].name + ".\n";
+    else if (parameter.kind == Parameter::Table || parameter.kind == Parameter::Integer)
+      text += wrapped(name + " stands for " + kernel.spell(parameter) + ", and is not read.");
+  if (kernel.alignment)
+    text += formatv("Each array is aligned to {0} bytes.\n", *kernel.alignment);
   if (kernel.returnsFlag())
     text +=
         "Returns 1 if some block has no inverse, and otherwise 0. Such a block's inverse is 0.\n";
   return text;
 }
 
+std::vector<std::string> Description::parameterNames(const Kernel &kernel) {
+  std::vector<std::string> names;
+  for (const Parameter &parameter : kernel.parameters()) {
+    std::string name = "unused" + std::to_string(names.size() + 1);
+    while (llvm::any_of(kernel.arguments, [&](const Argument &each) { return each.name == name; }))
+      name += "_";
+    names.push_back(parameter.kind == Parameter::Input ? kernel.arguments[parameter.argument].name
+                    : parameter.kind == Parameter::Output || parameter.kind == Parameter::InPlace
+                        ? "out"
+                        : name);
+  }
+  return names;
+}
+
 std::string Description::prototype(const Kernel &kernel) const {
-  std::string text = formatv("{0} {1}({2} *out", kernel.returnsFlag() ? "int" : "void",
-                             kernel.symbol, kernel.result.word.cType(kernel.result.range));
-  for (const Argument &argument : kernel.arguments)
-    text +=
-        formatv(", const {0} *{1}", argument.type.word.cType(argument.type.range), argument.name);
-  return text + ")";
+  std::vector<std::string> declarations;
+  for (const auto &[parameter, name] :
+       llvm::zip_equal(kernel.parameters(), parameterNames(kernel))) {
+    const bool isInput = parameter.kind == Parameter::Input;
+    const Type &type = isInput ? kernel.arguments[parameter.argument].type : kernel.result;
+    declarations.push_back(
+        parameter.kind == Parameter::Table ? "const void *" + name
+        : parameter.kind == Parameter::Integer
+            ? "int64_t " + name
+            : formatv("{0}{1} *{2}", isInput ? "const " : "", type.word.cType(type.range), name)
+                  .str());
+  }
+  return formatv("{0} {1}({2})", kernel.returnsFlag() ? "int" : "void", kernel.symbol,
+                 llvm::join(declarations, ", "));
 }
 
 std::string Description::banner() const {

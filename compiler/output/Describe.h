@@ -17,6 +17,8 @@ public:
   std::string contract(const Plan &plan) const;
   /// Its declaration in C, without the semicolon.
   std::string prototype(const Kernel &kernel) const;
+  /// Of each argument of that function.
+  static std::vector<std::string> parameterNames(const Kernel &kernel);
   /// The origin, and then each prototype with its contract.
   std::string banner() const;
 

@@ -89,6 +89,12 @@ Expected<Plan *> Pipeline::follow(const Kernel &kernel, const Strategy &strategy
 Expected<Plan *> Pipeline::place(const Kernel &kernel, const PlanOptions &options,
                                  llvm::StringRef spelled) {
   const Progress progress("placing the reductions of " + kernel.name);
+  if (kernel.result.isPaired ||
+      llvm::any_of(kernel.arguments, [](const Argument &each) { return each.type.isPaired; }))
+    return errorAt(
+        kernel.loc,
+        "bfly writes no code for a paired cache, and only verifies other code against it",
+        "leave out 'paired', both in the kernel that makes the cache and in those that take it");
   BFLY_TRY(const Strategy strategy, choose(kernel, options, spelled));
   BFLY_TRY(Plan * plan, follow(kernel, strategy));
   for (const Phase &phase : plan->phases)

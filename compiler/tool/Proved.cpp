@@ -35,33 +35,61 @@ Error requireProof(const Kernel &kernel, llvm::ArrayRef<verify::KernelVerdict> v
 }
 
 /// Adds each kernel that is not proved to `failed`. The error is that of the first.
-Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
-                                   llvm::StringRef unproved, std::set<const Kernel *> &failed) {
-  BFLY_TRY(std::string ir, emitIR(build));
-  if (!unproved.empty() || pipeline.settings.options.skipVerification) {
-    pipeline.session.warn("the code is not verified: " +
-                          (unproved.empty() ? "--no-verify" : unproved));
-    return ir;
-  }
-  const Progress progress("proving the code");
-  BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
+Error requireProofs(const Build &build, llvm::ArrayRef<verify::KernelVerdict> verdicts,
+                    std::set<const Kernel *> &failed) {
   for (const Plan *plan : build.plans())
     if (llvm::errorToBool(requireProof(*plan->kernel, verdicts)))
       failed.insert(plan->kernel);
-  if (!failed.empty())
-    return requireProof(**failed.begin(), verdicts);
+  return failed.empty() ? Error::success() : requireProof(**failed.begin(), verdicts);
+}
+
+Error proveMachineCode(const Session &session, const Build &build, const ElfCode &elf,
+                       std::set<const Kernel *> &failed) {
+  const Progress progress("proving the machine code");
+  BFLY_TRY(auto verdicts, verify::verifyCode({{elf.object, "the emitted object"}}));
+  for (verify::KernelVerdict &verdict : verdicts) {
+    if (verdict.verdict == verify::Verdict::TooLarge) {
+      session.warn("'" + verdict.symbol +
+                   "' is proved only as IR, and not as machine code: " + verdict.detail);
+      verdict.verdict = verify::Verdict::Proved;
+    }
+    verdict.detail.insert(0, "in its machine code, ");
+  }
+  return requireProofs(build, verdicts, failed);
+}
+
+Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
+                                   llvm::StringRef unproved, ElfCode *elf,
+                                   std::set<const Kernel *> &failed) {
+  BFLY_TRY(std::string ir, emitIR(build));
+  const bool proves = unproved.empty() && !pipeline.settings.options.skipVerification;
+  if (proves) {
+    const Progress progress("proving the code");
+    BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
+    BFLY_CHECK(requireProofs(build, verdicts, failed));
+  } else {
+    pipeline.session.warn("the code is not verified: " +
+                          (unproved.empty() ? "--no-verify" : unproved));
+  }
+  if (elf) {
+    const Progress progress("generating machine code");
+    BFLY_TRY(*elf, emitElf(build, ir));
+  }
+  if (elf && proves)
+    BFLY_CHECK(proveMachineCode(pipeline.session, build, *elf, failed));
   return ir;
 }
 
-/// Whether one kernel of a build is proved by itself.
+/// Whether one kernel of a build is proved by itself. `elf` is as for `emitProved`.
 bool isProved(const Pipeline &pipeline, Build build, const Target &target,
-              const LoweredKernel &lowered) {
+              const LoweredKernel &lowered, ElfCode *elf) {
   build.variants = {{&target, {lowered}}};
-  return !llvm::errorToBool(emitProved(pipeline, build).takeError());
+  return !llvm::errorToBool(emitProved(pipeline, build, "", elf).takeError());
 }
 
 /// Replaces the kernel's code by some that is proved, if there is any.
-bool replan(Pipeline &pipeline, const Build &build, const Target &target, LoweredKernel &lowered) {
+bool replan(Pipeline &pipeline, const Build &build, const Target &target, LoweredKernel &lowered,
+            ElfCode *elf) {
   const Kernel &kernel = *lowered.plan->kernel;
   const PlanOptions options = pipeline.settings.planOptions(target);
   const auto strategies = llvm::expectedToOptional(lastResorts(kernel, pipeline.moduli, options));
@@ -74,7 +102,7 @@ bool replan(Pipeline &pipeline, const Build &build, const Target &target, Lowere
     if (!plan)
       continue;
     LoweredKernel other = lower(**plan, {&target, options.cpu});
-    if (!isProved(pipeline, build, target, other))
+    if (!isProved(pipeline, build, target, other, elf))
       continue;
     pipeline.session.warn(
         "the fastest " + target.name + " code for '" + kernel.name +
@@ -90,14 +118,15 @@ bool replan(Pipeline &pipeline, const Build &build, const Target &target, Lowere
 } // namespace
 
 Expected<std::string> emitProved(const Pipeline &pipeline, const Build &build,
-                                 llvm::StringRef unproved) {
+                                 llvm::StringRef unproved, ElfCode *elf) {
   std::set<const Kernel *> failed;
-  return emitAndProve(pipeline, build, unproved, failed);
+  return emitAndProve(pipeline, build, unproved, elf, failed);
 }
 
-Expected<std::string> emitOrReplan(Pipeline &pipeline, Build &build, llvm::StringRef unproved) {
+Expected<std::string> emitOrReplan(Pipeline &pipeline, Build &build, llvm::StringRef unproved,
+                                   ElfCode *elf) {
   std::set<const Kernel *> failed;
-  Expected<std::string> ir = emitAndProve(pipeline, build, unproved, failed);
+  Expected<std::string> ir = emitAndProve(pipeline, build, unproved, elf, failed);
   if (failed.empty() || !pipeline.settings.options.strategies.empty())
     return ir;
   for (Variant &variant : build.variants)
@@ -105,12 +134,12 @@ Expected<std::string> emitOrReplan(Pipeline &pipeline, Build &build, llvm::Strin
       // The verdict on a dispatcher does not say which of its versions failed.
       const bool isFine =
           !failed.contains(lowered.plan->kernel) ||
-          (build.variants.size() > 1 && isProved(pipeline, build, *variant.target, lowered));
-      if (!isFine && !replan(pipeline, build, *variant.target, lowered))
+          (build.variants.size() > 1 && isProved(pipeline, build, *variant.target, lowered, elf));
+      if (!isFine && !replan(pipeline, build, *variant.target, lowered, elf))
         return ir;
     }
   llvm::consumeError(ir.takeError());
-  return emitProved(pipeline, build);
+  return emitProved(pipeline, build, "", elf);
 }
 
 } // namespace bfly

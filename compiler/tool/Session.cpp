@@ -2,6 +2,8 @@
 
 #include "tool/Session.h"
 
+#include "verify/object/Image.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,6 +23,8 @@ public:
 };
 
 char UsageError::ID;
+
+llvm::StringRef nameOf(llvm::StringRef path) { return path == "-" ? "<stdin>" : path; }
 
 /// Stops just past the limit, since the file may be a pipe with no end.
 llvm::Expected<std::string> readUpTo(llvm::StringRef path, size_t limit) {
@@ -55,8 +59,8 @@ llvm::Error asUsageError(llvm::Error error) {
   });
 }
 
-llvm::Expected<llvm::StringRef> Session::read(llvm::StringRef path, size_t limit) {
-  llvm::StringRef name = path == "-" ? "<stdin>" : path;
+llvm::Expected<std::string> Session::readBytes(llvm::StringRef path, size_t limit) {
+  const llvm::StringRef name = nameOf(path);
   if (path == "-" && llvm::is_contained(inputs, path))
     return usageError("standard input can stand for only one file");
   inputs.push_back(path.str());
@@ -65,7 +69,21 @@ llvm::Expected<llvm::StringRef> Session::read(llvm::StringRef path, size_t limit
     return usageError("cannot read " + name + ": " + llvm::toString(bytes.takeError()));
   if (bytes->size() > limit)
     return errorAt({}, name + " is larger than the limit of " + llvm::Twine(limit >> 20) + " MiB");
-  return sources.add(name, *bytes);
+  return bytes;
+}
+
+llvm::Expected<llvm::StringRef> Session::read(llvm::StringRef path, size_t limit) {
+  BFLY_TRY(const std::string bytes, readBytes(path, limit));
+  return sources.add(nameOf(path), bytes);
+}
+
+llvm::Expected<llvm::MemoryBufferRef> Session::readCode(llvm::StringRef path, size_t limit) {
+  BFLY_TRY(std::string bytes, readBytes(path, limit));
+  auto &[name, kept] = binaries.emplace_back(nameOf(path), "");
+  if (verify::isBinary(bytes))
+    return llvm::MemoryBufferRef(kept = std::move(bytes), name);
+  BFLY_TRY(const llvm::StringRef text, sources.add(name, bytes));
+  return llvm::MemoryBufferRef(text, name);
 }
 
 void Session::warn(const llvm::Twine &message) const {

@@ -4,6 +4,8 @@
 
 #include "source/Sources.h"
 
+#include <deque>
+
 namespace bfly {
 
 /// Bad usage, or a file that cannot be opened or written. Every other error blames the input.
@@ -16,6 +18,9 @@ public:
   /// Reads a text file of at most `limit` bytes, or standard input for "-".
   llvm::Expected<llvm::StringRef> read(llvm::StringRef path, size_t limit);
 
+  /// The same for machine code, which is left as it is unless it is assembly.
+  llvm::Expected<llvm::MemoryBufferRef> readCode(llvm::StringRef path, size_t limit);
+
   void warn(const llvm::Twine &message) const;
   /// Prints the errors, and returns the exit status that they call for.
   int finish(llvm::Error errors) const;
@@ -23,6 +28,11 @@ public:
   Sources sources;
   /// The path of each file that it has read.
   std::vector<std::string> inputs;
+
+private:
+  llvm::Expected<std::string> readBytes(llvm::StringRef path, size_t limit);
+
+  std::deque<std::pair<std::string, std::string>> binaries;
 };
 
 } // namespace bfly

@@ -1,7 +1,8 @@
-// Seeds the random points from the text, imports the module, and asks for a verdict on each kernel.
+// Seeds the random points from the text, imports the code, and asks for a verdict on each kernel.
 
 #include "verify/Verify.h"
 
+#include "verify/code/Functions.h"
 #include "verify/import/Import.h"
 #include "verify/import/Parse.h"
 #include "verify/import/ReadContract.h"
@@ -17,8 +18,11 @@ namespace bfly::verify {
 namespace {
 
 /// The same text always gets the same points, and any edit aimed at them gets new ones.
-Random seedFrom(StringRef text) {
-  const std::array<uint8_t, 32> digest = SHA256::hash(arrayRefFromStringRef(text));
+Random seedFrom(ArrayRef<StringRef> texts) {
+  SHA256 hash;
+  for (const StringRef text : texts)
+    hash.update(text);
+  const std::array<uint8_t, 32> digest = hash.final();
   std::seed_seq seed(digest.begin(), digest.end());
   return Random(seed);
 }
@@ -51,6 +55,33 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
   for (const Kernel &kernel : *kernels)
     if (kernel.isExported)
       verdicts.push_back(judge.verdictOn(kernel));
+  return verdicts;
+}
+
+Expected<std::vector<KernelVerdict>> verifyCode(ArrayRef<MemoryBufferRef> files,
+                                                std::optional<MemoryBufferRef> claims) {
+  Expected<std::unique_ptr<Code>> code = loadCode(files);
+  if (!code)
+    return code.takeError();
+  Functions functions(**code);
+  if (Error error = functions.addCarried())
+    return error;
+  if (Error error =
+          claims ? functions.addStated(*claims).takeError() : functions.requireAllClaimed())
+    return error;
+
+  std::vector<StringRef> texts{claims ? claims->getBuffer() : ""};
+  for (const std::unique_ptr<MemoryBuffer> &object : (*code)->image.files)
+    texts.push_back(object->getBuffer());
+  Judge judge(seedFrom(texts));
+  std::vector<KernelVerdict> verdicts;
+  for (const Functions::Function &function : functions.all) {
+    if (!function.kernel.isExported || (claims && function.isCarried))
+      continue;
+    KernelVerdict &verdict = verdicts.emplace_back(judge.verdictOn(function.kernel));
+    if (verdict.verdict == Verdict::Proved)
+      verdict.conduct = functions.describeConduct(function);
+  }
   return verdicts;
 }
 

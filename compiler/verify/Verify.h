@@ -1,9 +1,10 @@
-// The verifier's entry point: proves LLVM IR against the contracts that it carries.
+// The verifier's entry point: proves LLVM IR or machine code against contracts.
 
 #pragma once
 
 #include "verify/judge/Verdict.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -22,5 +23,11 @@ llvm::Error checkLimits(const llvm::MDNode &node);
 /// Judges every exported kernel of a module in textual IR. Fails if the text is not valid IR, has
 /// no kernel, or holds code without a well-formed contract.
 llvm::Expected<std::vector<KernelVerdict>> verifyModule(llvm::MemoryBufferRef text);
+
+/// Judges machine code: ELF objects, archives and assembly, as if linked. It judges the functions
+/// that the claims name or, with none, every exported one by the claims that the files carry.
+llvm::Expected<std::vector<KernelVerdict>>
+verifyCode(llvm::ArrayRef<llvm::MemoryBufferRef> files,
+           std::optional<llvm::MemoryBufferRef> claims = std::nullopt);
 
 } // namespace bfly::verify

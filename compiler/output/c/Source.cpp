@@ -17,8 +17,8 @@ CNames namesOf(const Build &build) {
   CNames names;
   for (const Plan *plan : build.plans()) {
     names.reserve(plan->kernel->symbol);
-    for (const Argument &argument : plan->kernel->arguments)
-      names.reserve(argument.name);
+    for (const std::string &name : Description::parameterNames(*plan->kernel))
+      names.reserve(name);
   }
   return names;
 }
@@ -59,6 +59,12 @@ private:
     std::vector<std::string> bases{"(" + vectors.wordType() + " *)out"};
     for (const Argument &argument : kernel.arguments)
       bases.push_back("(const " + vectors.wordType() + " *)" + argument.name);
+    for (const auto &[parameter, name] :
+         llvm::zip(kernel.call, Description::parameterNames(kernel)))
+      if (parameter.kind == Parameter::InPlace)
+        bases[parameter.argument + 1] = bases[0];
+      else if (parameter.kind == Parameter::Table || parameter.kind == Parameter::Integer)
+        os << "  (void)" << name << ";\n";
     declareTemporaries(plan.buffers, locals, bases);
     const std::string flag = locals.fresh("flag");
     if (kernel.returnsFlag())

@@ -15,7 +15,16 @@ using llvm::Metadata;
 namespace bfly {
 namespace {
 
-constexpr int64_t contractFormat = 2;
+/// A module states the first that can express it, so that an older bfly can still read most.
+constexpr int64_t plainFormat = 2, formatWithCalls = 3;
+
+void setVersion(llvm::Module &module, llvm::StringRef name, int64_t version) {
+  llvm::LLVMContext &context = module.getContext();
+  llvm::NamedMDNode *node = module.getOrInsertNamedMetadata(name);
+  node->clearOperands();
+  node->addOperand(llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(
+                                                  llvm::Type::getInt64Ty(context), version))));
+}
 
 struct ContractWriter {
   llvm::LLVMContext &context;
@@ -50,6 +59,8 @@ struct ContractWriter {
       add("companions", companionFactor(program));
     else if (type.form == Type::Cache)
       add("cache", role == "output" ? name : llvm::StringRef(kernel.arguments[type.cacheOf].name));
+    if (type.isPaired)
+      add("paired");
     return llvm::MDNode::get(context, items);
   }
 
@@ -77,13 +88,9 @@ struct ContractWriter {
 
 } // namespace
 
-void attachContract(llvm::Function &function, const Program &program, const Kernel &kernel,
-                    llvm::ArrayRef<Order> orders) {
-  const ContractWriter writer{function.getContext(), program, kernel};
-  llvm::NamedMDNode *format = function.getParent()->getOrInsertNamedMetadata("bfly.format");
-  if (format->getNumOperands() == 0)
-    format->addOperand(writer.tuple(contractFormat));
-
+llvm::MDNode *buildContract(llvm::LLVMContext &context, const Program &program,
+                            const Kernel &kernel, llvm::ArrayRef<Order> orders) {
+  const ContractWriter writer{context, program, kernel};
   const Ring &ring = program.ring;
   std::vector<Metadata *> clauses{
       writer.tuple("ring", toString(ring.kind), "q", ring.q, "n", ring.n)};
@@ -93,19 +100,57 @@ void attachContract(llvm::Function &function, const Program &program, const Kern
   std::vector<Metadata *> results{writer.item("function")};
   for (const RingExpr &expr : kernel.body)
     results.push_back(writer.function(expr));
-  clauses.push_back(llvm::MDNode::get(function.getContext(), results));
-  function.setMetadata("bfly.contract", llvm::MDNode::get(function.getContext(), clauses));
+  clauses.push_back(llvm::MDNode::get(context, results));
+  return llvm::MDNode::get(context, clauses);
+}
+
+llvm::MDNode *buildCall(llvm::LLVMContext &context, const Program &program, const Kernel &kernel) {
+  const ContractWriter writer{context, program, kernel};
+  std::vector<Metadata *> items;
+  for (const Parameter &parameter : kernel.parameters())
+    items.push_back(writer.item(kernel.spell(parameter)));
+  items.push_back(writer.item(kernel.alignment.value_or(0)));
+  return llvm::MDNode::get(context, items);
+}
+
+void attachContract(llvm::Function &function, const Program &program, const Kernel &kernel,
+                    llvm::ArrayRef<Order> orders) {
+  if (!function.getParent()->getNamedMetadata("bfly.format"))
+    setVersion(*function.getParent(), "bfly.format", plainFormat);
+  function.setMetadata("bfly.contract",
+                       buildContract(function.getContext(), program, kernel, orders));
+}
+
+void attachCall(llvm::Function &function, const Program &program, const Kernel &kernel) {
+  setVersion(*function.getParent(), "bfly.format", formatWithCalls);
+  function.setMetadata("bfly.call", buildCall(function.getContext(), program, kernel));
+}
+
+std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims) {
+  llvm::Module module("", context);
+  setVersion(module, "bfly.claims", 1);
+  setVersion(module, "bfly.format", formatWithCalls);
+  llvm::NamedMDNode *functions = module.getOrInsertNamedMetadata("bfly.functions");
+  auto number = [&](unsigned bits, uint64_t value) {
+    return llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getIntNTy(context, bits), value));
+  };
+  for (const Claim &claim : claims)
+    functions->addOperand(llvm::MDNode::get(
+        context, {llvm::MDString::get(context, claim.symbol), claim.contract, claim.call,
+                  claim.stackBytes ? number(64, *claim.stackBytes) : nullptr,
+                  claim.features ? llvm::MDString::get(context, *claim.features) : nullptr,
+                  number(1, claim.wipes)}));
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return llvm::StringRef(text).ltrim().str();
 }
 
 llvm::Error checkProvable(const Program &program, const Kernel &kernel) {
   llvm::LLVMContext context;
-  llvm::Module module(program.name, context);
-  auto *function =
-      llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
-                             llvm::Function::ExternalLinkage, kernel.symbol, module);
   // No limit depends on the orders, and an empty one counts as standard.
-  attachContract(*function, program, kernel, std::vector<Order>(kernel.arguments.size() + 1));
-  if (llvm::Error error = verify::checkLimits(*function->getMetadata("bfly.contract")))
+  const std::vector<Order> orders(kernel.arguments.size() + 1);
+  if (llvm::Error error = verify::checkLimits(*buildContract(context, program, kernel, orders)))
     return errorAt(kernel.loc,
                    "'" + kernel.name +
                        "' is beyond the limits of a proof: " + llvm::toString(std::move(error)),

@@ -102,8 +102,10 @@ llvm::Error setTriple(llvm::Module &module, const Platform &platform, llvm::Stri
   return llvm::Error::success();
 }
 
-llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, const Platform &platform,
-                                            MachineCode::Form form, llvm::StringRef otherTriple) {
+llvm::Expected<MachineCode>
+emitMachineCode(llvm::StringRef ir, const Platform &platform, MachineCode::Form form,
+                llvm::StringRef otherTriple,
+                llvm::function_ref<void(const llvm::Module &, MachineCode &)> finish) {
   FrameSizes frameSizes;
   llvm::LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<FrameSizeListener>(frameSizes));
@@ -145,6 +147,8 @@ llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, const Platform &
     code.frames[name] = frameSizes[function] + frameSlack;
     code.stackUse[name] = stackUseOf(*function, frameSizes, platform);
   }
+  if (finish)
+    finish(*module, code);
   return code;
 }
 

@@ -27,9 +27,11 @@ struct MachineCode {
 };
 
 /// Takes the IR as text, so that what is compiled is exactly what was verified. Assembly opens
-/// with the comment that the IR opens with. A triple, if given, replaces the IR's own.
-llvm::Expected<MachineCode> emitMachineCode(llvm::StringRef ir, const Platform &platform,
-                                            MachineCode::Form form,
-                                            llvm::StringRef otherTriple = "");
+/// with the comment that the IR opens with. A triple, if given, replaces the IR's own. `finish`
+/// sees the result beside the module that it came from.
+llvm::Expected<MachineCode>
+emitMachineCode(llvm::StringRef ir, const Platform &platform, MachineCode::Form form,
+                llvm::StringRef otherTriple = "",
+                llvm::function_ref<void(const llvm::Module &, MachineCode &)> finish = {});
 
 } // namespace bfly

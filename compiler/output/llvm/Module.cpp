@@ -1,4 +1,4 @@
-// Puts the module together: phases, kernels, dispatchers, wipes and tables of orders.
+// Puts the module together: phases, kernels, dispatchers, wipes and C signatures.
 
 #include "output/llvm/Module.h"
 
@@ -44,6 +44,37 @@ llvm::Function *buildKernel(llvm::Module &module, const std::string &symbol,
   }
   builder.CreateRetVoid();
   return caller;
+}
+
+/// Moves a kernel behind a function with the C signature that its `call` states.
+void addAdapter(llvm::Function &plain, const Program &program, const Kernel &kernel) {
+  llvm::IRBuilder<> builder(plain.getContext());
+  std::vector<llvm::Type *> types;
+  for (const Parameter &parameter : kernel.call)
+    types.push_back(parameter.kind == Parameter::Integer
+                        ? llvm::cast<llvm::Type>(builder.getInt64Ty())
+                        : builder.getPtrTy());
+  plain.setName(kernel.symbol + ".plain");
+  makeInternal(plain);
+  auto *adapter =
+      llvm::Function::Create(llvm::FunctionType::get(plain.getReturnType(), types, false),
+                             llvm::Function::ExternalLinkage, kernel.symbol, plain.getParent());
+  adapter->setMetadata("bfly.contract", plain.getMetadata("bfly.contract"));
+  attachCall(*adapter, program, kernel);
+
+  std::vector<llvm::Value *> arrays(plain.arg_size());
+  for (auto [parameter, argument, name] :
+       llvm::zip_equal(kernel.call, adapter->args(), Description::parameterNames(kernel))) {
+    argument.setName(name);
+    if (parameter.kind == Parameter::Output || parameter.kind == Parameter::InPlace)
+      arrays[0] = &argument;
+    if (parameter.kind == Parameter::Input || parameter.kind == Parameter::InPlace)
+      arrays[parameter.argument + 1] = &argument;
+  }
+  builder.SetInsertPoint(llvm::BasicBlock::Create(plain.getContext(), "entry", adapter));
+  llvm::CallInst *call = builder.CreateCall(&plain, arrays);
+  call->setTailCall();
+  builder.CreateRet(kernel.returnsFlag() ? call : nullptr);
 }
 
 /// Gives a target to the functions that have none yet.
@@ -107,6 +138,10 @@ llvm::Expected<std::string> emitIR(const Build &build) {
   }
   if (build.wipes)
     BFLY_CHECK(addWipes(module, build.platform(), kernels));
+  for (const Plan *plan : build.plans())
+    if (build.honoursCalls && !plan->kernel->call.empty())
+      addAdapter(*module.getFunction(plan->kernel->symbol), program, *plan->kernel);
+  assignTarget(module, *build.variants.back().target, *build.cpu);
   for (llvm::Function &function : module)
     if (build.hidden && !function.isDeclaration() && !function.hasLocalLinkage())
       function.setVisibility(llvm::Function::HiddenVisibility);

@@ -3,10 +3,10 @@
 #include "output/llvm/PreprocessedAssembly.h"
 
 #include "output/Describe.h"
-#include "output/llvm/MachineCode.h"
 #include "source/SourceError.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace bfly {
 namespace {
@@ -22,12 +22,15 @@ std::string withoutComments(llvm::StringRef assembly, llvm::StringRef mark) {
 
 } // namespace
 
-llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir) {
+llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir,
+                                                     const ElfCode &elf) {
   const Platform &platform = build.platform();
   std::string text = blockComment(Description(build).banner());
   for (auto [number, system] : llvm::enumerate(platform.sourceSystems())) {
-    BFLY_TRY(const MachineCode code,
-             emitMachineCode(ir, platform, MachineCode::Assembly, system.triple));
+    MachineCode code = elf.assembly;
+    if (!llvm::Triple(system.triple).isOSBinFormatELF()) {
+      BFLY_TRY(code, emitMachineCode(ir, platform, MachineCode::Assembly, system.triple));
+    }
     text += (number == 0 ? "\n#if " : "\n#elif ") + system.condition.str() + "\n\n" +
             withoutComments(code.bytes, platform.commentMark());
   }

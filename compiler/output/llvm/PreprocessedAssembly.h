@@ -2,12 +2,13 @@
 
 #pragma once
 
-#include "output/Build.h"
+#include "output/llvm/Elf.h"
 
 namespace bfly {
 
 /// The build's IR as assembly for several systems. The preprocessor keeps the one that it runs for,
 /// and on any other machine, none.
-llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir);
+llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir,
+                                                     const ElfCode &elf);
 
 } // namespace bfly

@@ -108,13 +108,38 @@ private:
                        .str();
   }
 
+  /// The statements that run a kernel on the driver's buffers, without the last semicolon.
+  std::string callOf(const Kernel &kernel) const {
+    std::vector<std::string> passed;
+    std::string before, after;
+    for (const Parameter &parameter : kernel.parameters()) {
+      const std::string input = formatv("buffers[{0}]", parameter.argument + 1);
+      passed.push_back(parameter.kind == Parameter::Output    ? "buffers[0]"
+                       : parameter.kind == Parameter::Input   ? input
+                       : parameter.kind == Parameter::InPlace ? "(void *)shared"
+                       : parameter.kind == Parameter::Table   ? "0"
+                                                              : std::to_string(parameter.value));
+      if (parameter.kind != Parameter::InPlace)
+        continue;
+      const unsigned bytes = program.word.bits / 8, out = kernel.result.words(program.ring);
+      const unsigned in = kernel.arguments[parameter.argument].type.words(program.ring);
+      before = formatv("static uint{0}_t shared[{1}];\n  memcpy(shared, {2}, {3});\n  ",
+                       program.word.bits, std::max(in, out), input, in * bytes);
+      after = formatv("memcpy(buffers[0], shared, {0});\n  ", out * bytes);
+    }
+    const std::string call = kernel.symbol + "(" + llvm::join(passed, ", ") + ")";
+    if (kernel.returnsFlag())
+      return before + (after.empty()
+                           ? "return " + call
+                           : "const int flag = " + call + ";\n  " + after + "return flag");
+    return before + call + ";\n  " + after + "return 0";
+  }
+
   std::string kernelRow(const Plan &plan, size_t number, llvm::ArrayRef<Inputs> worstCases) {
     const Kernel &kernel = *plan.kernel;
-    std::string arrays = arrayRow(kernel.result, plan.orders[0]), steps, call = "buffers[0]";
-    for (auto [index, argument] : llvm::enumerate(kernel.arguments)) {
+    std::string arrays = arrayRow(kernel.result, plan.orders[0]), steps;
+    for (auto [index, argument] : llvm::enumerate(kernel.arguments))
       arrays += arrayRow(argument.type, plan.orders[index + 1]);
-      call += formatv(", buffers[{0}]", index + 1);
-    }
     for (const RingExpr &expr : kernel.body)
       steps += stepsOf(expr) + "    {'=', 0, 0, {1, 0}},\n";
 
@@ -126,13 +151,11 @@ private:
           words.push_back(position < given.size() ? given[position] : argument.type.range.lo);
     const std::string cases = table(std::move(words));
 
-    call = kernel.symbol + "(" + call + ")";
     os << formatv("\n{1};\nstatic int selftest_call{0}(void **buffers) {{\n  {2};\n}\n"
                   "static const struct selftest_array selftest_arrays{0}[] = {{\n{3}};\n"
                   "static const struct selftest_step selftest_steps{0}[] = {{\n{4}"
                   "    {{0, 0, 0, {{1, 0}}};\n",
-                  number, description.prototype(kernel),
-                  kernel.returnsFlag() ? "return " + call : call + ";\n  return 0", arrays, steps);
+                  number, description.prototype(kernel), callOf(kernel), arrays, steps);
     return formatv(
         "{{\"{1}\", selftest_call{0}, {2}, selftest_arrays{0}, selftest_steps{0}, {3}, {4}}",
         number, kernel.symbol, kernel.arguments.size() + 1, distinct.size(), cases);

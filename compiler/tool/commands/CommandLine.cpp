@@ -161,8 +161,21 @@ void addCheck(CLI::App &command, CheckOptions &options) {
   command.add_flag("--all", options.all, "Cut no list short");
 }
 
-void addVerify(CLI::App &command, ProgramOptions &options) {
-  command.add_option("FILE", options.file, "A .ll file, or - for standard input")->required();
+void addVerify(CLI::App &command, VerifyOptions &options) {
+  command
+      .add_option("FILE", options.code,
+                  "A .ll file, or ELF objects, archives and assembly; - for standard input")
+      ->required();
+  CLI::Option *program =
+      command
+          .add_option("--against", options.file, "Prove the function that has each kernel's symbol")
+          ->type_name("PROGRAM");
+  addKernels(command, options, "Prove");
+  command.add_option("--target", options.target, "Allow only this target's instructions (any)");
+  command.add_flag("--wipe", options.wipe,
+                   "Also prove that no data is left in registers or on the stack");
+  for (const char *name : {"--kernel", "--target", "--wipe"})
+    command.get_option(name)->needs(program);
 }
 
 class CommandLine {
@@ -188,7 +201,7 @@ public:
         "bfly tune mlkem.bfly --candidates 2 --schedules 2 -o mlkem.tuning");
     add("check", addCheck, checkCommand, "Audit routines, and reductions placed by hand",
         "bfly check mlkem.bfly");
-    add("verify", addVerify, verifyCommand, "Prove LLVM IR against the contract that it carries",
+    add("verify", addVerify, verifyCommand, "Prove IR or machine code, bfly's own or anyone's",
         "bfly verify mlkem.ll");
   }
 

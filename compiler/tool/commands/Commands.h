@@ -73,6 +73,12 @@ struct TuneOptions : ProgramOptions {
   unsigned schedules = 8;
 };
 
+/// Its program is the one to verify against, if there is one.
+struct VerifyOptions : ProgramOptions {
+  std::vector<std::string> code;
+  bool wipe = false;
+};
+
 llvm::Error newCommand(Session &session, const NewOptions &options);
 llvm::Error primesCommand(Session &session, const PrimesOptions &options);
 llvm::Error compileCommand(Session &session, const CompileOptions &options);
@@ -81,6 +87,6 @@ llvm::Error runCommand(Session &session, const RunOptions &options);
 llvm::Error benchCommand(Session &session, const BenchOptions &options);
 llvm::Error tuneCommand(Session &session, const TuneOptions &options);
 llvm::Error checkCommand(Session &session, const CheckOptions &options);
-llvm::Error verifyCommand(Session &session, const ProgramOptions &options);
+llvm::Error verifyCommand(Session &session, const VerifyOptions &options);
 
 } // namespace bfly

@@ -149,10 +149,23 @@ void warnOfLargeStacks(Session &session, const Build &build, const MachineCode *
   }
 }
 
+/// A header needs machine code too, for its figures of the stack.
+bool needsElf(const Build &build, llvm::ArrayRef<std::string> paths) {
+  return llvm::any_of(llvm::map_range(paths, formOf), [&](StringRef form) {
+    return form == ".S" || (form != ".ll" && form != ".c" && elfTriple(build) == build.triple());
+  });
+}
+
+/// `elf` is empty unless it is needed.
 Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
-                                         const std::string &ir, llvm::ArrayRef<std::string> paths) {
+                                         const std::string &ir, const ElfCode &elf,
+                                         llvm::ArrayRef<std::string> paths) {
   const Progress progress("generating machine code");
   std::map<MachineCode::Form, MachineCode> machineCode;
+  if (!elf.object.empty() && elfTriple(build) == build.triple()) {
+    machineCode[MachineCode::Assembly] = machineCode[MachineCode::Object] = elf.assembly;
+    machineCode[MachineCode::Object].bytes = elf.object;
+  }
   std::vector<OutputFile> files;
   for (const std::string &path : paths) {
     const StringRef form = formOf(path);
@@ -161,7 +174,7 @@ Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
       continue;
     }
     if (form == ".S") {
-      BFLY_TRY(std::string text, emitPreprocessedAssembly(build, ir));
+      BFLY_TRY(std::string text, emitPreprocessedAssembly(build, ir, elf));
       files.push_back({path, std::move(text)});
       continue;
     }
@@ -206,10 +219,13 @@ Error compile(Session &session, const CompileOptions &options) {
   build.otherTriple = options.triple;
   build.hidden = options.visibility == "hidden";
   build.wipes = options.wipe;
+  build.honoursCalls = true;
   build.command = commandFor(options, pipeline->settings);
   BFLY_TRY(std::string unproved, whyUnproved(options, build));
-  BFLY_TRY(std::string ir, emitOrReplan(*pipeline, build, unproved));
-  BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, options.outputs));
+  ElfCode elf;
+  BFLY_TRY(std::string ir, emitOrReplan(*pipeline, build, unproved,
+                                        needsElf(build, options.outputs) ? &elf : nullptr));
+  BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, elf, options.outputs));
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});
   return writeFiles(files, session.inputs);

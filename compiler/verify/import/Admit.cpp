@@ -86,10 +86,12 @@ Error admitFunction(const Function &function) {
   SmallVector<std::pair<unsigned, MDNode *>> attached;
   function.getAllMetadata(attached);
   const unsigned contract = function.getContext().getMDKindID("bfly.contract");
-  if (count(make_first_range(attached), contract) > 1)
+  const unsigned call = function.getContext().getMDKindID("bfly.call");
+  if (count(make_first_range(attached), contract) > 1 ||
+      count(make_first_range(attached), call) > 1)
     return refuse("a second contract");
   for (const unsigned kind : make_first_range(attached))
-    if (kind != contract && kind != LLVMContext::MD_dbg)
+    if (kind != contract && kind != call && kind != LLVMContext::MD_dbg)
       return refuse("metadata other than the contract on a function");
   return Error::success();
 }

@@ -31,19 +31,9 @@ constexpr StringLiteral moduleFlags[] = {
 constexpr StringLiteral namedMetadata[] = {"bfly.format", "llvm.module.flags", "llvm.ident",
                                            "llvm.dbg.cu"};
 
-bool hasKnownFormat(const Module &module) {
-  const NamedMDNode *format = module.getNamedMetadata("bfly.format");
-  if (!format || format->getNumOperands() != 1 || format->getOperand(0)->getNumOperands() != 1)
-    return false;
-  const auto *number =
-      mdconst::dyn_extract_or_null<ConstantInt>(format->getOperand(0)->getOperand(0));
-  // Format 2 only adds to format 1, so one reader serves both.
-  return number && (number->equalsInt(1) || number->equalsInt(2));
-}
-
 Error admitMetadata(const Module &module) {
   if (!hasKnownFormat(module))
-    return createStringError("the module does not declare !bfly.format 1 or 2");
+    return createStringError("the module does not declare !bfly.format 1, 2 or 3");
   for (const NamedMDNode &node : module.named_metadata())
     if (!is_contained(namedMetadata, node.getName()))
       return createStringError("the metadata !" + node.getName() + " is not supported");
@@ -103,6 +93,20 @@ Error requireCallers(const Module &module) {
 }
 
 } // namespace
+
+std::optional<uint64_t> versionOf(const Module &module, StringRef name) {
+  const NamedMDNode *format = module.getNamedMetadata(name);
+  if (!format || format->getNumOperands() != 1 || format->getOperand(0)->getNumOperands() != 1)
+    return std::nullopt;
+  const auto *number =
+      mdconst::dyn_extract_or_null<ConstantInt>(format->getOperand(0)->getOperand(0));
+  return number ? std::optional(number->getLimitedValue()) : std::nullopt;
+}
+
+// Each format only adds to the one before, so one reader serves them all.
+bool hasKnownFormat(const Module &module) {
+  return is_contained({1U, 2U, 3U}, versionOf(module, "bfly.format").value_or(0));
+}
 
 Error admitModule(const Module &module) {
   for (const auto admit : {admitDefinitions, admitGlobals, requireCallers, admitMetadata})

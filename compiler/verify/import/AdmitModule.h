@@ -18,4 +18,8 @@ llvm::Error admitModule(const llvm::Module &module);
 /// Checks the triple and the data layout.
 llvm::Error admitTarget(const llvm::Module &module);
 
+/// The number that the named metadata holds, if it holds just one.
+std::optional<uint64_t> versionOf(const llvm::Module &module, llvm::StringRef name);
+bool hasKnownFormat(const llvm::Module &module);
+
 } // namespace bfly::verify

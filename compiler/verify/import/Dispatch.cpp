@@ -113,6 +113,37 @@ Error admitChooser(const Function &function) {
   return admitBody(function, chooses);
 }
 
+Expected<const Function *> importAdapter(const Function &adapter, const Kernel &kernel) {
+  const ArrayRef<Parameter> parameters = kernel.signature.parameters;
+  if (Error error = admitFunction(adapter))
+    return error;
+  if (adapter.hasLocalLinkage() || adapter.isVarArg() || adapter.arg_size() != parameters.size())
+    return createStringError("a kernel with a call must be exported, and take what the call lists");
+  std::vector<const llvm::Value *> arrays(kernel.contract.inputs.size() + 1);
+  for (const auto &[parameter, argument] : zip_equal(parameters, adapter.args())) {
+    const Type *type = argument.getType();
+    if (adapter.getAttributes().hasParamAttrs(argument.getArgNo()) ||
+        !(parameter.kind == Parameter::Integer ? type->isIntegerTy(64)
+                                               : type == PointerType::get(adapter.getContext(), 0)))
+      return createStringError("a kernel with a call takes only plain pointers and i64");
+    if (parameter.kind == Parameter::Output || parameter.kind == Parameter::InPlace)
+      arrays[0] = &argument;
+    if (parameter.kind == Parameter::Input || parameter.kind == Parameter::InPlace)
+      arrays[parameter.input + 1] = &argument;
+  }
+
+  const CallInst *call = asVariant(&adapter.getEntryBlock().front());
+  const auto *exit = call ? dyn_cast<ReturnInst>(call->getNextNode()) : nullptr;
+  if (!exit || exit->getReturnValue() != (kernel.contract.inverts() ? call : nullptr) ||
+      !equal(call->args(), arrays))
+    return createStringError(
+        "a kernel with a call may only pass its arrays to a plain one with its contract");
+  if (Error error = admitBody(
+          adapter, [&](const Instruction &each) { return &each == call || &each == exit; }))
+    return error;
+  return call->getCalledFunction();
+}
+
 bool isDispatcher(const Function &kernel) {
   return any_of(instructions(kernel), [](const Instruction &call) { return asVariant(&call); });
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "verify/spec/Contract.h"
+#include "verify/machine/Kernel.h"
 
 namespace llvm {
 class Function;
@@ -27,5 +27,9 @@ bool onlyWipes(const llvm::Function &kernel);
 /// admitted chooser.
 llvm::Expected<std::vector<const llvm::Function *>> importDispatcher(const llvm::Function &kernel,
                                                                      const Contract &contract);
+
+/// A kernel with a C signature of its own only calls a plain one, which this gives.
+llvm::Expected<const llvm::Function *> importAdapter(const llvm::Function &adapter,
+                                                     const Kernel &kernel);
 
 } // namespace bfly::verify

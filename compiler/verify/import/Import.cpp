@@ -17,11 +17,14 @@ using namespace llvm;
 namespace bfly::verify {
 namespace {
 
-/// The most that n times the number of arrays may come to, over all contracts.
-constexpr uint64_t maxOrderWords = 1 << 25;
-
 Expected<Body> importBody(const Function &function, const Kernels &kernels) {
   const Contract &contract = kernels.at(&function)->contract;
+  if (function.hasMetadata("bfly.call")) {
+    Expected<const Function *> callee = importAdapter(function, *kernels.at(&function));
+    if (!callee)
+      return callee.takeError();
+    return Dispatcher{{kernels.at(*callee)}, false};
+  }
   if (isDispatcher(function)) {
     Expected<std::vector<const Function *>> variants = importDispatcher(function, contract);
     if (!variants)
@@ -48,7 +51,7 @@ Expected<std::deque<Kernel>> importModule(const Module &module) {
 
   std::deque<Kernel> kernels;
   const auto byFunction = std::make_shared<Kernels>();
-  uint64_t orderWords = 0;
+  uint64_t words = 0;
   for (const Function &function : module) {
     if (function.isDeclaration() || !function.hasMetadata("bfly.contract"))
       continue;
@@ -56,10 +59,15 @@ Expected<std::deque<Kernel>> importModule(const Module &module) {
     if (!contract)
       return createStringError("the contract of @" + function.getName() +
                                " is not valid: " + toString(contract.takeError()));
-    orderWords += contract->ring.n * (contract->inputs.size() + 1);
-    if (orderWords > maxOrderWords)
+    Expected<Signature> signature = readCall(function.getMetadata("bfly.call"), *contract);
+    if (!signature)
+      return createStringError("the call of @" + function.getName() +
+                               " is not valid: " + toString(signature.takeError()));
+    words += orderWords(*contract);
+    if (words > maxOrderWords)
       return createStringError("the module's kernels are too many and too large");
-    kernels.push_back({function.getName().str(), std::move(*contract), !function.hasLocalLinkage(),
+    kernels.push_back({function.getName().str(), std::move(*contract), std::move(*signature),
+                       !function.hasLocalLinkage(),
                        [&function, byFunction] { return importBody(function, *byFunction); }});
     (*byFunction)[&function] = &kernels.back();
   }

@@ -212,6 +212,10 @@ Argument Reader::readArgument() {
     require(!argument.basis.radices.empty() || contract.ring.tail().size() == 1,
             "the cache " + argument.name + " has no leaves of the form x^d - w");
     require(argument.length() != 0, "the cache " + argument.name + " has leaves of degree 1");
+    argument.isPaired = accept("paired");
+    require(!argument.isPaired ||
+                (!argument.basis.radices.empty() && argument.basis.radices.back() == 2),
+            "the leaves of the cache " + argument.name + " do not come in pairs");
   }
   close();
   return argument;
@@ -329,5 +333,21 @@ Expected<Contract> Reader::read(const MDNode &node) {
 } // namespace
 
 Expected<Contract> readContract(const MDNode &node) { return Reader().read(node); }
+
+Expected<Signature> readCall(const MDNode *node, const Contract &contract) {
+  if (!node)
+    return plainSignature(contract);
+  const ArrayRef<MDOperand> fields = node->operands();
+  const auto *alignment =
+      fields.empty() ? nullptr : mdconst::dyn_extract_or_null<ConstantInt>(fields.back());
+  if (!alignment || !alignment->getType()->isIntegerTy(64) ||
+      !all_of(fields.drop_back(),
+              [](const MDOperand &field) { return isa_and_nonnull<MDString>(field); }))
+    return createStringError("a call is some strings and then an i64");
+  SmallVector<StringRef> items;
+  for (const MDOperand &field : fields.drop_back())
+    items.push_back(cast<MDString>(field)->getString());
+  return readSignature(items, alignment->getSExtValue(), contract);
+}
 
 } // namespace bfly::verify

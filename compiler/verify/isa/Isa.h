@@ -1,4 +1,5 @@
-// What IR for one instruction set may hold. Anything that is in no such row is refused.
+// What IR for one instruction set may hold, and how its machine code is read. Anything that is in
+// no such row is refused.
 
 #pragma once
 
@@ -6,6 +7,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,6 +16,21 @@ class CallInst;
 } // namespace llvm
 
 namespace bfly::verify {
+
+class Processor;
+struct Image;
+
+/// How its machine code is read.
+struct CodeReader {
+  /// ELF's number for it.
+  unsigned machine = 0;
+  /// For which its assembly is read.
+  llvm::StringRef triple;
+  /// The test in the `#if` under which a .S file of bfly's has the code for ELF.
+  llvm::StringRef elfCondition;
+  void (*initialise)() = nullptr;
+  std::unique_ptr<Processor> (*makeProcessor)(const Image &) = nullptr;
+};
 
 struct Isa {
   /// The first part of its triples.
@@ -39,6 +56,8 @@ struct Isa {
   bool (*asksTheCpu)(const llvm::CallInst &) = nullptr;
   /// Whether it only clears the dead stack and the registers that a caller may not rely on.
   bool (*wipes)(const llvm::CallInst &) = nullptr;
+
+  std::optional<CodeReader> code = {};
 
   std::optional<Op> operationOf(llvm::StringRef intrinsic) const;
 };

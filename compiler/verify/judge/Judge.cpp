@@ -2,9 +2,11 @@
 
 #include "verify/judge/Judge.h"
 
+#include "verify/judge/Overflow.h"
 #include "verify/judge/Phases.h"
 #include "verify/judge/Prove.h"
 #include "verify/judge/Refute.h"
+#include "verify/machine/Pack.h"
 #include "verify/machine/Regroup.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,17 +16,25 @@ using namespace llvm;
 namespace bfly::verify {
 namespace {
 
-/// A dispatcher calls a function that wipes, which calls a kernel, which calls its phases.
-constexpr unsigned maxDepth = 4;
-
 Verdict verdictFor(const Obstacle &obstacle) {
-  return obstacle.kind == Obstacle::Fault ? Verdict::Refuted : Verdict::NotProved;
+  return obstacle.kind == Obstacle::Fault      ? Verdict::Refuted
+         : obstacle.kind == Obstacle::TooLarge ? Verdict::TooLarge
+                                               : Verdict::NotProved;
 }
 
 std::string describe(Points points) {
+  if (points.isExact)
+    return "ranges, accesses, constant time and congruence for all inputs";
   return formatv(
       "ranges, accesses and constant time for all inputs; congruence at {0} random points",
       points.count);
+}
+
+std::string describe(const Inputs &inputs, const Contract &contract) {
+  std::string text;
+  for (const auto &[input, words] : zip(contract.inputs, inputs))
+    text += formatv("{0}: {1:$[ ]}\n", input.name, make_range(words.begin(), words.end()));
+  return text;
 }
 
 /// On fewer than q values, a routine may also fit a polynomial that it was not meant to compute,
@@ -45,11 +55,14 @@ std::optional<Contract> withFullRanges(Contract contract) {
 
 } // namespace
 
-Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points points) {
+Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points points,
+                            const Trace *trace) {
+  if (const std::optional<Points> exact = exactPoints(contract);
+      exact && admitsExactProof(program, *exact))
+    points = *exact;
   Summariser &summariser = summarisers.try_emplace(contract.field.q, contract.field).first->second;
-  Ruling proved{Verdict::Proved, describe(points), points.errorBits};
-  const std::optional<Obstacle> obstacle =
-      prove(program, contract, summariser, random, points.count);
+  Ruling proved{Verdict::Proved, describe(points), points.errorBits, false, points.isExact};
+  const std::optional<Obstacle> obstacle = prove(program, contract, summariser, random, points);
   if (!obstacle)
     return proved;
 
@@ -58,15 +71,27 @@ Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points p
     ruling.detail += ", at " + program.quote(program.steps[*obstacle->step].source);
   if (obstacle->kind != Obstacle::Doubt)
     return ruling;
-  if (const std::string found = findCounterexample(program, contract, summariser, random);
-      !found.empty())
-    return Ruling{Verdict::Refuted, ruling.detail + "; " + found};
+  auto suspects = [&] {
+    return trace ? suspectInputs(*trace, contract, summariser, random) : std::vector<Inputs>();
+  };
+  if (auto found = findCounterexample(program, contract, summariser, random, suspects))
+    return {.verdict = Verdict::Refuted,
+            .detail = ruling.detail + "; " + found->reason,
+            .counterexample = trace ? std::move(found->inputs) : Inputs()};
   if (const std::optional<Contract> wider = withFullRanges(contract);
-      wider && !prove(program, *wider, summariser, random, points.count))
+      wider && !prove(program, *wider, summariser, random, points))
     return proved;
-  return flattenSums(program) && !prove(program, contract, summariser, random, points.count)
-             ? proved
-             : ruling;
+  return flattenSums(program) && !prove(program, contract, summariser, random, points) ? proved
+                                                                                       : ruling;
+}
+
+Judge::Ruling Judge::ruleOn(const Trace &trace, const Contract &contract, Points points) {
+  Program program = pack(trace, contract).program;
+  return ruleOn(program, contract, points, &trace);
+}
+
+Judge::Ruling Judge::ruleOn(const Obstacle &obstacle, const Contract &, Points) {
+  return {verdictFor(obstacle), obstacle.reason};
 }
 
 Judge::Ruling Judge::ruleOn(const Calls &calls, const Contract &contract, Points points) {
@@ -75,10 +100,13 @@ Judge::Ruling Judge::ruleOn(const Calls &calls, const Contract &contract, Points
   SmallVector<const Kernel *> phases;
   for (const Call &call : calls.calls)
     phases.push_back(call.callee);
-  Ruling ruling = relyOn(phases, {Verdict::Proved,
-                                  formatv("{0} phases, and the integers that they recombine; {1}",
-                                          phases.size(), describe(points)),
-                                  points.errorBits});
+  Ruling ruling = relyOn(phases,
+                         {Verdict::Proved,
+                          formatv("{0} phases, and the integers that they recombine; {1}",
+                                  phases.size(), describe(points)),
+                          points.errorBits},
+                         false);
+  ruling.counterexample.clear();
   // What breaks a phase's contract may be no input that the phase ever gets.
   if (ruling.verdict == Verdict::Refuted)
     ruling.verdict = Verdict::NotProved;
@@ -90,28 +118,39 @@ Judge::Ruling Judge::ruleOn(const Dispatcher &dispatcher, const Contract &, Poin
       dispatcher.chooses
           ? formatv("every path runs one of {0} kernels; ", dispatcher.variants.size()).str()
           : "";
-  return relyOn(dispatcher.variants,
-                {Verdict::Proved, paths + describe(points), points.errorBits, dispatcher.chooses});
+  // One that only passes its arguments on may do so to one that chooses.
+  Ruling ruling =
+      relyOn(dispatcher.variants, {Verdict::Proved, "", UINT_MAX, dispatcher.chooses, true},
+             !dispatcher.chooses);
+  points.isExact = ruling.isExact;
+  if (ruling.verdict == Verdict::Proved)
+    ruling.detail = dispatcher.chooses || !ruling.chooses ? paths + describe(points)
+                                                          : rule(*dispatcher.variants[0]).detail;
+  return ruling;
 }
 
 /// The ruling stands if each callee is proved.
-Judge::Ruling Judge::relyOn(ArrayRef<const Kernel *> callees, Ruling ruling) {
+Judge::Ruling Judge::relyOn(ArrayRef<const Kernel *> callees, Ruling ruling, bool mayChoose) {
   for (const Kernel *callee : callees) {
     const Ruling &part = rule(*callee);
     if (part.verdict != Verdict::Proved)
-      return {part.verdict, formatv("in @{0}, {1}", callee->name, part.detail)};
+      return {.verdict = part.verdict,
+              .detail = formatv("in @{0}, {1}", callee->name, part.detail),
+              .counterexample = part.counterexample};
     // The loader may replace an exported function, and only a dispatcher admits to global state.
-    if (callee->isExported || part.chooses)
+    if (callee->isExported || (part.chooses && !mayChoose))
       return {Verdict::NotProved,
               formatv("it calls @{0}, which is exported or dispatches", callee->name)};
     ruling.errorBits = std::min(ruling.errorBits, part.errorBits);
+    ruling.chooses |= part.chooses;
+    ruling.isExact &= part.isExact;
   }
   return ruling;
 }
 
 Expected<Judge::Ruling> Judge::ruleByKind(const Kernel &kernel) {
   const Contract &contract = kernel.contract;
-  if (depth > maxDepth)
+  if (depth > maxCallDepth)
     return createStringError("its calls nest too deep");
   Expected<Points> points = choosePoints(contract);
   if (!points)
@@ -139,8 +178,14 @@ const Judge::Ruling &Judge::rule(const Kernel &kernel) {
 KernelVerdict Judge::verdictOn(const Kernel &kernel) {
   Ruling ruling = rule(kernel);
   if (ruling.verdict == Verdict::Proved)
-    ruling.detail += formatv(", with error below 2^-{0}", ruling.errorBits);
-  return {kernel.name, ruling.verdict, describe(kernel.contract), ruling.detail};
+    ruling.detail +=
+        ruling.isExact ? ", exactly" : formatv(", with error below 2^-{0}", ruling.errorBits).str();
+  std::string contract = describe(kernel.contract);
+  if (kernel.signature != plainSignature(kernel.contract))
+    contract += "  call    " + describe(kernel.signature, kernel.contract) + "\n";
+  return {kernel.name, ruling.verdict,
+          contract,    ruling.detail,
+          "",          describe(ruling.counterexample, kernel.contract)};
 }
 
 } // namespace bfly::verify

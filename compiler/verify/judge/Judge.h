@@ -27,14 +27,21 @@ private:
     unsigned errorBits = 0;
     /// Whether the kernel picks among others at run time.
     bool chooses = false;
+    /// Whether no part of the proof has random points.
+    bool isExact = false;
+    /// One that refutes machine code.
+    Inputs counterexample{};
   };
 
   const Ruling &rule(const Kernel &kernel);
   llvm::Expected<Ruling> ruleByKind(const Kernel &kernel);
-  Ruling ruleOn(Program &program, const Contract &contract, Points points);
+  Ruling ruleOn(Program &program, const Contract &contract, Points points,
+                const Trace *trace = nullptr);
+  Ruling ruleOn(const Trace &trace, const Contract &contract, Points points);
+  static Ruling ruleOn(const Obstacle &obstacle, const Contract &contract, Points points);
   Ruling ruleOn(const Calls &calls, const Contract &contract, Points points);
   Ruling ruleOn(const Dispatcher &dispatcher, const Contract &contract, Points points);
-  Ruling relyOn(llvm::ArrayRef<const Kernel *> callees, Ruling ruling);
+  Ruling relyOn(llvm::ArrayRef<const Kernel *> callees, Ruling ruling, bool mayChoose);
 
   Random random;
   std::map<const Kernel *, Ruling> rulings;

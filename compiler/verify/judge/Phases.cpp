@@ -139,7 +139,7 @@ std::optional<Obstacle> Composer::run(ArrayRef<Call> calls) {
   if (contract.inverts() || calls.size() > maxPhases)
     return Obstacle{Obstacle::Unsupported,
                     formatv("a kernel with phases may not invert, or have over {0}", maxPhases)};
-  const std::vector<Samples> inputs = drawInputs(contract, points, random);
+  const std::vector<Samples> inputs = drawInputs(contract, {points}, random);
   for (const auto &[index, input] : enumerate(contract.inputs))
     buffers[index + 1] = {&input, unsigned(index + 1), inputs[index]};
   for (const Call &call : calls) {

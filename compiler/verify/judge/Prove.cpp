@@ -1,5 +1,5 @@
 // One symbolic run proves the ranges outright, and leaves each output word congruent to some
-// polynomial in the input words. That is compared with the definition at random points.
+// polynomial in the input words. That is compared with the definition at some points.
 
 #include "verify/judge/Prove.h"
 
@@ -13,19 +13,9 @@ using namespace llvm;
 namespace bfly::verify {
 namespace {
 
-/// Ample for any transform, and for a schoolbook product of vectors, or of words if n is small.
-uint64_t stepBudget(const Contract &contract) {
-  const uint64_t n = contract.ring.n;
-  constexpr uint64_t forAnyKernel = 1 << 18, forEachOutputWord = 256, forEachValue = 512;
-  uint64_t budget = forAnyKernel + forEachOutputWord * contract.output.words();
-  for (const Formula &formula : contract.function)
-    budget += forEachValue * n + (formula.kind == Formula::Product ? 2 * n * n : 0);
-  return budget;
-}
-
 /// Whether values at the points for each word of memory and each register stay within 2 GiB.
 bool hasRoom(const Program &program, unsigned points) {
-  uint64_t words = program.steps.size() * program.lanes();
+  uint64_t words = program.mostAlive() * program.lanes();
   for (const Region &region : program.regions)
     words += region.kind == Region::Table ? 0 : region.words;
   return words * points * sizeof(Residue) <= uint64_t{2} << 30;
@@ -57,6 +47,14 @@ std::vector<Cell> layOut(const Argument &input, ArrayRef<Residue> samples, unsig
     append_range(cells, companions);
   }
   return cells;
+}
+
+std::vector<std::vector<Cell>> layOutAll(const Contract &contract, ArrayRef<Samples> samples,
+                                         const Program &program, Domain &domain) {
+  std::vector<std::vector<Cell>> inputs;
+  for (const auto &[input, values] : zip_equal(contract.inputs, samples))
+    inputs.push_back(layOut(input, values, program.lanes(), domain));
+  return inputs;
 }
 
 Obstacle doubt(size_t position, const std::string &reason, std::optional<uint32_t> step) {
@@ -135,19 +133,31 @@ std::optional<Obstacle> Checker::checkOutput(ArrayRef<Cell> words, ArrayRef<Resi
 
 } // namespace
 
-std::optional<Obstacle> prove(const Program &program, const Contract &contract,
-                              Summariser &summariser, Random &random, unsigned points) {
-  if (!hasRoom(program, points))
-    return Obstacle{Obstacle::Unsupported,
-                    formatv("it is too large to follow at {0} points", points)};
-  Inversion inversion(contract.field, degreesOf(contract), random);
-  Domain domain(summariser, points, random, contract.inverts() ? &inversion : nullptr);
-  const std::vector<Samples> samples = drawInputs(contract, points, random);
-  std::vector<std::vector<Cell>> inputs;
-  for (const auto &[input, values] : zip_equal(contract.inputs, samples))
-    inputs.push_back(layOut(input, values, program.lanes(), domain));
+bool admitsExactProof(const Program &program, Points points) {
+  return hasRoom(program, points.count) && none_of(program.steps, [](const Step &step) {
+           return step.kind == Step::AddDoubles || step.kind == Step::MultiplyPairs;
+         });
+}
 
-  const Run run = execute(program, domain, inputs, stepBudget(contract));
+void observeRanges(const Program &program, const Contract &contract, Summariser &summariser,
+                   Random &random, Observer observe) {
+  Inversion inversion(contract.field, degreesOf(contract), random);
+  Domain domain(summariser, pointGranule, random, contract.inverts() ? &inversion : nullptr);
+  const std::vector<Samples> samples = drawInputs(contract, {pointGranule}, random);
+  execute(program, domain, layOutAll(contract, samples, program, domain), stepBudget(contract),
+          std::nullopt, observe);
+}
+
+std::optional<Obstacle> prove(const Program &program, const Contract &contract,
+                              Summariser &summariser, Random &random, Points points) {
+  if (!hasRoom(program, points.count))
+    return Obstacle{Obstacle::TooLarge,
+                    formatv("it is too large to follow at {0} points", points.count)};
+  Inversion inversion(contract.field, degreesOf(contract), random);
+  Domain domain(summariser, points.count, random, contract.inverts() ? &inversion : nullptr);
+  const std::vector<Samples> samples = drawInputs(contract, points, random);
+  const Run run =
+      execute(program, domain, layOutAll(contract, samples, program, domain), stepBudget(contract));
   if (run.obstacle)
     return run.obstacle;
   for (const auto &[position, word] : enumerate(run.output))

@@ -41,7 +41,8 @@ public:
       : contract(contract), field(contract.field), domain(summariser, pointGranule, random) {}
 
   /// Fails if a cache has no word in its range for the value that it must hold.
-  bool choose(Pattern pattern, Random &random);
+  bool choose(function_ref<int64_t(unsigned input, size_t word)> valueOf);
+  Inputs allWords() const;
   /// Says how the result is wrong, or nothing.
   std::string run(const Program &program, std::optional<unsigned> inPlace, uint64_t &steps);
 
@@ -56,12 +57,13 @@ private:
   std::vector<Samples> samples;
 };
 
-bool Trial::choose(Pattern pattern, Random &random) {
-  for (const Argument &input : contract.inputs) {
+bool Trial::choose(function_ref<int64_t(unsigned, size_t)> valueOf) {
+  for (const auto &[index, input] : enumerate(contract.inputs)) {
     values.emplace_back(input.count * input.length());
     samples.emplace_back();
-    for (int64_t &value : values.back()) {
-      value = pick(pattern, input.range, random);
+    for (auto [position, value] : enumerate(values.back())) {
+      value =
+          valueOf(index, position / input.length() * input.stride() + position % input.length());
       samples.back().push_back(field.reduce(value));
     }
   }
@@ -79,14 +81,24 @@ bool Trial::choose(Pattern pattern, Random &random) {
   return true;
 }
 
+Inputs Trial::allWords() const {
+  Inputs all;
+  for (const auto &[input, own] : zip_equal(contract.inputs, values)) {
+    std::vector<int64_t> &words = all.emplace_back();
+    for (ArrayRef<int64_t> rest = own; !rest.empty(); rest = rest.drop_front(input.length()))
+      for (size_t p = 0; p < input.stride(); ++p)
+        words.push_back(p < input.length() ? rest[p]
+                                           : input.show(rest[p - input.length()] *
+                                                        input.width.asSigned(*input.companions)));
+  }
+  return all;
+}
+
 std::vector<Cell> Trial::layOut(const Argument &input, ArrayRef<int64_t> values, unsigned lanes) {
   const Width width = input.width;
   Words words;
-  for (; !values.empty(); values = values.drop_front(input.length()))
-    for (size_t p = 0; p < input.stride(); ++p)
-      words.emplace_back(p < input.length() ? width.wrap(values[p])
-                                            : width.evaluate(Op::Mul, values[p - input.length()],
-                                                             *input.companions));
+  for (const int64_t value : values)
+    words.emplace_back(width.wrap(value));
   std::vector<Cell> cells;
   for (size_t at = 0; at < words.size(); at += lanes)
     appendCells(cells, domain.constants(ArrayRef(words).drop_front(at).take_front(lanes), width));
@@ -115,7 +127,7 @@ std::string Trial::checkOutput(ArrayRef<Cell> words, ArrayRef<Residue> expected)
 
 std::string Trial::run(const Program &program, std::optional<unsigned> inPlace, uint64_t &steps) {
   std::vector<std::vector<Cell>> inputs;
-  for (const auto &[input, words] : zip_equal(contract.inputs, values))
+  for (const auto &[input, words] : zip_equal(contract.inputs, allWords()))
     inputs.push_back(layOut(input, words, program.lanes()));
   const Run run = execute(program, domain, inputs, maxSteps, inPlace);
   // The definition costs about as much as a step for each word of each of its parts.
@@ -137,8 +149,9 @@ std::string Trial::run(const Program &program, std::optional<unsigned> inPlace, 
 
 } // namespace
 
-std::string findCounterexample(const Program &program, const Contract &contract,
-                               Summariser &summariser, Random &random) {
+std::optional<Counterexample> findCounterexample(const Program &program, const Contract &contract,
+                                                 Summariser &summariser, Random &random,
+                                                 function_ref<std::vector<Inputs>()> suspects) {
   constexpr Pattern opening[] = {Pattern::Greatest, Pattern::Least, Pattern::Uniform};
   uint64_t steps = 0;
   for (unsigned round = 0; round < maxTrials && steps < maxSteps; ++round) {
@@ -147,10 +160,12 @@ std::string findCounterexample(const Program &program, const Contract &contract,
                             : round % 3 == 0 ? Pattern::Uniform
                                              : Pattern::Ends;
     Trial trial(contract, summariser, random);
-    if (!trial.choose(pattern, random))
+    if (!trial.choose([&](unsigned input, size_t) {
+          return pick(pattern, contract.inputs[input].range, random);
+        }))
       continue;
     if (const std::string found = trial.run(program, std::nullopt, steps); !found.empty())
-      return describe(pattern) + ", " + found;
+      return Counterexample{describe(pattern) + ", " + found, trial.allWords()};
 
     // The run in place repeats the input, so a failure there is due to the sharing alone.
     const unsigned shared = round / 3 % contract.inputs.size();
@@ -158,10 +173,18 @@ std::string findCounterexample(const Program &program, const Contract &contract,
     if (isOpening || pattern != Pattern::Uniform || input.words() < contract.output.words())
       continue;
     if (const std::string found = trial.run(program, shared, steps); !found.empty())
-      return formatv("{0} and the output in place of {1}, {2}", describe(pattern), input.name,
-                     found);
+      return Counterexample{
+          formatv("{0} and the output in place of {1}, {2}", describe(pattern), input.name, found),
+          trial.allWords()};
   }
-  return "";
+  for (const Inputs &suspect : suspects ? suspects() : std::vector<Inputs>()) {
+    Trial trial(contract, summariser, random);
+    if (!trial.choose([&](unsigned input, size_t word) { return suspect[input][word]; }))
+      continue;
+    if (const std::string found = trial.run(program, std::nullopt, steps); !found.empty())
+      return Counterexample{"on an input that was built to overflow, " + found, trial.allWords()};
+  }
+  return std::nullopt;
 }
 
 } // namespace bfly::verify

@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 namespace bfly::verify {
 
@@ -12,7 +14,12 @@ enum class Verdict {
   Refuted,
   /// No proof was found. The code may or may not be right.
   NotProved,
+  /// No proof was tried, since it is beyond a limit on time or memory.
+  TooLarge,
 };
+
+/// Every word of each argument.
+using Inputs = std::vector<std::vector<int64_t>>;
 
 struct KernelVerdict {
   std::string symbol;
@@ -21,6 +28,10 @@ struct KernelVerdict {
   std::string contract;
   /// One line: how the proof was made and its error bound, or what stands in its way.
   std::string detail;
+  /// For machine code that is proved, one line on what else holds of it.
+  std::string conduct{};
+  /// For machine code that an input refutes, a line for each argument: its name and its words.
+  std::string counterexample{};
 };
 
 } // namespace bfly::verify

@@ -59,9 +59,14 @@ std::optional<DoubleFact> Domain::doubleAt(Vector &vector, unsigned lane) const 
   if (low.kind == Fact::Poison || high.kind == Fact::Poison || low.bits != high.bits)
     return std::nullopt;
   const Lane first = vector.originOf(lane), second = vector.originOf(lane + 1);
-  if (const Vector &a = *first.vector, &b = *second.vector; a.x && a.op == Op::Mul &&
-                                                            b.op == Op::MulHighS && a.x == b.x &&
-                                                            a.y == b.y && first.lane == second.lane)
+  auto isSame = [&](Vector &x, Vector &y) {
+    return x.originOf(first.lane) == y.originOf(second.lane) ||
+           (x.facts[first.lane].kind == Fact::Constant &&
+            x.facts[first.lane] == y.facts[second.lane]);
+  };
+  if (const Vector &a = *first.vector, &b = *second.vector;
+      a.x && b.x && a.op == Op::Mul && b.op == Op::MulHighS && isSame(*a.x, *b.x) &&
+      isSame(*a.y, *b.y))
     return productOf({a.x.get(), first.lane}, {a.y.get(), first.lane});
 
   const Width width = low.width();

@@ -18,7 +18,7 @@ public:
   Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
           std::optional<unsigned> inPlace);
 
-  Run run(uint64_t budget);
+  Run run(uint64_t budget, Observer observe);
 
 private:
   /// Returns false, for the caller to pass on.
@@ -31,11 +31,13 @@ private:
   bool reveal(const Step &step);
   bool requireZero(const Step &step);
   void shuffle(const Step &step);
+  void gather(const Step &step);
   void spreadPoison(const Step &step);
   bool checkAccess(const Step &step);
   bool load(const Step &step);
   bool store(const Step &step);
   void follow(const Edge &edge);
+  void runStraight(Observer observe);
 
   uint64_t wordAt(Scalar address) const {
     return address.value / program.regions[address.region].width.bytes();
@@ -102,6 +104,13 @@ void Machine::shuffle(const Step &step) {
   for (const int lane : program.masks[step.mask])
     lanes.push_back({lane < 0 ? nullptr : vectors[lane < int{maxLanes} ? step.x : step.y].get(),
                      lane % maxLanes});
+  vectors[step.result] = domain.gather(lanes);
+}
+
+void Machine::gather(const Step &step) {
+  SmallVector<Lane, maxLanes> lanes;
+  for (const Origin origin : ArrayRef(program.origins).slice(step.mask, step.lanes))
+    lanes.push_back({vectors[origin.vector].get(), origin.lane});
   vectors[step.result] = domain.gather(lanes);
 }
 
@@ -223,6 +232,9 @@ bool Machine::perform(const Step &step) {
   case Step::Shuffle:
     shuffle(step);
     return true;
+  case Step::Gather:
+    gather(step);
+    return true;
   case Step::SpreadPoison:
     spreadPoison(step);
     return true;
@@ -242,13 +254,31 @@ bool Machine::perform(const Step &step) {
   llvm_unreachable("unknown step");
 }
 
-Run Machine::run(uint64_t budget) {
-  uint64_t steps = overruns(program, budget) ? budget : 0;
-  do {
-    current = next++;
-    if (++steps > budget)
-      stop(Obstacle::Unsupported, formatv("it has not returned after {0} steps", budget));
-  } while (!obstacle && perform(program.steps[current]));
+/// Such a program may be long, so each vector is let go after its last use.
+void Machine::runStraight(Observer observe) {
+  std::vector<unsigned> uses = program.countUses();
+  for (; perform(program.steps[current]); ++current) {
+    const Step &step = program.steps[current];
+    if (observe && step.kind != Step::Store)
+      observe(step, *vectors[step.result]);
+    for (const uint32_t operand : program.operandsOf(step))
+      if (--uses[operand] == 0)
+        vectors[operand] = nullptr;
+  }
+}
+
+Run Machine::run(uint64_t budget, Observer observe) {
+  uint64_t steps = program.steps.size();
+  if (program.isStraight()) {
+    runStraight(observe);
+  } else {
+    steps = overruns(program, budget) ? budget : 0;
+    do {
+      current = next++;
+      if (++steps > budget)
+        stop(Obstacle::Unsupported, formatv("it has not returned after {0} steps", budget));
+    } while (!obstacle && perform(program.steps[current]));
+  }
 
   if (const auto gap = find(outputWritten, false); !obstacle && gap != outputWritten.end())
     obstacle = {Obstacle::Fault,
@@ -259,14 +289,23 @@ Run Machine::run(uint64_t budget) {
 
 } // namespace
 
+uint64_t stepBudget(const Contract &contract) {
+  const uint64_t n = contract.ring.n;
+  constexpr uint64_t forAnyKernel = 1 << 18, forEachOutputWord = 256, forEachValue = 512;
+  uint64_t budget = forAnyKernel + forEachOutputWord * contract.output.words();
+  for (const Formula &formula : contract.function)
+    budget += forEachValue * n + (formula.kind == Formula::Product ? 2 * n * n : 0);
+  return budget;
+}
+
 void appendCells(std::vector<Cell> &cells, const VectorRef &vector) {
   for (unsigned lane = 0; lane < vector->size(); ++lane)
     cells.push_back({vector, lane});
 }
 
 Run execute(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
-            uint64_t budget, std::optional<unsigned> inPlace) {
-  return Machine(program, domain, inputs, inPlace).run(budget);
+            uint64_t budget, std::optional<unsigned> inPlace, Observer observe) {
+  return Machine(program, domain, inputs, inPlace).run(budget, observe);
 }
 
 } // namespace bfly::verify

@@ -4,6 +4,7 @@
 
 #include "verify/machine/Domain.h"
 #include "verify/machine/Program.h"
+#include "verify/spec/Contract.h"
 
 namespace bfly::verify {
 
@@ -14,6 +15,8 @@ struct Obstacle {
     Fault,
     /// The code is outside what the verifier can judge.
     Unsupported,
+    /// It is beyond a limit on time or memory.
+    TooLarge,
     /// The arithmetic or the order of accesses may be wrong, and running it might show that.
     Doubt,
   };
@@ -32,14 +35,20 @@ struct Run {
   uint64_t steps = 0;
 };
 
+/// Ample for any transform, and for a schoolbook product of vectors, or of words if n is small.
+uint64_t stepBudget(const Contract &contract);
+
 /// Appends each lane of a vector.
 void appendCells(std::vector<Cell> &cells, const VectorRef &vector);
 
-/// Runs at most `budget` steps, on inputs given word by word.
+/// Is shown each vector that a step of a straight program makes.
+using Observer = llvm::function_ref<void(const Step &, const Vector &)>;
+
+/// Runs a program on inputs given word by word. One with branches gets at most `budget` steps.
 ///
 /// With `inPlace`, the output is the start of that input. Without, the run stands for every such
 /// choice too, as it refuses to load a word of any input after a store to that word of the output.
 Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<Cell>> inputs,
-            uint64_t budget, std::optional<unsigned> inPlace = std::nullopt);
+            uint64_t budget, std::optional<unsigned> inPlace = std::nullopt, Observer observe = {});
 
 } // namespace bfly::verify

@@ -3,10 +3,8 @@
 #include "verify/machine/Program.h"
 
 namespace bfly::verify {
-namespace {
 
-/// The vector registers that a step reads. Sums are made after every use of this.
-llvm::SmallVector<uint32_t, 2> operandsOf(const Step &step) {
+llvm::SmallVector<uint32_t, 4> Program::operandsOf(const Step &step) const {
   if (llvm::is_contained({Step::Compute, Step::AddDoubles, Step::MultiplyPairs, Step::Shuffle},
                          step.kind))
     return {step.x, step.y};
@@ -15,10 +13,15 @@ llvm::SmallVector<uint32_t, 2> operandsOf(const Step &step) {
   if (llvm::is_contained({Step::Reveal, Step::RequireZero, Step::SpreadPoison, Step::ReturnIsZero},
                          step.kind))
     return {step.x};
-  return {};
+  llvm::SmallVector<uint32_t, 4> operands;
+  if (step.kind == Step::Gather)
+    for (const Origin origin : llvm::ArrayRef(origins).slice(step.mask, step.lanes))
+      operands.push_back(origin.vector);
+  if (step.kind == Step::Sum)
+    for (const Addend term : sums[step.sum])
+      operands.push_back(term.vector);
+  return operands;
 }
-
-} // namespace
 
 unsigned Program::lanes() const {
   unsigned most = 1;
@@ -37,6 +40,20 @@ std::vector<unsigned> Program::countUses() const {
     for (const Move &move : edge.vectors)
       ++uses[move.from];
   return uses;
+}
+
+size_t Program::mostAlive() const {
+  if (!isStraight())
+    return steps.size();
+  std::vector<unsigned> uses = countUses();
+  size_t alive = 0, most = 0;
+  for (const Step &step : steps) {
+    most = std::max(most, alive += step.kind == Step::Store ? 0 : 1);
+    for (const uint32_t operand : operandsOf(step))
+      if (--uses[operand] == 0 && vectors[operand].words.empty())
+        --alive;
+  }
+  return most;
 }
 
 void Program::prune() {

@@ -79,8 +79,7 @@ struct Step {
     /// v[result] = the sum of sums[sum], mod R.
     Sum,
     /// v[result] = v[x] op v[y], which is Add or Sub, on double words. Each is a low word and then
-    /// a
-    /// high one.
+    /// a high one.
     AddDoubles,
     /// Each double word of v[result] is the sum of the signed products of its two lanes of v[x]
     /// and v[y].
@@ -90,6 +89,8 @@ struct Step {
     /// v[result] = the lanes masks[mask] of v[x], or from `maxLanes` on of v[y], or poison if
     /// negative.
     Shuffle,
+    /// v[result] = `lanes` words of any vectors, listed from origins[mask] on.
+    Gather,
     /// v[result] = v[x], with each run of `lanes` poison if any of them is.
     SpreadPoison,
     /// v[result] = `lanes` words of the given width at s[x], which claims an `alignment`.
@@ -133,6 +134,14 @@ struct Step {
   uint32_t edgeFor(const Scalar &test) const { return test.value != 0 ? taken : notTaken; }
 };
 
+/// A lane of a vector register.
+struct Origin {
+  uint32_t vector = 0;
+  uint32_t lane = 0;
+
+  bool operator==(const Origin &) const = default;
+};
+
 struct Addend {
   uint32_t vector;
   bool negated;
@@ -168,6 +177,7 @@ struct Program {
   std::vector<Step> steps;
   std::vector<Edge> edges;
   std::vector<std::vector<int>> masks;
+  std::vector<Origin> origins;
   std::vector<std::vector<Addend>> sums;
   /// The output, then the inputs in order, then the rest.
   std::vector<Region> regions;
@@ -179,8 +189,14 @@ struct Program {
 
   /// The most words in any load. Memory that starts out in such vectors is quickest to read.
   unsigned lanes() const;
+  /// Whether it has no branch, so that each step runs once.
+  bool isStraight() const { return edges.empty(); }
+  /// The vector registers that a step reads, as often as it does.
+  llvm::SmallVector<uint32_t, 4> operandsOf(const Step &step) const;
   /// For each vector register, how many steps and phis read it.
   std::vector<unsigned> countUses() const;
+  /// The most vectors that a run must hold at once.
+  size_t mostAlive() const;
   /// Drops the steps that do nothing but set a vector that is never read.
   void prune();
 };

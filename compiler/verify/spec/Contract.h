@@ -30,6 +30,8 @@ struct Argument {
   std::optional<Word> companions{};
   /// For a cache, the input whose values it holds. The output's cache holds the function's.
   std::optional<unsigned> cacheOf{};
+  /// Whether a cache takes the w of leaf 2i for leaf 2i + 1 too.
+  bool isPaired = false;
 
   /// The words of one polynomial, without their companions.
   size_t length() const { return order.size() - (cacheOf ? basis.blocks() : 0); }

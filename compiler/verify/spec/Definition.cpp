@@ -55,7 +55,8 @@ void Evaluator::encode(const Argument &argument, const Samples &element, Samples
   for (const unsigned index : argument.order) {
     if (argument.cacheOf && index % degree == 0)
       continue;
-    const int64_t w = argument.cacheOf ? transform.tailOf(index / degree)[0].coefficient : 1;
+    const unsigned leaf = index / degree, source = argument.isPaired ? leaf / 2 * 2 : leaf;
+    const int64_t w = argument.cacheOf ? transform.tailOf(source)[0].coefficient : 1;
     words.resize(words.size() + points);
     field.addMultiple(&words[words.size() - points], field.reduce(w * argument.scale),
                       &values[index * points], points);

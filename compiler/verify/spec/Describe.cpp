@@ -33,7 +33,7 @@ std::string describe(const Argument &argument, StringRef cached) {
   if (argument.companions)
     text += formatv(", with companions by {0}", *argument.companions);
   if (argument.cacheOf)
-    text += formatv(", as a cache of {0}", cached);
+    text += formatv(", as a {0}cache of {1}", argument.isPaired ? "paired " : "", cached);
   return text + "\n";
 }
 

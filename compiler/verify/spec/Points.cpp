@@ -17,6 +17,8 @@ constexpr unsigned wantedErrorBits = 64;
 /// These bound the memory: the points, and the values in all words of all parts of the function.
 constexpr uint64_t maxPoints = 10000;
 constexpr uint64_t maxSamples = 1 << 26;
+/// An exact proof takes time as the square of this.
+constexpr uint64_t maxExactWords = 2048;
 /// A proof is tried in up to three ways, and four times the error covers that.
 constexpr unsigned attemptBits = 2;
 
@@ -131,6 +133,17 @@ Expected<Points> choosePoints(const Contract &contract) {
   return Points{count, unsigned(error.bits())};
 }
 
+std::optional<Points> exactPoints(const Contract &contract) {
+  uint64_t words = 0;
+  for (const Argument &input : contract.inputs)
+    words += input.count * input.length();
+  const unsigned count = alignTo(words + 1, pointGranule);
+  if (contract.inverts() || degreesOf(contract).function != 1 || words > maxExactWords ||
+      !fitsInMemory(contract, count))
+    return std::nullopt;
+  return Points{count, UINT_MAX, true};
+}
+
 // The standard's distributions differ between libraries.
 uint64_t draw(Random &random, uint64_t bound) {
   const uint64_t limit = UINT64_MAX - UINT64_MAX % bound;
@@ -147,13 +160,21 @@ Samples drawSamples(Random &random, Field field, size_t count) {
   return values;
 }
 
-std::vector<Samples> drawInputs(const Contract &contract, unsigned points, Random &random) {
+std::vector<Samples> drawInputs(const Contract &contract, Points points, Random &random) {
   std::vector<Samples> inputs;
+  unsigned units = 0;
   for (const Argument &input : contract.inputs) {
     // An identity on all of Z_q holds on any range. Only a range of one value is used as such.
-    const size_t count = input.count * input.length() * points;
-    inputs.push_back(input.range.span() == 0 ? Samples(count, contract.field.reduce(input.range.lo))
-                                             : drawSamples(random, contract.field, count));
+    const size_t count = input.count * input.length() * points.count;
+    if (input.range.span() == 0) {
+      inputs.emplace_back(count, contract.field.reduce(input.range.lo));
+    } else if (points.isExact) {
+      Samples &samples = inputs.emplace_back(count);
+      for (size_t word = 0; word < count; word += points.count)
+        samples[word + ++units] = 1;
+    } else {
+      inputs.push_back(drawSamples(random, contract.field, count));
+    }
   }
   for (auto [input, samples] : zip_equal(contract.inputs, inputs))
     if (input.cacheOf)

@@ -1,4 +1,4 @@
-// The random points at which polynomials are compared: how many it takes, and drawing them.
+// The points at which polynomials are compared: how many it takes, and drawing them.
 
 #pragma once
 
@@ -39,7 +39,12 @@ struct Points {
   unsigned count = 0;
   /// A wrong congruence of the function's degree passes them with a chance below 2^-errorBits.
   unsigned errorBits = 0;
+  /// Whether they are 0 and each unit vector. Those settle a function of degree 1 with no error.
+  bool isExact = false;
 };
+
+/// None if the function is not linear, or has too many words.
+std::optional<Points> exactPoints(const Contract &contract);
 
 /// Fails if the points, or the values at them, would take too much memory.
 llvm::Expected<Points> choosePoints(const Contract &contract);
@@ -52,6 +57,6 @@ uint64_t draw(Random &random, uint64_t bound);
 Samples drawSamples(Random &random, Field field, size_t count);
 
 /// Values for the words of each input. They are independent, except as the contract assumes.
-std::vector<Samples> drawInputs(const Contract &contract, unsigned points, Random &random);
+std::vector<Samples> drawInputs(const Contract &contract, Points points, Random &random);
 
 } // namespace bfly::verify

@@ -2,8 +2,10 @@
 
 #include "verify/isa/x86/X86.h"
 
+#include "verify/isa/x86/Processor.h"
 #include "verify/isa/x86/Wipe.h"
 
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
@@ -60,7 +62,10 @@ const Isa &isa() {
                        "llvm.x86.avx512.pmaddw.d.512"},
       .doesNothing = doesNothing,
       .asksTheCpu = asksTheCpu,
-      .wipes = isWipe};
+      .wipes = isWipe,
+      .code = CodeReader{ELF::EM_X86_64, "x86_64-unknown-linux-gnu",
+                         "defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)", initialise,
+                         makeProcessor}};
   return row;
 }
 

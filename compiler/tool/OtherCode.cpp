@@ -1,0 +1,72 @@
+// Bounds what the files may hold together, and turns kernels into claims.
+
+#include "tool/OtherCode.h"
+
+#include "output/llvm/Contract.h"
+
+#include "llvm/IR/LLVMContext.h"
+
+using llvm::Expected;
+
+namespace bfly {
+namespace {
+
+constexpr size_t maxCodeBytes = size_t{64} << 20;
+
+/// Where the program leaves an order to the compiler, it is the one that `compile` would choose.
+Expected<std::vector<Order>> ordersOf(Pipeline &pipeline, const Kernel &kernel) {
+  std::vector<Order> orders{kernel.result.order};
+  bool isChosen = kernel.result.anyOrder;
+  for (const Argument &argument : kernel.arguments) {
+    orders.push_back(argument.type.order);
+    isChosen |= argument.type.anyOrder;
+  }
+  if (!isChosen)
+    return orders;
+  const Settings &settings = pipeline.settings;
+  BFLY_TRY(const Plan *plan, pipeline.place(kernel, settings.planOptions(settings.chiefTarget())));
+  return plan->orders;
+}
+
+} // namespace
+
+Expected<std::vector<llvm::MemoryBufferRef>> readCodeFiles(Session &session,
+                                                           llvm::ArrayRef<std::string> paths) {
+  std::vector<llvm::MemoryBufferRef> files;
+  size_t bytes = 0;
+  for (const std::string &path : paths) {
+    BFLY_TRY(const llvm::MemoryBufferRef file, session.readCode(path, maxCodeBytes));
+    if ((bytes += file.getBufferSize()) > maxCodeBytes)
+      return errorAt({}, "the files together are larger than the limit of " +
+                             llvm::Twine(maxCodeBytes >> 20) + " MiB");
+    files.push_back(file);
+  }
+  return files;
+}
+
+Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes) {
+  const Settings &settings = pipeline.settings;
+  llvm::LLVMContext context;
+  std::vector<Claim> claims;
+  BFLY_TRY(const auto kernels, pipeline.wantedKernels());
+  for (const Kernel *kernel : kernels) {
+    BFLY_CHECK(checkProvable(pipeline.program, *kernel));
+    BFLY_TRY(const std::vector<Order> orders, ordersOf(pipeline, *kernel));
+    claims.push_back({kernel->symbol, buildContract(context, pipeline.program, *kernel, orders),
+                      buildCall(context, pipeline.program, *kernel), std::nullopt,
+                      settings.options.target
+                          ? std::optional<std::string>(settings.targets.back()->features)
+                          : std::nullopt,
+                      wipes});
+  }
+  return writeClaims(context, claims);
+}
+
+llvm::Error failureOf(const verify::KernelVerdict &verdict) {
+  const char *outcome = verdict.verdict == verify::Verdict::Refuted ? "refuted" : "not proved";
+  const llvm::StringRef input = llvm::StringRef(verdict.counterexample).rtrim();
+  return errorAt({}, verdict.symbol + " is " + outcome + ": " + verdict.detail,
+                 input.empty() ? "" : "this input breaks it:\n" + input.str());
+}
+
+} // namespace bfly
