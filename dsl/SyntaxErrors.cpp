@@ -85,8 +85,12 @@ llvm::Error checkTokens(antlr4::CommonTokenStream &tokens, StringRef text) {
                               " names, numbers and signs");
     if (token.getType() == BflyLexer::OPEN_COMMENT)
       return errorAt(loc, "this comment is never closed", "end it with '*/'");
+    // Where no operand comes before it, & takes the address of a table.
+    const bool opens =
+        token.getTokenIndex() > 0 && StringRef("(,").contains(text[tokens.LT(-1)->getStartIndex()]);
     for (const auto &[sign, fix] : foreignOperators)
-      if (rest.starts_with(sign) && token.getStopIndex() == token.getStartIndex())
+      if (rest.starts_with(sign) && !(opens && sign == "&") &&
+          token.getStopIndex() == token.getStartIndex())
         return errorAt(loc, "there is no operator '" + sign + "'", fix);
     if (token.getType() == BflyLexer::STRAY)
       return errorAt(loc,

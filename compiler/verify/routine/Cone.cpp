@@ -78,6 +78,39 @@ bool mayBeQuadratic(const Cone &cone, Field field) {
   });
 }
 
+/// Algebra bounds a reduction by shifts as if every quotient had every remainder, which is false at
+/// the ends of the leaf's range. So this halves the pieces of that range that set the bounds.
+void tighten(const Cone &cone, Field field, Summary &summary) {
+  constexpr unsigned maxHalvings = 64;
+  std::vector<std::pair<Range, Range>> pieces{{cone.gates[0].range, summary.range}};
+  auto highest = [&] {
+    return llvm::max_element(pieces, [](auto &x, auto &y) { return x.second.hi < y.second.hi; });
+  };
+  auto lowest = [&] {
+    return llvm::min_element(pieces, [](auto &x, auto &y) { return x.second.lo < y.second.lo; });
+  };
+  Cone part = cone;
+  for (unsigned halvings = 0; halvings < maxHalvings; ++halvings) {
+    const auto piece = halvings % 2 == 0 ? highest() : lowest();
+    const auto [leaf, known] = *piece;
+    if (leaf.span() < maxEnumerated)
+      continue;
+    pieces.erase(piece);
+    const int64_t middle = leaf.lo + leaf.span() / 2;
+    for (const Range half : {Range{leaf.lo, middle}, Range{middle + 1, leaf.hi}}) {
+      part.gates[0].range = half;
+      // A word is one integer of the known range, which has at most R.
+      const std::optional<Summary> bound = half.span() < maxEnumerated
+                                               ? summariseByEnumeration(part, field)
+                                               : summariseByAlgebra(part, field);
+      const int64_t least = bound ? cone.width.readFrom(known.lo, bound->range.lo) : 0;
+      const bool isInside = bound && least + bound->range.span() <= known.hi;
+      pieces.emplace_back(half, isInside ? Range{least, least + bound->range.span()} : known);
+    }
+  }
+  summary.range = {lowest()->second.lo, highest()->second.hi};
+}
+
 } // namespace
 
 const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
@@ -107,6 +140,14 @@ const std::optional<Summary> &Summariser::summarise(const Cone &cone) {
   // The bounds of 32-bit words should not depend on whether a range is short enough to run.
   if ((!isEnumerable || multipliesVariables || cone.width.bits > 16) && mayBeQuadratic(cone, field))
     summary = summariseByAlgebra(cone, field);
+  auto has = [&](Op op) {
+    return llvm::any_of(cone.gates, [&](const Gate &gate) {
+      return gate.kind == Gate::Operation && gate.op == op;
+    });
+  };
+  if (summary && cone.leaves == 1 && !isEnumerable && has(Op::ShrS) && has(Op::Mul) &&
+      !has(Op::MulHighS) && !has(Op::MulHighU))
+    tighten(cone, field, *summary);
   if (isEnumerable && !summary)
     summary = summariseByEnumeration(cone, field);
   return summary;

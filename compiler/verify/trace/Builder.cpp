@@ -34,15 +34,6 @@ NodeId Builder::simplify(Op op, NodeId x, NodeId y) {
   if (left == 0U && (op == Op::GreaterS || op == Op::GreaterU))
     return op == Op::GreaterS ? signOf(y) : x;
 
-  if (const auto excess = match(y, Op::SubSatU);
-      excess && op == Op::Sub && excess->operands[0] == x)
-    return apply(Op::MinU, x, excess->operands[1]);
-  if (const auto excess = match(x, Op::SubSatU);
-      excess && op == Op::Add && excess->operands[1] == y)
-    return apply(Op::MaxU, excess->operands[0], y);
-  if (const auto excess = match(y, Op::SubSatU);
-      excess && op == Op::Add && excess->operands[1] == x)
-    return apply(Op::MaxU, excess->operands[0], x);
   if (op == Op::ShrS && isMask(x))
     return x;
   if (const auto inner = match(x, op); inner && right) {
@@ -51,6 +42,65 @@ NodeId Builder::simplify(Op op, NodeId x, NodeId y) {
       return shift(op, inner->operands[0], std::min(*first + *right, width.bits - 1));
     if (op == Op::Xor && first)
       return apply(op, inner->operands[0], constant(*first ^ *right));
+  }
+  return recognise(op, x, y);
+}
+
+/// Finds an operation that ends here, and that took several instructions.
+NodeId Builder::recognise(Op op, NodeId x, NodeId y) {
+  if (op == Op::Add)
+    for (const auto &[first, second] : {std::pair(x, y), {y, x}})
+      if (const auto excess = match(first, Op::SubSatU); excess && excess->operands[1] == second)
+        return apply(Op::MaxU, excess->operands[0], second);
+  if (const auto excess = match(y, Op::SubSatU);
+      excess && op == Op::Sub && excess->operands[0] == x)
+    return apply(Op::MinU, x, excess->operands[1]);
+  return op == Op::Add || op == Op::Sub ? findSignedProduct(op, x, y) : noNode;
+}
+
+/// Takes apart the sums that hold an unsigned high product or a masked word, and says if it has
+/// one.
+bool Builder::collectTerms(Term term, unsigned depth, Terms &terms) const {
+  const Node &node = graph[term.first];
+  const size_t before = terms.size();
+  if (depth != 0 && (node.is(Op::Add) || node.is(Op::Sub))) {
+    const bool inFirst = collectTerms({node.operands[0], term.second}, depth - 1, terms);
+    if (collectTerms({node.operands[1], term.second != node.is(Op::Sub)}, depth - 1, terms) ||
+        inFirst)
+      return true;
+    terms.truncate(before);
+  }
+  terms.push_back(term);
+  return node.is(Op::MulHighU) || node.is(Op::And);
+}
+
+/// A negative factor counts R too much as unsigned, which adds the other factor to the high half.
+/// Code takes those off again, in any order and among other terms.
+NodeId Builder::findSignedProduct(Op op, NodeId x, NodeId y) {
+  constexpr unsigned maxDepth = 2;
+  Terms terms;
+  collectTerms({x, false}, maxDepth, terms);
+  collectTerms({y, op == Op::Sub}, maxDepth, terms);
+  for (const auto &[high, isNegated] : terms) {
+    if (!graph[high].is(Op::MulHighU))
+      continue;
+    const auto [a, b, unused, unusedToo] = graph[high].operands;
+    Terms rest = terms;
+    auto remove = [&](NodeId correction) {
+      auto *found = llvm::find(rest, Term(correction, !isNegated));
+      if (found == rest.end())
+        return valueOf(correction) == 0U;
+      rest.erase(found);
+      return true;
+    };
+    if (!remove(apply(Op::And, b, signOf(a))) || !remove(apply(Op::And, a, signOf(b))))
+      continue;
+    llvm::find(rest, Term(high, isNegated))->first = apply(Op::MulHighS, a, b);
+    std::iter_swap(rest.begin(), llvm::min_element(rest, llvm::less_second()));
+    NodeId sum = constant(0);
+    for (const auto &[id, subtracts] : rest)
+      sum = apply(subtracts ? Op::Sub : Op::Add, sum, id);
+    return sum;
   }
   return noNode;
 }

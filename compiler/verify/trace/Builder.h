@@ -59,11 +59,16 @@ private:
     return id != noNode && graph[id].is(op) ? std::optional(graph[id]) : std::nullopt;
   }
   NodeId simplify(Op op, NodeId x, NodeId y);
+  NodeId recognise(Op op, NodeId x, NodeId y);
+  /// A word in a sum, and whether it is negated.
+  using Term = std::pair<NodeId, bool>;
+  using Terms = llvm::SmallVector<Term, 8>;
+  bool collectTerms(Term term, unsigned depth, Terms &terms) const;
+  NodeId findSignedProduct(Op op, NodeId x, NodeId y);
 
   // Limbs.cpp
   bool isMultiple(NodeId x, int64_t factor, NodeId y) const;
   bool isProduct(const Limbs &x) const;
-  bool isDouble(const Limbs &x) const;
   Limbs productOf(NodeId x, NodeId y, bool isSigned);
   std::optional<Limbs> addDoubles(Op op, const Limbs &x, const Limbs &y);
   Limbs addWide(Op op, const Limbs &x, const Limbs &y);

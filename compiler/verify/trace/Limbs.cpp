@@ -43,10 +43,6 @@ bool Builder::isProduct(const Limbs &x) const {
   return low && high && low->operands == high->operands;
 }
 
-bool Builder::isDouble(const Limbs &x) const {
-  return isProduct(x) || (x[0] != noNode && graph[x[0]].isDouble() && x[1] == x[0] + 1);
-}
-
 bool Builder::isExtended(const Limbs &x, bool isSigned) {
   const NodeId upper = isSigned ? signOf(x[0]) : constant(0);
   return x[0] != noNode &&
@@ -70,9 +66,11 @@ std::optional<Limbs> Builder::addDoubles(Op op, const Limbs &x, const Limbs &y) 
       return Limbs{constant(0),
                    apply(Op::Sub, first[1], apply(Op::MulHighS, t, constant(-int64_t{*factor})))};
   }
-  if (!isDouble(x) || !isDouble(y))
+  const std::array halves{x[0], x[1], y[0], y[1]};
+  if (llvm::is_contained(halves, noNode) || valueOf(x[0]) == 0U || valueOf(y[0]) == 0U ||
+      !(graph[x[0]].isDouble() || graph[y[0]].isDouble() || (isProduct(x) && isProduct(y))))
     return std::nullopt;
-  const NodeId low = make(Node::AddDoubles, op, {x[0], x[1], y[0], y[1]});
+  const NodeId low = make(Node::AddDoubles, op, halves);
   return Limbs{low, low + 1};
 }
 
