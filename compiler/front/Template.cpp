@@ -29,6 +29,15 @@ std::string spellLevels(const Ring &ring, unsigned levels, bool forward) {
   return text;
 }
 
+} // namespace
+
+void writeRing(llvm::raw_ostream &os, const Ring &ring, WordType word) {
+  if (word.bits != WordType().bits)
+    os << "word " << word.bits << ";\n";
+  os << formatv("param q = {0};\nparam n = {1};\nring Rq = Z(q)[x] / ({2});\n\n", ring.q, ring.n,
+                describePolynomial(ring.kind, "n", "(n/2)"));
+}
+
 void writeTransforms(llvm::raw_ostream &os, const Ring &ring, Basis basis) {
   if (basis.levels == 0) {
     os << "// The ring is not split, so the transforms are the identity mod q.\n"
@@ -43,8 +52,6 @@ void writeTransforms(llvm::raw_ostream &os, const Ring &ring, Basis basis) {
   os << "transform forward: Rq -> Hat { " << spellLevels(ring, basis.levels, true) << "}\n"
      << "transform backward: Hat -> Rq { " << spellLevels(ring, basis.levels, false) << "}\n\n";
 }
-
-} // namespace
 
 llvm::Expected<std::string> writeProgram(const ParameterSet &set) {
   const WordType word = set.word;
@@ -73,10 +80,7 @@ llvm::Expected<std::string> writeProgram(const ParameterSet &set) {
   os << formatv("// {0} in {1}.\nversion {2};\nmodule {3};\n\n",
                 splits ? "Transforms and products" : "Products", toString(ring), languageVersion,
                 set.name);
-  if (word.bits != WordType().bits)
-    os << "word " << word.bits << ";\n";
-  os << formatv("param q = {0};\nparam n = {1};\nring Rq = Z(q)[x] / ({2});\n\n", ring.q, ring.n,
-                describePolynomial(ring.kind, "n", "(n/2)"));
+  writeRing(os, ring, word);
   if (splits)
     writeTransforms(os, ring, basis);
 

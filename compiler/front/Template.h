@@ -27,4 +27,9 @@ struct ParameterSet {
 
 llvm::Expected<std::string> writeProgram(const ParameterSet &set);
 
+/// The declarations from `word` to the ring Rq.
+void writeRing(llvm::raw_ostream &os, const Ring &ring, WordType word);
+/// The basis Hat, and the transforms `forward` and `backward`.
+void writeTransforms(llvm::raw_ostream &os, const Ring &ring, Basis basis);
+
 } // namespace bfly

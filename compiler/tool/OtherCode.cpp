@@ -3,6 +3,8 @@
 #include "tool/OtherCode.h"
 
 #include "output/llvm/Contract.h"
+#include "tool/Progress.h"
+#include "verify/Verify.h"
 
 #include "llvm/IR/LLVMContext.h"
 
@@ -60,6 +62,17 @@ Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes) {
                       wipes});
   }
   return writeClaims(context, claims);
+}
+
+llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
+                          llvm::MemoryBufferRef claims) {
+  const Progress progress("proving the code");
+  BFLY_TRY(const auto verdicts, verify::verifyCode(files, claims));
+  llvm::Error errors = llvm::Error::success();
+  for (const verify::KernelVerdict &verdict : verdicts)
+    if (verdict.verdict != verify::Verdict::Proved)
+      errors = llvm::joinErrors(std::move(errors), failureOf(verdict));
+  return errors;
 }
 
 llvm::Error failureOf(const verify::KernelVerdict &verdict) {

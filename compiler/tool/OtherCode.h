@@ -14,6 +14,10 @@ llvm::Expected<std::vector<llvm::MemoryBufferRef>> readCodeFiles(Session &sessio
 /// code is held to a target only if the options name one.
 llvm::Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes);
 
+/// Fails unless the files' functions keep all the claims.
+llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
+                          llvm::MemoryBufferRef claims);
+
 /// Says that a kernel is not proved and why, with the input that breaks it if there is one.
 llvm::Error failureOf(const verify::KernelVerdict &verdict);
 

@@ -48,6 +48,11 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
                                                    const ProgramOptions &options) {
   BFLY_TRY(Settings settings, Settings::choose(options));
   BFLY_TRY(llvm::StringRef text, session.read(options.file, maxProgramBytes));
+  return open(session, std::move(settings), text);
+}
+
+Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session, Settings settings,
+                                                   llvm::StringRef text) {
   BFLY_TRY(syntax::File file, parse(text));
   BFLY_TRY(auto prelude, parsePrelude(session));
   BFLY_TRY(Program program, elaborate(*prelude, file));

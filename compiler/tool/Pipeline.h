@@ -16,6 +16,9 @@ public:
   /// Text to Program. Also checks the program's own routines.
   static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session,
                                                         const ProgramOptions &options);
+  /// The same for a text among the session's sources.
+  static llvm::Expected<std::unique_ptr<Pipeline>> open(Session &session, Settings settings,
+                                                        llvm::StringRef text);
   Pipeline(Session &session, Settings settings, std::shared_ptr<const syntax::File> prelude,
            Program program);
 

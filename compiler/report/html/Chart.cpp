@@ -61,14 +61,12 @@ template <typename Values, typename Visit> void forEachRun(const Values &values,
 
 class Chart {
 public:
-  Chart(llvm::raw_ostream &os, const PlacedKernel &placed, const Profile &profile)
-      : os(os), placed(placed), profile(profile), word(placed.program->word),
-        q(placed.program->ring.q), ranges(placed.stageRanges()), groups(groupReductions(placed)),
-        width(profile[0].size()), step(llvm::divideCeil(width, maxColumns)),
-        columns(llvm::divideCeil(width, step)) {
+  Chart(llvm::raw_ostream &os, llvm::ArrayRef<ChartRow> rows, WordType word, int64_t q)
+      : os(os), rows(rows), word(word), q(q), width(rows[0].cells.size()),
+        step(llvm::divideCeil(width, maxColumns)), columns(llvm::divideCeil(width, step)) {
     Interval all = Interval::none();
-    for (Interval range : ranges)
-      all = hull(all, range);
+    for (const ChartRow &row : rows)
+      all = hull(all, row.range);
     axis = word.signedRange();
     if (all.hi > axis.hi)
       axis = all.lo < 0 ? hull(axis, word.unsignedRange()) : word.unsignedRange();
@@ -80,9 +78,9 @@ public:
   void write() {
     os << formatv("<div class=chart data-q={0} data-step={1} data-width={2}>\n", q, step, width);
     writeAxes();
-    for (unsigned stage = 0; stage < ranges.size(); ++stage)
-      if (!ranges[stage].empty())
-        writeRow(stage);
+    for (const ChartRow &row : rows)
+      if (!row.range.empty())
+        writeRow(row);
     writeLegend();
     os << "</div>\n";
   }
@@ -116,15 +114,12 @@ private:
     os << "</div></div><div><b>Excess</b></div></div>\n";
   }
 
-  void writeRow(unsigned index) {
-    const Stage &stage = placed.network->stages[index];
-    const Stage *before = index == 0 ? nullptr : &placed.network->stages[index - 1];
-    const bool opens = before && (before->kind != stage.kind || before->name != stage.name);
-    os << (opens ? "<div class='row opens'>" : "<div class=row>") << "<div class=stage>"
-       << escape(toString(stage)) << "</div>";
+  void writeRow(const ChartRow &row) {
+    os << (row.opens ? "<div class='row opens'>" : "<div class=row>") << "<div class=stage>"
+       << escape(row.stage) << "</div>";
 
     std::vector<Interval> cells(columns, Interval::none());
-    for (auto [coefficient, range] : llvm::enumerate(profile[index]))
+    for (auto [coefficient, range] : llvm::enumerate(row.cells))
       cells[coefficient / step] = hull(cells[coefficient / step], range);
     os << formatv("<svg class=strip viewBox='0 0 {0} 24' preserveAspectRatio=none role=img "
                   "aria-label='Excess by coefficient' data-cells='",
@@ -134,10 +129,11 @@ private:
     });
     os << "'>";
     writeHeat(cells);
-    writeMarks(index);
+    for (const ChartRow::Mark &mark : row.marks)
+      writeMark(mark);
     os << "</svg>";
 
-    const Interval range = ranges[index];
+    const Interval range = row.range;
     const double excess = excessOf(range, q);
     os << formatv("<div class=word title='{0}'><u style='left:{1:F2}%'></u>", toString(range),
                   percentAt(0));
@@ -164,22 +160,16 @@ private:
       os << formatv("<path stroke='{0}' d='{1}'/>", colourOf(shade), path);
   }
 
-  void writeMarks(unsigned stage) {
-    for (const ReductionGroup &group : groups)
-      for (const Reduction *reduction : group) {
-        if (placed.network->nodes[reduction->node].stage != stage)
-          continue;
-        std::vector<char> covered(columns);
-        for (unsigned coefficient : placed.indicesOf(reduction))
-          covered[coefficient / step] = true;
-        os << formatv("<path class=mark data-id={0} data-group={1} d='", reduction->id,
-                      group[0]->id);
-        forEachRun(covered, [&](bool isCovered, size_t first, size_t length) {
-          if (isCovered)
-            os << formatv("M{0} 20h{1}", first, length);
-        });
-        os << "'/>";
-      }
+  void writeMark(const ChartRow::Mark &mark) {
+    std::vector<char> covered(columns);
+    for (unsigned coefficient : mark.indices)
+      covered[coefficient / step] = true;
+    os << formatv("<path class=mark data-id={0} data-group={1} d='", mark.id, mark.group);
+    forEachRun(covered, [&](bool isCovered, size_t first, size_t length) {
+      if (isCovered)
+        os << formatv("M{0} 20h{1}", first, length);
+    });
+    os << "'/>";
   }
 
   void writeLegend() {
@@ -195,12 +185,9 @@ private:
   }
 
   llvm::raw_ostream &os;
-  const PlacedKernel &placed;
-  const Profile &profile;
+  const llvm::ArrayRef<ChartRow> rows;
   const WordType word;
   const int64_t q;
-  const std::vector<Interval> ranges;
-  const std::vector<ReductionGroup> groups;
   /// Coefficients in all, and in each column.
   const size_t width, step;
   const size_t columns;
@@ -211,8 +198,8 @@ private:
 
 } // namespace
 
-void writeChart(llvm::raw_ostream &os, const PlacedKernel &placed, const Profile &profile) {
-  Chart(os, placed, profile).write();
+void writeChart(llvm::raw_ostream &os, llvm::ArrayRef<ChartRow> rows, WordType word, int64_t q) {
+  Chart(os, rows, word, q).write();
 }
 
 std::string escape(llvm::StringRef text) {

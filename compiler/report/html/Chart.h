@@ -7,7 +7,24 @@
 
 namespace bfly::html {
 
-void writeChart(llvm::raw_ostream &os, const PlacedKernel &placed, const Profile &profile);
+struct ChartRow {
+  struct Mark {
+    unsigned id = 0;
+    /// The id of its row in the table of reductions.
+    unsigned group = 0;
+    std::vector<unsigned> indices;
+  };
+  std::string stage;
+  /// Whether a gap sets it off from the row before.
+  bool opens = false;
+  Interval range;
+  /// For each coefficient. All rows have as many.
+  llvm::ArrayRef<Interval> cells;
+  std::vector<Mark> marks = {};
+};
+
+/// Rows with an empty range are left out.
+void writeChart(llvm::raw_ostream &os, llvm::ArrayRef<ChartRow> rows, WordType word, int64_t q);
 
 /// Makes any bytes safe as text, and within a quoted attribute.
 std::string escape(llvm::StringRef text);

@@ -2,13 +2,12 @@
 
 #include "report/html/Page.h"
 
-#include "report/html/Assets.h"
 #include "report/html/Chart.h"
+#include "report/html/Frame.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::formatv;
 
@@ -16,6 +15,8 @@ namespace bfly {
 namespace {
 
 using html::escape;
+using html::signatureOf;
+using html::typeset;
 
 constexpr size_t longestExcerpt = 120;
 
@@ -31,23 +32,19 @@ double fullness(const Plan &plan) {
   return fullest;
 }
 
-/// Raises the powers and lowers the modulus of "Z_3329[x]/(x^256 + 1)".
-std::string typeset(const Ring &ring) {
-  std::string text = escape(toString(ring));
-  for (auto [pattern, markup] :
-       {std::pair("_([0-9]+)", "<sub>\\1</sub>"), std::pair("\\^([0-9]+)", "<sup>\\1</sup>")})
-    for (const llvm::Regex regex(pattern); regex.match(text);)
-      text = regex.sub(markup, text);
-  return text;
-}
-
-std::string signatureOf(const Kernel &kernel) {
-  std::vector<std::string> arguments;
-  arguments.reserve(kernel.arguments.size());
-  for (const Argument &argument : kernel.arguments)
-    arguments.push_back(describeType(argument.name, argument.type));
-  return "(" + escape(llvm::join(arguments, ", ")) + ") &rarr; " +
-         escape(describeType("", kernel.result));
+std::vector<html::ChartRow> rowsOf(const PlacedKernel &placed, const Profile &profile) {
+  const std::vector<Stage> &stages = placed.network->stages;
+  std::vector<html::ChartRow> rows;
+  for (const auto &[index, stage, range] : llvm::enumerate(stages, placed.stageRanges())) {
+    const bool opens = index != 0 && (stages[index - 1].kind != stage.kind ||
+                                      stages[index - 1].name != stage.name);
+    rows.push_back({toString(stage), opens, range, profile[index]});
+  }
+  for (const ReductionGroup &group : groupReductions(placed))
+    for (const Reduction *reduction : group)
+      rows[placed.network->nodes[reduction->node].stage].marks.push_back(
+          {reduction->id, group[0]->id, placed.indicesOf(reduction)});
+  return rows;
 }
 
 class Page {
@@ -56,33 +53,17 @@ public:
       : os(os), report(report), program(report.program), sources(sources), text(text) {}
 
   void write() {
-    os << "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
-          "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-       << "<title>" << escape(program.name) << ": bfly report</title>\n"
-       << "<style>\n"
-       << html::style << "</style>\n<nav><b>" << escape(program.name) << "</b>";
-    for (const Plan &plan : llvm::make_pointee_range(report.kernels))
-      os << formatv("<a href='#kernel-{0}'>{0}</a>", escape(plan.kernel->name));
-    os << "<a href='#source'>source</a></nav>\n<main>\n";
+    const auto kernels =
+        llvm::map_range(report.kernels, [](const Plan *plan) { return plan->kernel; });
+    html::openPage(os, program, llvm::to_vector(kernels), report.machine);
     writeOverview();
     for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts))
       writeKernel(plan, counts);
-    writeSource();
-    os << "</main>\n<div id=tip hidden></div>\n<script>\n"
-       << html::script << "</script>\n</html>\n";
+    html::closePage(os, text);
   }
 
 private:
   void writeOverview() {
-    os << formatv("<header><h1>{0} <small>{1}, {2}</small></h1>\n", escape(program.name),
-                  typeset(program.ring), escape(report.machine));
-    os << formatv("<p>A value's <em>excess</em> is its magnitude over q, and a signed {0}-bit word "
-                  "holds {1:F2}. Each row of a chart bounds every value of one stage, for all "
-                  "inputs in range. Point at a row for its figures, or click a mark for its "
-                  "reason.</p></header>\n",
-                  program.word.bits, excessOf(program.word.signedRange(), program.ring.q));
     if (report.kernels.size() == 1)
       return;
     os << "<section><table class=overview><tr><th>Kernel<th>Contract<th class=n>Instructions"
@@ -111,7 +92,8 @@ private:
       if (!plan.isDirect())
         os << formatv("<h3>Phase {0} of {1}, in {2}</h3>\n", index + 1, plan.phases.size(),
                       typeset(placed.program->ring));
-      html::writeChart(os, placed, report.profiles.at(&placed));
+      html::writeChart(os, rowsOf(placed, report.profiles.at(&placed)), placed.program->word,
+                       placed.program->ring.q);
       writeReductions(placed);
     }
     os << "</section>\n";
@@ -167,14 +149,6 @@ private:
     const llvm::StringRef line = sources.lineText(loc).trim();
     os << "<small><code>" << escape(line.take_front(longestExcerpt))
        << (line.size() > longestExcerpt ? "..." : "") << "</code></small>";
-  }
-
-  void writeSource() {
-    os << "<section id=source><h2>Source</h2>\n<ol class=source>\n";
-    unsigned number = 0;
-    for (llvm::StringRef line : llvm::split(text.rtrim(), '\n'))
-      os << formatv("<li id=line-{0}>{1}</li>\n", ++number, escape(line.rtrim()));
-    os << "</ol></section>\n";
   }
 
   llvm::raw_ostream &os;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "report/CodeReport.h"
 #include "report/Report.h"
 
 namespace bfly {
@@ -9,5 +10,6 @@ namespace bfly {
 /// One self-contained page, which ends with the program's text.
 void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
                llvm::StringRef programText);
+void writeHtml(llvm::raw_ostream &os, const CodeReport &report, llvm::StringRef programText);
 
 } // namespace bfly

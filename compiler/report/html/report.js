@@ -45,7 +45,7 @@ function showTip(strip, event) {
   for (const mark of marks.slice(0, 4)) {
     const reason = document.querySelector(`p[data-id="${mark.dataset.id}"]`);
     addLine("b", `#${mark.dataset.id} ${reason.dataset.reducer}`);
-    addLine("div", `Without it, ${reason.textContent}`);
+    addLine("div", `${reason.dataset.lead ?? "Without it, "}${reason.textContent}`);
   }
   if (marks.length > 4) addLine("b", `and ${marks.length - 4} more`);
   strip.classList.toggle("marked", marks.length > 0);

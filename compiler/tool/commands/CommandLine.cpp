@@ -80,6 +80,18 @@ void addPrimes(CLI::App &command, PrimesOptions &options) {
       ->check(CLI::Range(1, 10000));
 }
 
+void addInspect(CLI::App &command, InspectOptions &options) {
+  command.add_option("FILE", options.code, "ELF objects, archives and assembly")->required();
+  command.add_option("--symbol", options.symbol, "The function")->required();
+  command.add_option("--q", options.q, "The modulus")->required();
+  addRing(command, options);
+  command.add_option("--input", options.input, "The words going in: LO..HI or any")->required();
+  command
+      .add_option("--call", options.call,
+                  "The C arguments, each out, a, out = a, &SYMBOL or an integer (out, a)")
+      ->type_name("ARGS");
+}
+
 void addKernels(CLI::App &command, ProgramOptions &options, const std::string &verb) {
   command.add_option("--kernel", options.kernels, verb + " only this kernel; may be repeated")
       ->type_name("NAME")
@@ -125,6 +137,11 @@ void addReport(CLI::App &command, ReportOptions &options) {
                    "Place as few reductions as can be on a scalar machine, as papers do");
   command.add_option("--model", options.model, "Exact ranges, or Scott's whole numbers (exact)")
       ->check(CLI::IsMember({"exact", "scott"}));
+  command
+      .add_option("--code", options.code,
+                  "Report on the functions in these objects, archives or assembly files")
+      ->type_name("FILE")
+      ->excludes("--witness", "--per-coefficient", "--model");
 }
 
 void addRun(CLI::App &command, RunOptions &options) {
@@ -203,6 +220,9 @@ public:
         "bfly check mlkem.bfly");
     add("verify", addVerify, verifyCommand, "Prove IR or machine code, bfly's own or anyone's",
         "bfly verify mlkem.ll");
+    add("inspect", addInspect, inspectCommand,
+        "Find and prove the contract of a function in machine code",
+        "bfly inspect mlkem.o --symbol mlkem_ntt --q 3329 --n 256 --input 0..3328");
   }
 
   llvm::Error run(int argc, const char *const *argv) {

@@ -6,7 +6,7 @@
 
 namespace bfly {
 
-/// What `new` and `primes` share.
+/// What `new`, `primes` and `inspect` share.
 struct RingOptions {
   std::string n;
   std::string ring = "negacyclic";
@@ -32,6 +32,14 @@ struct PrimesOptions : RingOptions {
   unsigned count = 50;
 };
 
+struct InspectOptions : RingOptions {
+  std::vector<std::string> code;
+  std::string symbol;
+  std::string q;
+  std::string input;
+  std::optional<std::string> call;
+};
+
 struct CompileOptions : ProgramOptions {
   std::vector<std::string> outputs;
   std::optional<std::string> triple;
@@ -51,6 +59,8 @@ struct ReportOptions : ProgramOptions {
   bool everyReduction = false;
   bool witnesses = false;
   bool perCoefficient = false;
+  /// Machine code to report on, in place of bfly's own.
+  std::vector<std::string> code;
 };
 
 struct CheckOptions : ProgramOptions {
@@ -83,6 +93,9 @@ llvm::Error newCommand(Session &session, const NewOptions &options);
 llvm::Error primesCommand(Session &session, const PrimesOptions &options);
 llvm::Error compileCommand(Session &session, const CompileOptions &options);
 llvm::Error reportCommand(Session &session, const ReportOptions &options);
+/// For `report --code`.
+llvm::Error reportCodeCommand(Session &session, const ReportOptions &options);
+llvm::Error inspectCommand(Session &session, const InspectOptions &options);
 llvm::Error runCommand(Session &session, const RunOptions &options);
 llvm::Error benchCommand(Session &session, const BenchOptions &options);
 llvm::Error tuneCommand(Session &session, const TuneOptions &options);

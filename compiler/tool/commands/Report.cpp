@@ -68,6 +68,8 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   if (!llvm::is_contained({"text", "json", "html"}, options.format))
     return usageError("the format '" + options.format + "' is not supported",
                       "choose text, json or html");
+  if (!options.code.empty())
+    return reportCodeCommand(session, options);
   const bool scott = options.model == "scott";
   if (scott && (options.format == "html" || options.witnesses))
     return usageError("Scott's model has no exact ranges, which a web page and witnesses need",

@@ -122,8 +122,8 @@ Inputs Climber::run(Random &random) {
 
 } // namespace
 
-std::vector<Fact> deriveFacts(const Trace &trace, const Contract &contract,
-                              Summariser &summariser) {
+std::vector<Fact> deriveFacts(const Trace &trace, const Contract &contract, Summariser &summariser,
+                              std::vector<uint64_t> *hashes) {
   const Graph &graph = *trace.graph;
   const Packed packed = pack(trace, contract);
   std::vector<SmallVector<NodeId, 1>> held(packed.program.vectors.size());
@@ -133,12 +133,18 @@ std::vector<Fact> deriveFacts(const Trace &trace, const Contract &contract,
       facts[id] = Fact::constant(*value, graph.width);
     else if (packed.places[id])
       held[packed.places[id]->vector].push_back(id);
+  if (hashes)
+    hashes->assign(graph.size(), 0);
   Random random;
-  observeRanges(packed.program, contract, summariser, random,
-                [&](const Step &step, const Vector &vector) {
-                  for (const NodeId id : held[step.result])
-                    facts[id] = vector.facts[packed.places[id]->lane];
-                });
+  observeRanges(
+      packed.program, contract, summariser, random, [&](const Step &step, const Vector &vector) {
+        for (const NodeId id : held[step.result]) {
+          const unsigned lane = packed.places[id]->lane;
+          facts[id] = vector.facts[lane];
+          if (hashes && facts[id].kind == Fact::Congruent)
+            (*hashes)[id] = hash_value(ArrayRef(&vector.points[lane * pointGranule], pointGranule));
+        }
+      });
   return facts;
 }
 

@@ -1,0 +1,64 @@
+// The page has no link to any other file, and reads in full without its script.
+
+#include "report/html/Frame.h"
+
+#include "report/html/Assets.h"
+#include "report/html/Chart.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::formatv;
+
+namespace bfly::html {
+
+std::string typeset(const Ring &ring) {
+  std::string text = escape(toString(ring));
+  for (auto [pattern, markup] :
+       {std::pair("_([0-9]+)", "<sub>\\1</sub>"), std::pair("\\^([0-9]+)", "<sup>\\1</sup>")})
+    for (const llvm::Regex regex(pattern); regex.match(text);)
+      text = regex.sub(markup, text);
+  return text;
+}
+
+std::string signatureOf(const Kernel &kernel) {
+  std::vector<std::string> arguments;
+  arguments.reserve(kernel.arguments.size());
+  for (const Argument &argument : kernel.arguments)
+    arguments.push_back(describeType(argument.name, argument.type));
+  return "(" + escape(llvm::join(arguments, ", ")) + ") &rarr; " +
+         escape(describeType("", kernel.result));
+}
+
+void openPage(llvm::raw_ostream &os, const Program &program, llvm::ArrayRef<const Kernel *> kernels,
+              llvm::StringRef machine) {
+  os << "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+        "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+        "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+        "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+     << "<title>" << escape(program.name) << ": bfly report</title>\n"
+     << "<style>\n"
+     << style << "</style>\n<nav><b>" << escape(program.name) << "</b>";
+  for (const Kernel *kernel : kernels)
+    os << formatv("<a href='#kernel-{0}'>{0}</a>", escape(kernel->name));
+  os << "<a href='#source'>source</a></nav>\n<main>\n";
+  os << formatv("<header><h1>{0} <small>{1}, {2}</small></h1>\n", escape(program.name),
+                typeset(program.ring), escape(machine));
+  os << formatv("<p>A value's <em>excess</em> is its magnitude over q, and a signed {0}-bit word "
+                "holds {1:F2}. Each row of a chart bounds every value of one stage, for all "
+                "inputs in range. Point at a row for its figures, or click a mark for its "
+                "reason.</p></header>\n",
+                program.word.bits, excessOf(program.word.signedRange(), program.ring.q));
+}
+
+void closePage(llvm::raw_ostream &os, llvm::StringRef programText) {
+  os << "<section id=source><h2>Source</h2>\n<ol class=source>\n";
+  unsigned number = 0;
+  for (llvm::StringRef line : llvm::split(programText.rtrim(), '\n'))
+    os << formatv("<li id=line-{0}>{1}</li>\n", ++number, escape(line.rtrim()));
+  os << "</ol></section>\n";
+  os << "</main>\n<div id=tip hidden></div>\n<script>\n" << script << "</script>\n</html>\n";
+}
+
+} // namespace bfly::html
