@@ -14,6 +14,7 @@ namespace bfly {
 namespace {
 
 constexpr int schema = 1;
+constexpr size_t maxAddresses = 8;
 
 void writeGroup(llvm::raw_ostream &os, const CodeReport::Function &function,
                 llvm::ArrayRef<CodeReport::Reduction> group) {
@@ -27,7 +28,9 @@ void writeGroup(llvm::raw_ostream &os, const CodeReport::Function &function,
     llvm::append_range(indices, reduction.indices);
     // Addresses from one label name it once.
     const auto [label, offset] = llvm::StringRef(reduction.address).rsplit('+');
-    if (&reduction != &first)
+    if (const size_t position = &reduction - &first; position == maxAddresses)
+      addresses += ", ...";
+    else if (position != 0 && position < maxAddresses)
       addresses += label == llvm::StringRef(first.address).rsplit('+').first
                        ? ", +" + offset.str()
                        : ", " + reduction.address;

@@ -77,9 +77,9 @@ llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
 
 llvm::Error failureOf(const verify::KernelVerdict &verdict) {
   const char *outcome = verdict.verdict == verify::Verdict::Refuted ? "refuted" : "not proved";
-  const llvm::StringRef input = llvm::StringRef(verdict.counterexample).rtrim();
-  return errorAt({}, verdict.symbol + " is " + outcome + ": " + verdict.detail,
-                 input.empty() ? "" : "this input breaks it:\n" + input.str());
+  return errorAt(
+      {}, verdict.symbol + " is " + outcome + ": " + verdict.detail +
+              (verdict.counterexample.empty() ? "" : ". The input is " + verdict.counterexample));
 }
 
 } // namespace bfly

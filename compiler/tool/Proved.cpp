@@ -44,9 +44,10 @@ Error requireProofs(const Build &build, llvm::ArrayRef<verify::KernelVerdict> ve
 }
 
 Error proveMachineCode(const Session &session, const Build &build, const ElfCode &elf,
-                       std::set<const Kernel *> &failed) {
+                       verify::Summarisers &memory, std::set<const Kernel *> &failed) {
   const Progress progress("proving the machine code");
-  BFLY_TRY(auto verdicts, verify::verifyCode({{elf.object, "the emitted object"}}));
+  BFLY_TRY(auto verdicts,
+           verify::verifyCode({{elf.object, "the emitted object"}}, std::nullopt, &memory));
   for (verify::KernelVerdict &verdict : verdicts) {
     if (verdict.verdict == verify::Verdict::TooLarge) {
       session.warn("'" + verdict.symbol +
@@ -63,9 +64,10 @@ Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
                                    std::set<const Kernel *> &failed) {
   BFLY_TRY(std::string ir, emitIR(build));
   const bool proves = unproved.empty() && !pipeline.settings.options.skipVerification;
+  verify::Summarisers memory;
   if (proves) {
     const Progress progress("proving the code");
-    BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}));
+    BFLY_TRY(auto verdicts, verify::verifyModule({ir, "the emitted IR"}, &memory));
     BFLY_CHECK(requireProofs(build, verdicts, failed));
   } else {
     pipeline.session.warn("the code is not verified: " +
@@ -76,7 +78,7 @@ Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
     BFLY_TRY(*elf, emitElf(build, ir));
   }
   if (elf && proves)
-    BFLY_CHECK(proveMachineCode(pipeline.session, build, *elf, failed));
+    BFLY_CHECK(proveMachineCode(pipeline.session, build, *elf, memory, failed));
   return ir;
 }
 

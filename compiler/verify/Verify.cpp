@@ -41,7 +41,7 @@ Error checkLimits(const MDNode &node) {
   return choosePoints(*contract).takeError();
 }
 
-Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
+Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text, Summarisers *memory) {
   LLVMContext context;
   Module module(text.getBufferIdentifier(), context);
   if (Error error = parse(text, module))
@@ -50,7 +50,8 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
   if (!kernels)
     return kernels.takeError();
 
-  Judge judge(seedFrom(text.getBuffer()));
+  Summarisers own;
+  Judge judge(seedFrom(text.getBuffer()), memory ? *memory : own);
   std::vector<KernelVerdict> verdicts;
   for (const Kernel &kernel : *kernels)
     if (kernel.isExported)
@@ -59,7 +60,8 @@ Expected<std::vector<KernelVerdict>> verifyModule(MemoryBufferRef text) {
 }
 
 Expected<std::vector<KernelVerdict>> verifyCode(ArrayRef<MemoryBufferRef> files,
-                                                std::optional<MemoryBufferRef> claims) {
+                                                std::optional<MemoryBufferRef> claims,
+                                                Summarisers *memory) {
   Expected<std::unique_ptr<Code>> code = loadCode(files);
   if (!code)
     return code.takeError();
@@ -73,7 +75,8 @@ Expected<std::vector<KernelVerdict>> verifyCode(ArrayRef<MemoryBufferRef> files,
   std::vector<StringRef> texts{claims ? claims->getBuffer() : ""};
   for (const std::unique_ptr<MemoryBuffer> &object : (*code)->image.files)
     texts.push_back(object->getBuffer());
-  Judge judge(seedFrom(texts));
+  Summarisers own;
+  Judge judge(seedFrom(texts), memory ? *memory : own);
   std::vector<KernelVerdict> verdicts;
   for (const Functions::Function &function : functions.all) {
     if (!function.kernel.isExported || (claims && function.isCarried))

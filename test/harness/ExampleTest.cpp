@@ -16,7 +16,9 @@ const char *const Folder = BFLY_SOURCE_DIR "/examples";
 std::vector<Case> examples() {
   std::vector<Case> all;
   for (const auto &entry : fs::recursive_directory_iterator(Folder)) {
-    if (entry.path().extension() != ".bfly" || entry.is_directory())
+    // The programs of the audit are about other libraries' code.
+    if (entry.path().extension() != ".bfly" || entry.is_directory() ||
+        entry.path().parent_path().filename() == "audit")
       continue;
     std::string name = entry.path().lexically_relative(Folder).replace_extension();
     std::ranges::replace_if(name, [](char c) { return !std::isalnum(c); }, '_');

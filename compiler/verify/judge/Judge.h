@@ -14,7 +14,7 @@ namespace bfly::verify {
 
 class Judge {
 public:
-  explicit Judge(Random random) : random(random) {}
+  Judge(Random random, Summarisers &summarisers) : random(random), summarisers(summarisers) {}
 
   KernelVerdict verdictOn(const Kernel &kernel);
 
@@ -45,8 +45,7 @@ private:
 
   Random random;
   std::map<const Kernel *, Ruling> rulings;
-  /// By q. Kernels of one ring repeat each other's routines.
-  std::map<uint32_t, Summariser> summarisers;
+  Summarisers &summarisers;
   unsigned depth = 0;
 };
 

@@ -14,23 +14,33 @@ namespace {
 /// The nodes that one climb may evaluate.
 constexpr int64_t maxEvaluations = 1 << 23;
 constexpr unsigned maxTriesPerWord = 4096;
-constexpr unsigned maxSuspects = 6;
+constexpr unsigned suspectsEachWay = 4;
 
-bool isSum(const Node &node, ArrayRef<Fact> facts) {
-  return (node.is(Op::Add) || node.is(Op::Sub)) &&
-         all_of(node.uses(), [&](NodeId id) { return facts[id].kind >= Fact::Constant; });
-}
+bool isSum(const Node &node) { return node.is(Op::Add) || node.is(Op::Sub); }
 
 /// The least integer that a word stands for, with its sign if it has one.
 int64_t leastOf(const Fact &fact) {
   return fact.kind == Fact::Constant ? fact.width().asSigned(fact.lo) : fact.lo;
 }
 
-/// How far a sum may go, if it does not wrap.
-Range reachOf(const Node &sum, ArrayRef<Fact> facts) {
-  const Fact &x = facts[sum.operands[0]], &y = facts[sum.operands[1]];
-  const int64_t least = leastOf(x) + (sum.op == Op::Add ? leastOf(y) : -leastOf(y) - y.span);
-  return {least, least + x.span + y.span};
+/// How far each word may go if no sum wraps. Of a word with no range that is no sum, such as half
+/// of a product, it is a guess.
+std::vector<Range> reachesOf(const Graph &graph, ArrayRef<Fact> facts, int64_t q) {
+  const int64_t limit = 4 * graph.width.count();
+  std::vector<Range> reaches;
+  for (const auto &[id, fact] : enumerate(facts)) {
+    const Node &node = graph[id];
+    Range reach{-q / 4, q / 4};
+    if (fact.kind >= Fact::Constant) {
+      reach = {leastOf(fact), leastOf(fact) + fact.span};
+    } else if (isSum(node)) {
+      const Range x = reaches[node.operands[0]], y = reaches[node.operands[1]];
+      reach =
+          node.op == Op::Add ? Range{x.lo + y.lo, x.hi + y.hi} : Range{x.lo - y.hi, x.hi - y.lo};
+    }
+    reaches.push_back({std::max(reach.lo, -limit), std::min(reach.hi, limit)});
+  }
+  return reaches;
 }
 
 class Climber {
@@ -42,17 +52,17 @@ public:
   Inputs run(Random &random);
 
 private:
-  int64_t valueOf(NodeId id) const {
-    return facts[id].kind >= Fact::Constant ? graph.width.readFrom(leastOf(facts[id]), words[id])
-                                            : graph.width.asSigned(words[id]);
+  /// Sums with no range are followed back so far, and added up without wrapping.
+  int64_t valueOf(NodeId id, unsigned depth = 12) const {
+    const Node &node = graph[id];
+    if (facts[id].kind >= Fact::Constant)
+      return graph.width.readFrom(leastOf(facts[id]), words[id]);
+    if (!isSum(node) || depth == 0)
+      return graph.width.asSigned(words[id]);
+    return valueOf(node.operands[0], depth - 1) +
+           (node.op == Op::Add ? 1 : -1) * valueOf(node.operands[1], depth / 2);
   }
-  int64_t height() const {
-    const Node &node = graph[target];
-    if (!isSum(node, facts))
-      return sign * valueOf(target);
-    return sign *
-           (valueOf(node.operands[0]) + (node.op == Op::Add ? 1 : -1) * valueOf(node.operands[1]));
-  }
+  int64_t height() const { return sign * valueOf(target); }
   int64_t &valueAt(NodeId input) {
     return inputs[graph[input].operands[0]][graph[input].operands[1]];
   }
@@ -102,7 +112,9 @@ void Climber::improve(NodeId input, int64_t evaluations, Random &random) {
 Inputs Climber::run(Random &random) {
   std::vector<std::vector<Word>> start;
   for (const Argument &input : contract.inputs) {
-    inputs.emplace_back(input.words(), std::clamp<int64_t>(0, input.range.lo, input.range.hi));
+    // From 0, no one word would move a product.
+    const int64_t rest = degreesOf(contract).function > 1 ? input.range.hi : 0;
+    inputs.emplace_back(input.words(), std::clamp(rest, input.range.lo, input.range.hi));
     start.emplace_back(input.words(), graph.width.wrap(inputs.back()[0]));
   }
   words = graph.evaluate(start);
@@ -166,21 +178,22 @@ std::vector<Inputs> suspectInputs(const Trace &trace, const Contract &contract,
     if (reach.lo < limit.lo)
       targets.emplace_back(limit.lo - reach.lo, id, false);
   };
-  for (NodeId id = 0; id < graph.size(); ++id)
-    if (facts[id].kind != Fact::Poison && isSum(graph[id], facts)) {
-      const Range reach = reachOf(graph[id], facts);
+  for (const auto &[id, reach] : enumerate(reachesOf(graph, facts, contract.field.q)))
+    if (facts[id].kind != Fact::Poison && isSum(graph[id]))
       consider(id, reach,
                reach.lo >= 0 ? Range{0, width.count() - 1}
                              : Range{width.leastSigned(), ~width.leastSigned()});
-    }
   for (const NodeId id : trace.output)
     if (facts[id].kind == Fact::Congruent)
       consider(id, facts[id].range(), contract.output.range);
 
-  sort(targets, std::greater());
+  // The furthest may lie behind a reduction that does work, so the first are tried too.
   std::vector<Inputs> suspects;
-  for (const auto &[excess, id, upwards] : ArrayRef(targets).take_front(maxSuspects))
-    suspects.push_back(climb(graph, contract, facts, id, upwards, random));
+  for (unsigned pass = 0; pass < 2; ++pass) {
+    for (const auto &[excess, id, upwards] : ArrayRef(targets).take_front(suspectsEachWay))
+      suspects.push_back(climb(graph, contract, facts, id, upwards, random));
+    sort(targets, std::greater());
+  }
   return suspects;
 }
 

@@ -79,4 +79,7 @@ private:
   std::optional<Summary> latestSum;
 };
 
+/// By q. Kernels of one ring repeat each other's routines, and machine code those of its IR.
+using Summarisers = std::map<uint32_t, Summariser>;
+
 } // namespace bfly::verify

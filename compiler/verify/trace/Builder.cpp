@@ -55,7 +55,23 @@ NodeId Builder::recognise(Op op, NodeId x, NodeId y) {
   if (const auto excess = match(y, Op::SubSatU);
       excess && op == Op::Sub && excess->operands[0] == x)
     return apply(Op::MinU, x, excess->operands[1]);
-  return op == Op::Add || op == Op::Sub ? findSignedProduct(op, x, y) : noNode;
+  if (op != Op::Add && op != Op::Sub)
+    return noNode;
+  const NodeId joined = joinHalves(op, x, y);
+  return joined != noNode ? joined : findSignedProduct(op, x, y);
+}
+
+/// Montgomery's product of b is h - h', where h is a high product of b, and h' one of a low product
+/// of b. A butterfly may add those to its other input one at a time.
+NodeId Builder::joinHalves(Op op, NodeId x, NodeId y) {
+  const Op first = op == Op::Add ? Op::Sub : Op::Add;
+  const auto sum = match(x, first), correction = match(y, Op::MulHighS);
+  const auto low = sum && correction ? match(correction->operands[0], Op::Mul) : std::nullopt;
+  for (unsigned side = first == Op::Add ? 0 : 1; low && side < 2; ++side)
+    if (const auto high = match(sum->operands[side], Op::MulHighS);
+        high && high->operands[0] == low->operands[0])
+      return apply(first, sum->operands[1 - side], apply(Op::Sub, sum->operands[side], y));
+  return noNode;
 }
 
 /// Takes apart the sums that hold an unsigned high product or a masked word, and says if it has
