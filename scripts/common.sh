@@ -95,8 +95,8 @@ build_peers() {
 }
 
 # native_library mlkem|mldsa: for that -native library, assembles its AVX2 code into the current
-# folder. Sets `source` to its folder, `library` to the options that compile it, `native` to the one
-# that asks for a back end, and `own_backend` to the one that names its own.
+# folder. Sets `source` to its folder, `library` and `assembly` to the options that compile it,
+# `native` to the one that asks for a back end, and `own_backend` to the one that names its own.
 native_library() {
   local crate prefix=${1:0:3}
   crate=$(crate_folder aws-lc-sys)/aws-lc
@@ -105,8 +105,8 @@ native_library() {
     -D"${prefix^^}_CONFIG_FILE=\"$root/test/peers/glue/$1_native_glue.h\"")
   native=-D${prefix^^}_CONFIG_USE_NATIVE_BACKEND_ARITH
   own_backend=-D${prefix^^}_CONFIG_ARITH_BACKEND_FILE='"native/x86_64/meta.h"'
-  cc -c -I"$crate/include" \
-    -I"$crate/third_party/s2n-bignum/s2n-bignum-imported/include" "$source"/native/x86_64/src/*.S
+  assembly=(-I"$crate/include" -I"$crate/third_party/s2n-bignum/s2n-bignum-imported/include")
+  cc -c "${assembly[@]}" "$source"/native/x86_64/src/*.S
 }
 
 require_avx2() {

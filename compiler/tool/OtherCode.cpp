@@ -3,6 +3,7 @@
 #include "tool/OtherCode.h"
 
 #include "output/llvm/Contract.h"
+#include "tool/Files.h"
 #include "tool/Progress.h"
 #include "verify/Verify.h"
 
@@ -68,18 +69,28 @@ llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
                           llvm::MemoryBufferRef claims) {
   const Progress progress("proving the code");
   BFLY_TRY(const auto verdicts, verify::verifyCode(files, claims));
-  llvm::Error errors = llvm::Error::success();
-  for (const verify::KernelVerdict &verdict : verdicts)
-    if (verdict.verdict != verify::Verdict::Proved)
-      errors = llvm::joinErrors(std::move(errors), failureOf(verdict));
-  return errors;
+  return printVerdicts(verdicts, false);
 }
 
-llvm::Error failureOf(const verify::KernelVerdict &verdict) {
-  const char *outcome = verdict.verdict == verify::Verdict::Refuted ? "refuted" : "not proved";
-  return errorAt(
-      {}, verdict.symbol + " is " + outcome + ": " + verdict.detail +
-              (verdict.counterexample.empty() ? "" : ". The input is " + verdict.counterexample));
+llvm::Error printVerdicts(llvm::ArrayRef<verify::KernelVerdict> verdicts, bool withProofs) {
+  std::string text;
+  llvm::Error errors = llvm::Error::success();
+  for (const verify::KernelVerdict &kernel : verdicts) {
+    if (kernel.verdict == verify::Verdict::Proved) {
+      if (withProofs)
+        text += kernel.symbol + ": proved\n" + kernel.contract + "  " + kernel.detail + "\n" +
+                (kernel.conduct.empty() ? "" : "  " + kernel.conduct + "\n");
+      continue;
+    }
+    const char *outcome = kernel.verdict == verify::Verdict::Refuted ? "refuted" : "not proved";
+    const bool hasInput = !kernel.counterexample.empty();
+    if (hasInput)
+      text += kernel.symbol + ": refuted by this input\n" + kernel.counterexample;
+    errors = llvm::joinErrors(
+        std::move(errors), errorAt({}, kernel.symbol + " is " + outcome + ": " + kernel.detail +
+                                           (hasInput ? "; that input is on standard output" : "")));
+  }
+  return llvm::joinErrors(writeFiles({{"-", text}}, {}), std::move(errors));
 }
 
 } // namespace bfly

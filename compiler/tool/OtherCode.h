@@ -18,7 +18,8 @@ llvm::Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes);
 llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
                           llvm::MemoryBufferRef claims);
 
-/// Says that a kernel is not proved and why, with the input that breaks it if there is one.
-llvm::Error failureOf(const verify::KernelVerdict &verdict);
+/// Prints each input that breaks a kernel, and the proofs if asked. Each kernel that is not proved
+/// is an error.
+llvm::Error printVerdicts(llvm::ArrayRef<verify::KernelVerdict> verdicts, bool withProofs);
 
 } // namespace bfly

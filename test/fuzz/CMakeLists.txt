@@ -1,4 +1,4 @@
-# Fuzz targets for the two readers of untrusted text. scripts/fuzz links them with libFuzzer. An
+# Fuzz targets for the readers of untrusted files. scripts/fuzz links them with libFuzzer. An
 # ordinary build links them with a plain main, and replays the inputs that once found a fault.
 
 option(BFLY_FUZZ "Link the fuzz targets with libFuzzer" OFF)
@@ -9,7 +9,6 @@ function(bfly_add_fuzzer name source)
   bfly_enable_warnings(bfly-fuzz-${name})
   if(BFLY_FUZZ)
     target_link_options(bfly-fuzz-${name} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(bfly-fuzz-${name} PRIVATE bfly-fuzz-mutate)
   else()
     target_link_libraries(bfly-fuzz-${name} PRIVATE bfly-fuzz-replay)
   endif()
@@ -24,3 +23,9 @@ bfly_enable_warnings(bfly-fuzz-replay)
 
 bfly_add_fuzzer(front Front.cpp bfly-dsl bfly-front)
 bfly_add_fuzzer(verify Verify.cpp bfly-verify)
+bfly_add_fuzzer(code Code.cpp bfly-verify)
+if(BFLY_FUZZ)
+  foreach(reader front verify)
+    target_link_libraries(bfly-fuzz-${reader} PRIVATE bfly-fuzz-mutate)
+  endforeach()
+endif()

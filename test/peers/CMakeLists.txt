@@ -17,5 +17,6 @@ set_tests_properties(Jobs PROPERTIES RESOURCE_LOCK cargo
   ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>;BFLY_BUILD=${PROJECT_BINARY_DIR};BFLY_ROUNDS=1")
 
 add_test(NAME Audit COMMAND ${PROJECT_SOURCE_DIR}/scripts/audit)
-set_tests_properties(Audit PROPERTIES COST 100 RESOURCE_LOCK cargo
+add_test(NAME Mutants COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mutants)
+set_tests_properties(Audit Mutants PROPERTIES COST 100 RESOURCE_LOCK cargo
   ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>")

@@ -2,6 +2,9 @@ find_program(BFLY_OPT NAMES opt HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 # The folders mirror those of compiler/verify.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
+  list(FILTER sources EXCLUDE REGEX /isa/x86/)
+endif()
 add_executable(bfly-verify-tests ${sources})
 target_include_directories(bfly-verify-tests PRIVATE .)
 target_link_libraries(bfly-verify-tests PRIVATE bfly-verify GTest::gtest_main)

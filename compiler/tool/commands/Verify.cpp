@@ -2,7 +2,6 @@
 
 #include "verify/Verify.h"
 
-#include "tool/Files.h"
 #include "tool/OtherCode.h"
 #include "tool/Progress.h"
 #include "tool/commands/Commands.h"
@@ -50,18 +49,7 @@ Expected<std::vector<verify::KernelVerdict>> prove(Session &session, const Verif
 
 llvm::Error verifyCommand(Session &session, const VerifyOptions &options) {
   BFLY_TRY(auto verdicts, prove(session, options));
-  std::string text;
-  llvm::Error errors = llvm::Error::success();
-  for (const verify::KernelVerdict &kernel : verdicts) {
-    if (kernel.verdict != verify::Verdict::Proved) {
-      errors = llvm::joinErrors(std::move(errors), failureOf(kernel));
-      continue;
-    }
-    text += kernel.symbol + ": proved\n" + kernel.contract + "  " + kernel.detail + "\n";
-    if (!kernel.conduct.empty())
-      text += "  " + kernel.conduct + "\n";
-  }
-  return llvm::joinErrors(writeFiles({{"-", text}}, {}), std::move(errors));
+  return printVerdicts(verdicts, true);
 }
 
 } // namespace bfly

@@ -48,7 +48,8 @@ class Surveyor {
 public:
   Surveyor(const Trace &trace, const Contract &contract)
       : trace(trace), graph(*trace.graph), contract(contract), summariser(contract.field),
-        facts(deriveFacts(trace, contract, summariser, &hashes)), depths(graph.size()) {}
+        facts(deriveFacts(trace, contract, summariser, &hashes)), depths(graph.size()),
+        roots(graph.size()), isFactor(graph.size()) {}
 
   Expected<Survey> run(const std::string &symbol);
 
@@ -57,7 +58,7 @@ private:
   bool isValue(NodeId id) const {
     const Node &node = graph[id];
     return facts[id].kind == Fact::Congruent && facts[id].degree != 0 && !node.isDouble() &&
-           node.kind != Node::High;
+           node.kind != Node::High && !(node.is(Op::Mul) && isFactor[id]);
   }
   bool isShifted(NodeId id) const {
     return (graph[id].is(Op::Add) || graph[id].is(Op::Sub)) &&
@@ -75,6 +76,10 @@ private:
   std::vector<uint64_t> hashes;
   std::vector<Fact> facts;
   std::vector<unsigned> depths;
+  /// The input or the mixture that a value is a function of.
+  std::vector<NodeId> roots;
+  /// A low product that is multiplied again is Montgomery's, even if it happens not to wrap.
+  std::vector<bool> isFactor;
   std::vector<unsigned> coefficients;
   Survey result;
   /// The position of each reduction, by its instruction and its depth, and its words.
@@ -134,9 +139,9 @@ void Surveyor::addValue(NodeId id) {
   for (const NodeId value : behind)
     depths[id] = std::max(depths[id], depths[value]);
   const auto *same = find_if(behind, [&](NodeId value) { return hashes[value] == hashes[id]; });
-  const bool mixes = same == behind.end() && any_of(behind, [&](NodeId value) {
-                       return hashes[value] != hashes[behind[0]];
-                     });
+  const bool mixes = same == behind.end() &&
+                     any_of(behind, [&](NodeId value) { return roots[value] != roots[behind[0]]; });
+  roots[id] = mixes || behind.empty() ? id : roots[same != behind.end() ? *same : behind[0]];
   const unsigned depth = depths[id] += mixes;
   if (result.depths.size() <= depth)
     result.depths.resize(depth + 1, Survey::Row(contract.ring.n));
@@ -192,6 +197,10 @@ Expected<Survey> Surveyor::run(const std::string &symbol) {
   result.symbol = symbol;
   result.output.resize(contract.ring.n);
   findCoefficients();
+  for (NodeId id = 0; id < graph.size(); ++id)
+    if (graph[id].is(Op::MulHighS) || graph[id].is(Op::MulHighU))
+      for (const NodeId operand : graph[id].uses())
+        isFactor[operand] = true;
   for (NodeId id = 0; id < graph.size(); ++id)
     if (isValue(id))
       addValue(id);

@@ -33,8 +33,7 @@ std::string describe(Points points) {
 std::string describe(const Inputs &inputs, const Contract &contract) {
   std::string text;
   for (const auto &[input, words] : zip(contract.inputs, inputs))
-    text += formatv("{0}{1} = {2:$[ ]}", text.empty() ? "" : "; ", input.name,
-                    make_range(words.begin(), words.end()));
+    text += formatv("  {0} = {1:$[ ]}\n", input.name, make_range(words.begin(), words.end()));
   return text;
 }
 

@@ -30,7 +30,7 @@ struct KernelVerdict {
   std::string detail;
   /// For machine code that is proved, one line on what else holds of it.
   std::string conduct{};
-  /// For machine code that an input refutes, each argument's words, as in "a = 1 2; b = 3 4".
+  /// For machine code that an input refutes, a line such as "  a = 1 2 3" for each argument.
   std::string counterexample{};
 };
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr int64_t maxStack = 1 << 24;
 constexpr int64_t pointerBytes = 8;
-/// Nothing lies in the first page, so an address this far before an area does not wrap.
+/// Nothing lies in the first page, so an address this far before an area does not wrap. Nor does
+/// one within the largest stack.
 constexpr int64_t pageBytes = 4096;
 
 Byte forget(Byte byte) { return {byte.isSecret() ? Byte::Secret : Byte::Junk}; }
@@ -63,8 +64,11 @@ bool Memory::admit(Pointer at, int64_t size, uint64_t alignment, bool isStore) {
                       at.offset, area.name, problem));
     return false;
   };
-  if (at.offset < (at.area == stack ? stackPointer - rules.redZone : 0) ||
-      at.offset + size > area.size)
+  // LLVM may read on past a table to the end of an aligned block, which is in the same page.
+  const int64_t end = area.kind == Area::Section && !isStore
+                          ? alignTo(area.size, MinAlign(area.alignment, pageBytes))
+                          : area.size;
+  if (at.offset < (at.area == stack ? stackPointer - rules.redZone : 0) || at.offset + size > end)
     return refuse("is out of bounds");
   if (alignment > area.alignment || (area.residue + at.offset) % alignment != 0)
     return refuse(
@@ -112,8 +116,12 @@ Bytes Memory::load(Pointer from, unsigned size, uint64_t alignment) {
   if (!admit(from, size, alignment, false))
     return Bytes(size);
   const Area &area = areas[from.area];
-  if (area.kind == Area::Section)
-    return loadConstants({area.start.section, area.start.offset + from.offset}, size);
+  if (area.kind == Area::Section) {
+    Bytes bytes = loadConstants({area.start.section, area.start.offset + from.offset},
+                                std::clamp<int64_t>(area.size - from.offset, 0, size));
+    bytes.resize(size);
+    return bytes;
+  }
   if (area.kind == Area::Stack) {
     Bytes bytes;
     for (int64_t offset = from.offset; offset < from.offset + size; ++offset)
@@ -154,7 +162,7 @@ std::optional<uint64_t> Memory::residueOf(Pointer pointer, uint64_t modulus) {
 
 bool Memory::areOrdered(Pointer x, Pointer y) const {
   return x.area == y.area &&
-         std::min(x.offset, y.offset) >= (x.area == stack ? deepest : 0) - pageBytes;
+         std::min(x.offset, y.offset) >= (x.area == stack ? -maxStack : -pageBytes);
 }
 
 void Memory::moveStackPointer(int64_t offset) {

@@ -191,6 +191,8 @@ void Tracer::recordFootprint(const State &state) {
 /// The word x, if the function returns x == 0.
 std::optional<NodeId> Tracer::findTested(State &state) {
   const View flag = state.read(convention.result);
+  if (const std::optional<uint64_t> fixed = numberOf(flag); fixed == 0U || fixed == 1U)
+    return state.alu.words.constant(1 - *fixed);
   const unsigned size = graph->width.bytes();
   const NodeId low = state.alu.wordOf(flag.take_front(size));
   if (low == noNode || numberOf(flag.drop_front(size)) != 0U || !(*graph)[low].is(Op::And) ||

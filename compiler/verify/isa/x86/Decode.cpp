@@ -14,6 +14,7 @@ namespace bfly::verify::x86 {
 namespace {
 
 constexpr unsigned maxLength = 15;
+constexpr StringLiteral segmentPrefixes = "\x2e\x3e\x26\x36\x64";
 
 bool readNumber(StringRef text, int64_t &number) {
   uint64_t large = 0;
@@ -103,15 +104,19 @@ std::optional<Instruction> parse(StringRef text) {
 /// A disassembler may pass over prefixes that make a processor fault, or act otherwise. So only the
 /// order that assemblers write is admitted.
 bool readPrefixes(StringRef bytes, Instruction &instruction) {
-  bytes = bytes.ltrim("\x2e\x3e\x26\x36\x64");
+  bytes = bytes.ltrim(segmentPrefixes);
   if (bytes.starts_with("\xc4") || bytes.starts_with("\xc5") || bytes.starts_with("\x62")) {
     instruction.encoding = bytes[0] == '\x62' ? Instruction::Evex : Instruction::Vex;
-    return StringRef("vk").contains(instruction.mnemonic[0]) ||
-           instruction.encoding == Instruction::Vex;
+    if (instruction.encoding == Instruction::Vex)
+      return true;
+    // There are eight mask registers, so the two bits that would name more must be off, which is 1.
+    const bool setsMask =
+        !instruction.operands.empty() && instruction.operands[0].kind == Operand::Mask;
+    return instruction.mnemonic[0] == 'v' && (!setsMask || (bytes[1] & 0x90) == 0x90);
   }
   instruction.isShortened = bytes.consume_front("\x66");
   if (instruction.mnemonic == "nop")
-    return !bytes.ltrim("\x66\x2e").starts_with("\xf0");
+    bytes = bytes.ltrim("\x66\x2e");
   if (!instruction.isShortened && !bytes.consume_front("\xf3"))
     bytes.consume_front("\xf2");
   auto isRex = [&] { return !bytes.empty() && (bytes[0] & 0xf0) == 0x40; };
@@ -149,7 +154,22 @@ std::string Decoder::textAt(Address address) const {
   const bool names = next != section.relocations.end() &&
                      next->first < uint64_t(address.offset + length) &&
                      !next->second.symbol.empty();
+  // The disassembler gives a jump's distance, which tells a reader little.
+  const auto [mnemonic, operand] = StringRef(text).split(' ');
+  if (int64_t distance = 0;
+      (mnemonic.starts_with("j") || mnemonic == "call") && readNumber(operand, distance))
+    return mnemonic.str() + " " +
+           (names ? next->second.symbol.str()
+                  : image.describe({address.section, address.offset + length + distance}));
   return names ? text + " # " + next->second.symbol.str() : text;
+}
+
+/// 66, F2 and F3 are part of many opcodes. Where the disassembler reads the same without one, the
+/// processor may not.
+bool Decoder::hasIdlePrefix(StringRef bytes, StringRef text) const {
+  const size_t at = bytes.find_first_not_of(segmentPrefixes);
+  return StringRef("\x66\xf2\xf3").contains(bytes[at]) && !text.starts_with("nop") &&
+         disassemble((bytes.take_front(at) + bytes.drop_front(at + 1)).str()).first == text;
 }
 
 /// Writes two numbers into the field in turn. The operand that shows both is the one that it holds.
@@ -183,7 +203,7 @@ Expected<Instruction> Decoder::decode(Address address) const {
   const auto [text, length] = disassemble(bytes);
   std::optional<Instruction> instruction = length == 0 ? std::nullopt : parse(text);
   if (!instruction || instruction->mnemonic.empty() ||
-      !readPrefixes(bytes.take_front(length), *instruction))
+      !readPrefixes(bytes.take_front(length), *instruction) || hasIdlePrefix(bytes, text))
     return createStringError("an instruction is not known");
   instruction->length = length;
 

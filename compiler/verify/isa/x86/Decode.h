@@ -58,6 +58,7 @@ public:
 private:
   /// Gives the length too, which is 0 if the bytes are no instruction.
   std::pair<std::string, unsigned> disassemble(llvm::StringRef bytes) const;
+  bool hasIdlePrefix(llvm::StringRef bytes, llvm::StringRef text) const;
   llvm::Error relocate(Instruction &instruction, std::string bytes, unsigned offset,
                        const Relocation &relocation) const;
 

@@ -118,10 +118,32 @@ void addBlends(Models &models) {
                     }};
 }
 
+/// The first elements of the source go to the places that the mask keeps, in turn.
+void expand(Execution &run, unsigned element) {
+  const Bytes source = run.read(1, run.size());
+  Bytes result;
+  for (unsigned index = 0, taken = 0; index < run.size() / element; ++index) {
+    append_range(result, elementOf(source, taken, element));
+    if (run.keeps(index).kind != Byte::Known)
+      return run.refuse();
+    taken += run.keeps(index).id;
+  }
+  run.write(result, element);
+}
+
 } // namespace
 
 void addMaskModels(Models &models) {
   addBlends(models);
+  for (const auto &[name, element] :
+       {std::pair("pexpandd", 4), {"pexpandq", 8}, {"expandps", 4}, {"expandpd", 8}})
+    models[name] = {Model::Unary, [element](Execution &run) { expand(run, element); }};
+  for (const auto &[name, half] : {std::pair("kunpckbw", 8), {"kunpckwd", 16}, {"kunpckdq", 32}})
+    models[name].run = [half](Execution &run) {
+      Bytes bits = run.read(2, half);
+      append_range(bits, run.read(1, half));
+      run.writeTruths(bits);
+    };
   for (const auto &[letter, size] : elementSizes) {
     const std::string suffix = letter;
     addMaskRegisters(models, suffix, size);

@@ -88,6 +88,17 @@ Model broadcast(unsigned size, unsigned element, StringRef feature = {}) {
           feature};
 }
 
+/// The immediate has the element to take, the one to replace, and a bit for each that becomes 0.
+void insertSingle(Execution &run) {
+  const unsigned control = run.immediate(), from = run.is(2, Operand::Memory) ? 0 : control >> 6;
+  Bytes bytes = run.read(1, blockBytes);
+  copy(elementOf(run.read(2, 4 * from + 4), from, 4), bytes.begin() + 4 * (control >> 4 & 3));
+  for (unsigned at = 0; at < blockBytes; ++at)
+    if ((control >> at / 4 & 1) != 0)
+      bytes[at] = Byte::known(0);
+  run.write(bytes);
+}
+
 void addPieces(Models &models) {
   for (const auto &[letter, size] : elementSizes) {
     const std::string suffix = letter;
@@ -101,6 +112,7 @@ void addPieces(Models &models) {
                                                       : "sse4 avx512dq");
     models["pbroadcast" + suffix] = broadcast(size, size);
   }
+  models["insertps"] = {Model::Binary, insertSingle, "sse4"};
   models["extractps"] = extraction(4, 0, "sse4");
   models["broadcastss"] = broadcast(4, 4);
   models["broadcastsd"] = broadcast(8, 8);

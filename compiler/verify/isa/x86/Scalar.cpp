@@ -95,6 +95,14 @@ void shift(Execution &run, Op op) {
   run.write(result);
 }
 
+void rotate(Execution &run, Op towards, Op back) {
+  const Bytes x = run.read(0);
+  const unsigned bits = 8 * x.size(), count = run.count() == 1 ? 1 : run.immediate() % bits;
+  blurFlags(run, x, run.state.read({flagsStart, flagCount}));
+  run.write(run.alu.apply(Op::Or, run.alu.shift(towards, x, count),
+                          run.alu.shift(back, x, bits - count)));
+}
+
 void multiply(Execution &run) {
   const unsigned first = run.count() == 3 ? 1 : 0;
   const Bytes x = run.read(first, run.size()), y = run.read(first + 1, run.size());
@@ -254,6 +262,8 @@ void addScalarModels(Models &models) {
   models["dec"].run = [](Execution &run) { count(run, Op::Sub); };
   models["adc"].run = [](Execution &run) { computeWithCarry(run, Op::Add); };
   models["sbb"].run = [](Execution &run) { computeWithCarry(run, Op::Sub); };
+  models["rol"].run = [](Execution &run) { rotate(run, Op::Shl, Op::ShrU); };
+  models["ror"].run = [](Execution &run) { rotate(run, Op::ShrU, Op::Shl); };
   models["imul"].run = multiply;
   models["not"].run = [](Execution &run) {
     run.write(run.alu.apply(Op::Xor, run.read(0), valueOf(-1, run.size())));
