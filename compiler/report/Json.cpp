@@ -94,6 +94,10 @@ private:
     const Kernel &kernel = *plan.kernel;
     json.attribute("name", kernel.name);
     json.attribute("symbol", kernel.symbol);
+    json.attributeArray("call", [&] {
+      for (const Parameter &parameter : kernel.parameters())
+        json.value(kernel.spell(parameter));
+    });
     json.attribute("function", describeFunction(kernel));
     json.attributeArray("inputs", [&] {
       for (size_t index = 0; index < kernel.arguments.size(); ++index)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 
 namespace harness {
 namespace {
@@ -22,7 +23,9 @@ std::vector<Case> examples() {
       continue;
     std::string name = entry.path().lexically_relative(Folder).replace_extension();
     std::ranges::replace_if(name, [](char c) { return !std::isalnum(c); }, '_');
-    all.emplace_back(name, readFile(entry.path()));
+    // The oracle makes the plain call. A drop-in's own is tested inside its library.
+    all.emplace_back(
+        name, std::regex_replace(readFile(entry.path()), std::regex(" call \\([^)]*\\)"), ""));
   }
   std::ranges::sort(all, {}, &Case::name);
   return all;

@@ -2,10 +2,20 @@
 
 #include "verify/machine/Graph.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly::verify {
 namespace {
+
+using Key = std::tuple<uint32_t, uint64_t, uint64_t>;
+
+Key keyOf(const Node &node) {
+  auto [a, b, c, d] = node.operands;
+  if (node.kind == Node::Compute && commutes(node.op) && a > b)
+    std::swap(a, b);
+  return {uint32_t(node.op) << 8 | node.kind, uint64_t{a} << 32 | b, uint64_t{c} << 32 | d};
+}
 
 /// Both words, mod 2^64.
 uint64_t evaluateDouble(const Node &node, llvm::ArrayRef<Word> words, Width width) {
@@ -28,17 +38,18 @@ bool commutes(Op op) {
 }
 
 NodeId Graph::intern(const Node &node) {
-  auto [a, b, c, d] = node.operands;
-  if (node.kind == Node::Compute && commutes(node.op) && a > b)
-    std::swap(a, b);
-  const auto [entry, isNew] = known.try_emplace(
-      {uint32_t(node.op) << 8 | node.kind, uint64_t{a} << 32 | b, uint64_t{c} << 32 | d},
-      nodes.size());
-  if (isNew)
-    nodes.push_back(node);
-  if (isNew && node.isDouble())
-    nodes.push_back({Node::High, node.op, {entry->second}, node.source, node.time});
-  return entry->second;
+  const auto key = keyOf(node);
+  // The map keeps the greatest numbers for its own use. After a collision, the next hash is tried.
+  constexpr uint32_t hashes = 1U << 31;
+  for (uint32_t hash = llvm::hash_value(key) % hashes;; hash = (hash + 1) % hashes) {
+    const auto [entry, isNew] = known.try_emplace(hash, nodes.size());
+    if (isNew)
+      nodes.push_back(node);
+    if (isNew && node.isDouble())
+      nodes.push_back({Node::High, node.op, {entry->second}, node.source, node.time});
+    if (keyOf(nodes[entry->second]) == key)
+      return entry->second;
+  }
 }
 
 std::vector<bool> Graph::reach(llvm::ArrayRef<NodeId> roots) const {

@@ -78,7 +78,8 @@ public:
 
 private:
   std::vector<Node> nodes;
-  llvm::DenseMap<std::tuple<uint32_t, uint64_t, uint64_t>, NodeId> known;
+  /// The nodes, by the hashes of what they compute.
+  llvm::DenseMap<uint32_t, NodeId> known;
 };
 
 /// The result of one path through a function.

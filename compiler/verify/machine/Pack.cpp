@@ -42,7 +42,7 @@ private:
 /// In an order that has operands first.
 std::vector<std::vector<NodeId>> Packer::group(const std::vector<bool> &isLive) const {
   // How many nodes of its own instruction a node waits for.
-  std::vector<uint8_t> depths(graph.size());
+  std::vector<unsigned> depths(graph.size());
   std::vector<NodeId> ids;
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node &node = graph[id];
@@ -50,7 +50,7 @@ std::vector<std::vector<NodeId>> Packer::group(const std::vector<bool> &isLive) 
       continue;
     for (const NodeId operand : node.uses())
       if (graph[operand].time == node.time && !graph[operand].uses().empty())
-        depths[id] = std::max<uint8_t>(depths[id], depths[operand] + 1);
+        depths[id] = std::max(depths[id], depths[operand] + 1);
     if (node.kind != Node::High)
       ids.push_back(id);
   }

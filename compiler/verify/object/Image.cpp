@@ -19,6 +19,8 @@ using Elf = object::ELF64LEFile;
 constexpr size_t maxEntries = 1 << 21;
 constexpr uint64_t maxSectionSize = 1 << 30;
 constexpr size_t maxName = 1024;
+/// Names may overlap too, so a long one counts as several entries.
+constexpr size_t nameBytesPerEntry = 64;
 
 bool runsAtStart(StringRef name, uint32_t type) {
   return is_contained({ELF::SHT_INIT_ARRAY, ELF::SHT_FINI_ARRAY, ELF::SHT_PREINIT_ARRAY}, type) ||
@@ -122,12 +124,15 @@ void Linker::addSymbols(const Elf &elf, const Elf::Elf_Shdr &table) {
   StringSet<> repeated;
   for (const Elf::Elf_Sym &entry : all) {
     const StringRef symbol = names.substr(entry.st_name, maxName).split('\0').first;
+    if (!spend(symbol.size() / nameBytesPerEntry))
+      return;
     if (symbol.size() == maxName)
       return refuse("a symbol has a name of " + Twine(maxName) + " characters or more");
     const bool isGlobal = entry.getBinding() != ELF::STB_LOCAL;
     symbols.emplace_back(Relocation{.symbol = symbol}, isGlobal);
     const unsigned index = entry.st_shndx;
-    // The address of an indirect function is whatever its code returns.
+    // The address of an indirect function is whatever its code returns, as a program starts.
+    image.objects.back().runsAtStart |= entry.getType() == ELF::STT_GNU_IFUNC;
     if (index >= std::min<size_t>(sections.size(), ELF::SHN_LORESERVE) || !sections[index] ||
         entry.getType() == ELF::STT_GNU_IFUNC)
       continue;
@@ -143,12 +148,15 @@ void Linker::addSymbols(const Elf &elf, const Elf::Elf_Shdr &table) {
     }
     if (!own.try_emplace(symbol, definition).second)
       repeated.insert(symbol);
+    if (isGlobal)
+      own[symbol] = definition;
     section.labels.try_emplace(entry.st_value, symbol);
     if (isGlobal)
       define(symbol, definition);
   }
   for (const StringRef symbol : repeated.keys())
-    own.erase(symbol);
+    if (!own.at(symbol).isGlobal)
+      own.erase(symbol);
 }
 
 void Linker::addRelocations(const Elf &elf, const Elf::Elf_Shdr &table) {

@@ -59,7 +59,7 @@ struct Symbol {
 struct Image {
   struct Object {
     std::string name;
-    /// All that it defines. A name that it defines twice is left out.
+    /// All that it defines. A local name that it defines twice is left out.
     llvm::StringMap<Symbol> symbols{};
     /// Empty if it carries none.
     llvm::StringRef contracts{};

@@ -14,6 +14,7 @@ namespace {
 // These bound the time and the memory that one function can take.
 constexpr unsigned maxPaths = 64;
 constexpr size_t maxNodes = 1 << 22;
+constexpr size_t maxSources = 1 << 20;
 constexpr uint64_t maxInstructions = 1 << 24;
 /// Handling this many bytes at once takes about as long as one instruction.
 constexpr uint64_t bytesPerInstruction = 64;
@@ -35,6 +36,7 @@ public:
       addresses.push_back(address);
     return entry->second;
   }
+  size_t size() const { return addresses.size(); }
   std::string quote(uint32_t source) const {
     return image.describe(addresses[source]) + " `" + processor.disassemble(addresses[source]) +
            "`";
@@ -140,8 +142,9 @@ void Tracer::runToReturn(State &state, Callees &callees) {
         instructions > maxInstructions)
       return path.stop(Obstacle::TooLarge,
                        formatv("it has not returned after {0} instructions", instructions - start));
-    if (graph->size() > maxNodes)
-      return path.stop(Obstacle::TooLarge, "it computes over 2^22 words");
+    if (graph->size() > maxNodes || sources->size() > maxSources)
+      return path.stop(Obstacle::TooLarge,
+                       "it computes over 2^22 words, or has over 2^20 instructions");
 
     const Address address{code->start.section, next->offset};
     const std::optional<Lemma> lemma =

@@ -19,7 +19,7 @@ TEST(Module, MustBeValidAndAllKernels) {
   EXPECT_TRUE(failsWith("module asm \"ret\"\n" + copy, "assembly"));
   EXPECT_TRUE(failsWith("@f = alias void (), ptr @kernel\n" + copy, "alias"));
   EXPECT_TRUE(failsWith("@f = constant ptr @kernel, section \".init_array\"\n" + copy, "run code"));
-  EXPECT_TRUE(failsWith(replaced(copy, "!0 = !{i64 2}", "!0 = !{i64 3}"), "format"));
+  EXPECT_TRUE(failsWith(replaced(copy, "!0 = !{i64 2}", "!0 = !{i64 4}"), "format"));
 }
 
 TEST(Module, CannotExhaustTheStackOrTheMemory) {

@@ -230,7 +230,7 @@ TEST(Arithmetic, AFactorMayBeKnownWithTheOtherSign) {
 TEST(Arithmetic, TheSmallestPrimesGetEnoughPoints) {
   Kernel parity{2, "-32768 32767", "", "0 1"};
   parity.body = "%r = and V %x, #1";
-  EXPECT_TRUE(is(Verdict::Proved, parity.text(), "at 72 random points"));
+  EXPECT_TRUE(is(Verdict::Proved, parity.text(), "exactly"));
 
   // Word by word is not the product of a ring that does not split.
   const Kernel wrong{2, "0 1", "0 1", "0 1", 1, product, "%r = mul V %x, %y"};
@@ -278,7 +278,7 @@ TEST(Arithmetic, ModAPowerOfTwoWordsMayWrap) {
                 "%m = mul V %y, #7681\n %s = add V %x, %m\n %r = and V %s, #8191"};
   expectExactRange(kernel, 0, 8191);
   kernel.out = "0 8191";
-  EXPECT_TRUE(is(Verdict::Proved, kernel.text(), "at 72 random points"));
+  EXPECT_TRUE(is(Verdict::Proved, kernel.text(), "exactly"));
   // This one is wrong only for odd b, and only in the top bit.
   EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "i16 7681", "i16 3585"), "should be"));
   EXPECT_TRUE(is(Verdict::Refuted, replaced(kernel.text(), "i16 8191", "i16 4095"), "should be"));

@@ -44,7 +44,9 @@ Value Execution::displacementOf(const Operand &operand, bool isRelative) {
                                                ", which no file defines, or more than one does");
   const bool countsFromField =
       relocation->type == ELF::R_X86_64_PC32 || relocation->type == ELF::R_X86_64_PLT32;
-  if (countsFromField != isRelative || isThroughTable(*relocation))
+  // These fields are extended with their sign, which R_X86_64_32 does not allow for.
+  if (countsFromField != isRelative || isThroughTable(*relocation) ||
+      relocation->type == ELF::R_X86_64_32)
     refuse();
   return state.memory.addressOf(*relocation, relocation->addend +
                                                  (isRelative ? instruction.relocatedFromEnd : 0));
