@@ -39,7 +39,8 @@ Expected<std::vector<llvm::MemoryBufferRef>> readCodeFiles(Session &session,
   size_t bytes = 0;
   for (const std::string &path : paths) {
     BFLY_TRY(const llvm::MemoryBufferRef file, session.readCode(path, maxCodeBytes));
-    if ((bytes += file.getBufferSize()) > maxCodeBytes)
+    bytes += file.getBufferSize();
+    if (bytes > maxCodeBytes)
       return errorAt({}, "the files together are larger than the limit of " +
                              llvm::Twine(maxCodeBytes >> 20) + " MiB");
     files.push_back(file);

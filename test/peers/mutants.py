@@ -58,7 +58,9 @@ class Subject:
     def load(self, texts):
         self.builds += 1
         path = self.folder / f"code{self.builds}.so"
-        subprocess.run(["cc", "-shared", "-znoexecstack", "-o", path, *self.save(texts)], check=True)
+        subprocess.run(
+            ["cc", "-shared", "-znoexecstack", "-o", path, *self.save(texts)], check=True
+        )
         library = ctypes.CDLL(str(path))
         word = ctypes.c_int16 if self.bits == 16 else ctypes.c_int32
         table = ctypes.byref(word.in_dll(library, self.table)) if self.table else None

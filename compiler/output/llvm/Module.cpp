@@ -49,7 +49,7 @@ llvm::Function *buildKernel(llvm::Module &module, const std::string &symbol,
 /// Moves a kernel behind a function with the C signature that its `call` states.
 void addAdapter(llvm::Function &plain, const Program &program, const Kernel &kernel) {
   llvm::IRBuilder<> builder(plain.getContext());
-  std::vector<llvm::Type *> types;
+  llvm::SmallVector<llvm::Type *> types;
   for (const Parameter &parameter : kernel.call)
     types.push_back(parameter.kind == Parameter::Integer
                         ? llvm::cast<llvm::Type>(builder.getInt64Ty())

@@ -41,6 +41,7 @@ void writeFunction(llvm::raw_ostream &os, const CodeReport::Function &function,
                 countOf(function.reductions.size(), "reduction"), function.countNeedless(),
                 describeOutput(function));
   std::vector<html::ChartRow> rows;
+  rows.reserve(function.stages.size());
   for (const CodeReport::Stage &stage : function.stages)
     rows.push_back({stage.name, rows.size() == 1 || rows.size() + 1 == function.stages.size(),
                     stage.range, stage.cells});

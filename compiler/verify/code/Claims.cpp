@@ -15,8 +15,8 @@ namespace bfly::verify {
 namespace {
 
 Expected<Claim> readClaim(const MDNode &entry) {
-  enum Field { Name, Terms, Call, Stack, Features, Wipes, fieldCount };
-  if (entry.getNumOperands() != fieldCount)
+  enum Field { Name, Terms, Call, Stack, Features, Wipes };
+  if (entry.getNumOperands() != Wipes + 1)
     return createStringError("a function's entry does not have six fields");
   const auto *symbol = dyn_cast_or_null<MDString>(entry.getOperand(Name));
   const auto *terms = dyn_cast_or_null<MDNode>(entry.getOperand(Terms));

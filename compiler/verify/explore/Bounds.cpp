@@ -40,7 +40,7 @@ Range reachedRange(const Trace &trace, const Contract &contract, ArrayRef<Fact> 
   Random random;
   Range reached{INT64_MAX, INT64_MIN};
   for (const bool upwards : {false, true}) {
-    std::vector<std::pair<int64_t, NodeId>> widest;
+    SmallVector<std::pair<int64_t, NodeId>> widest;
     for (const NodeId id : trace.output)
       widest.emplace_back(upwards ? -facts[id].range().hi : facts[id].lo, id);
     sort(widest);

@@ -115,9 +115,9 @@ void chooseRoot(Argument &values, Ring ring, Field field) {
     DenseMap<Residue, unsigned> places;
     for (const auto &[place, constant] : enumerate(constants))
       places[constant] = place;
-    std::vector<unsigned> order;
-    for (const unsigned index : given)
-      order.push_back(places.lookup(leaves[index / degree]) * degree + index % degree);
+    std::vector<unsigned> order = given;
+    for (unsigned &index : order)
+      index = places.lookup(leaves[index / degree]) * degree + index % degree;
     if (const auto digits = digitsOf(order);
         digits && 2 * digits->size() + (order[0] != 0) < fewestDigits) {
       fewestDigits = 2 * digits->size() + (order[0] != 0);

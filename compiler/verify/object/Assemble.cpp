@@ -37,7 +37,7 @@ constexpr rlim_t maxHeapBytes = 640 << 20;
 constexpr size_t maxObjectBytes = 64 << 20;
 
 #if LLVM_VERSION_MAJOR >= 22
-const Triple &asArgument(const Triple &triple) { return triple; }
+Triple asArgument(const Triple &triple) { return triple; }
 #else
 std::string asArgument(const Triple &triple) { return triple.str(); }
 #endif

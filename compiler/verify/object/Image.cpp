@@ -45,7 +45,8 @@ private:
     return T{};
   }
   bool spend(size_t count) {
-    if ((entries += count) > maxEntries)
+    entries += count;
+    if (entries > maxEntries)
       refuse("there are over 2^21 sections, symbols and relocations");
     return fault.empty();
   }

@@ -118,10 +118,10 @@ NodeId Alu::wordOf(View x) {
 
 void Alu::append(NodeId word, Byte otherwise, SmallVectorImpl<Byte> &bytes) const {
   const std::optional<Word> value = words.valueOf(word);
-  for (uint8_t index = 0; index < words.width.bytes(); ++index)
+  for (unsigned index = 0; index < words.width.bytes(); ++index)
     bytes.push_back(value            ? Byte::known(*value >> 8 * index)
                     : word == noNode ? otherwise
-                                     : Byte{Byte::Word, index, 0, word});
+                                     : Byte{Byte::Word, uint8_t(index), 0, word});
 }
 
 Limbs Alu::limbsOf(View x) {

@@ -36,8 +36,8 @@ std::optional<uint64_t> numberOf(View value) {
 std::optional<Pointer> pointerOf(View value) {
   if (value.size() != sizeof(uint64_t))
     return std::nullopt;
-  for (uint8_t index = 0; index < value.size(); ++index)
-    if (value[index] != Byte{Byte::Pointer, index, value[0].area, value[0].id})
+  for (const auto &[index, byte] : llvm::enumerate(value))
+    if (byte != Byte{Byte::Pointer, uint8_t(index), value[0].area, value[0].id})
       return std::nullopt;
   return Pointer{value[0].area, int32_t(value[0].id)};
 }

@@ -42,7 +42,7 @@ struct Byte {
   uint16_t area = 0;
   uint32_t id = 0;
 
-  static Byte known(uint8_t value) { return {Known, 0, 0, value}; }
+  static constexpr Byte known(uint8_t value) { return {Known, 0, 0, value}; }
   bool isSecret() const { return kind >= Secret; }
   bool operator==(const Byte &) const = default;
 };

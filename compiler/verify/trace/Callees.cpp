@@ -114,7 +114,7 @@ void Callees::call(const Lemma &lemma) {
   applyFootprint(*lemma.footprint, top->offset);
   if (argumentBytes != 0)
     state.memory.store(*top, Bytes(argumentBytes));
-  std::vector<Byte> result;
+  Bytes result;
   for (uint32_t offset = 0; offset < bytesOf(callee.output); ++offset)
     result.push_back({Byte::Output, 0, number, offset});
   state.memory.store(*output, result);

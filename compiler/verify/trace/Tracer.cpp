@@ -66,7 +66,7 @@ private:
   void checkConvention(const State &state);
   void recordFootprint(const State &state);
   std::optional<NodeId> findTested(State &state);
-  void recordTrace(View output, State &state);
+  void recordTrace(View bytes, State &state);
   void followPath();
 
   const Subject &subject;
@@ -227,7 +227,9 @@ void Tracer::recordTrace(View bytes, State &state) {
                                  : "is computed in a way that the verifier cannot follow, or from "
                                    "something that is not defined"));
   }
-  if (contract.inverts() && !(trace.tested = findTested(state)))
+  if (contract.inverts())
+    trace.tested = findTested(state);
+  if (contract.inverts() && !trace.tested)
     return path.stop(Obstacle::Unsupported,
                      "the flag that it returns is not a test of one word for 0");
   if (none_of(result.bodies, [&](const Body &body) {

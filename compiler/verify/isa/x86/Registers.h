@@ -9,8 +9,9 @@ namespace bfly::verify::x86 {
 constexpr unsigned integerBytes = 8, vectorBytes = 64, maskBits = 64;
 
 /// In the order of their encoding.
-enum Integer : unsigned { Rax, Rcx, Rdx, Rbx, Rsp, Rbp, Rsi, Rdi, R8, R9, integerCount = 16 };
-enum Flag : unsigned { Carry, Zero, Sign, Overflow, flagCount };
+enum Integer : unsigned { Rax, Rcx, Rdx, Rbx, Rsp, Rbp, Rsi, Rdi, R8, R9 };
+enum Flag : unsigned { Carry, Zero, Sign, Overflow };
+constexpr unsigned integerCount = 16, flagCount = 4;
 
 constexpr unsigned vectorsStart = integerCount * integerBytes;
 constexpr unsigned masksStart = vectorsStart + 32 * vectorBytes;

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace bfly::verify::x86 {
 namespace {
 
-const Byte no = Byte::known(0);
+constexpr Byte no = Byte::known(0);
 
 /// For flags that the instruction leaves undefined, or that are not worth following.
 void blurFlags(Execution &run, View x, View y = {}) {

@@ -255,7 +255,7 @@ TEST_F(X86Models, AgreeWithTheProcessor) {
   // Each opcode gets a few tries, and one that has a model gets many more.
   constexpr unsigned fewTries = 12, manyTries = 128;
   const char *wanted = std::getenv("BFLY_SAMPLES");
-  const int runsOfEachForm = wanted ? std::atoi(wanted) : 10;
+  const int runsOfEachForm = wanted ? std::stoi(wanted) : 10;
   std::map<std::tuple<std::string, unsigned, Instruction::Encoding>, int> seen;
   const std::vector<std::string> names = modelledMnemonics();
   const std::set<std::string> modelled(names.begin(), names.end());
