@@ -198,7 +198,7 @@ Expected<Survey> Surveyor::run(const std::string &symbol) {
   result.output.resize(contract.ring.n);
   findCoefficients();
   for (NodeId id = 0; id < graph.size(); ++id)
-    if (graph[id].is(Op::MulHighS) || graph[id].is(Op::MulHighU))
+    if (graph[id].kind == Node::Compute && isMultiply(graph[id].op))
       for (const NodeId operand : graph[id].uses())
         isFactor[operand] = true;
   for (NodeId id = 0; id < graph.size(); ++id)

@@ -46,8 +46,46 @@ NodeId Builder::simplify(Op op, NodeId x, NodeId y) {
   return recognise(op, x, y);
 }
 
+/// Flipping the top bits turns an unsigned comparison into a signed one.
+NodeId Builder::findUnsignedComparison(NodeId x, NodeId y) {
+  const NodeId top = constant(width.leastSigned());
+  auto isFlipped = [&](NodeId id) {
+    const auto flip = match(id, Op::Xor);
+    return valueOf(id) || (flip && flip->operands[1] == top);
+  };
+  return isFlipped(x) && isFlipped(y)
+             ? apply(Op::GreaterU, apply(Op::Xor, x, top), apply(Op::Xor, y, top))
+             : noNode;
+}
+
+/// x is one of two words where their comparison holds, and y is the other where it does not.
+NodeId Builder::findExtreme(NodeId x, NodeId y) {
+  const auto kept = match(x, Op::And);
+  for (unsigned side = 0; kept && match(y, Op::And) && side < 2; ++side) {
+    const NodeId mask = kept->operands[side], chosen = kept->operands[1 - side];
+    const Node test = graph[mask];
+    const bool isSigned = test.is(Op::GreaterS), isGreater = chosen == test.operands[0];
+    if ((!isSigned && !test.is(Op::GreaterU)) || (!isGreater && chosen != test.operands[1]))
+      continue;
+    if (const NodeId other = test.operands[isGreater ? 1 : 0];
+        y == apply(Op::And, other, invert(mask)))
+      return apply(isGreater ? (isSigned ? Op::MaxS : Op::MaxU) : (isSigned ? Op::MinS : Op::MinU),
+                   chosen, other);
+  }
+  return noNode;
+}
+
 /// Finds an operation that ends here, and that took several instructions.
 NodeId Builder::recognise(Op op, NodeId x, NodeId y) {
+  if (op == Op::GreaterS)
+    return findUnsignedComparison(x, y);
+  if (op == Op::Or) {
+    const NodeId extreme = findExtreme(x, y);
+    return extreme != noNode ? extreme : findExtreme(y, x);
+  }
+  if (const auto test = match(y, Op::Equal);
+      test && op == Op::Sub && test->operands[0] == x && valueOf(test->operands[1]) == 0U)
+    return apply(Op::MaxU, x, constant(1));
   if (op == Op::Add)
     for (const auto &[first, second] : {std::pair(x, y), {y, x}})
       if (const auto excess = match(first, Op::SubSatU); excess && excess->operands[1] == second)

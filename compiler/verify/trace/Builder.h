@@ -60,6 +60,8 @@ private:
   }
   NodeId simplify(Op op, NodeId x, NodeId y);
   NodeId recognise(Op op, NodeId x, NodeId y);
+  NodeId findUnsignedComparison(NodeId x, NodeId y);
+  NodeId findExtreme(NodeId x, NodeId y);
   NodeId joinHalves(Op op, NodeId x, NodeId y);
   /// A word in a sum, and whether it is negated.
   using Term = std::pair<NodeId, bool>;

@@ -87,6 +87,22 @@ Value maximum(Sequence &run) {
   return run.apply(Op::Add, run.apply(Op::SubSatU, run.word(0), run.word(1)), run.word(1));
 }
 
+Value extreme(Sequence &run) {
+  const Value x = run.word(0),
+              y = run.dice() % 2 != 0 ? run.word(1) : run.number(run.modulus().first);
+  const Value flip = run.number(run.dice() % 2 != 0 ? 0 : run.graph.width.leastSigned());
+  const Value left = run.apply(Op::Xor, x, flip), right = run.apply(Op::Xor, y, flip);
+  const Value mask = run.apply(Op::GreaterS, left, right),
+              inverse = run.apply(Op::Xor, mask, run.number(-1));
+  const bool isGreatest = run.dice() % 2 != 0;
+  const Value kept = run.apply(Op::And, isGreatest ? x : y, mask);
+  return run.apply(Op::Or, kept, run.apply(Op::And, inverse, isGreatest ? y : x));
+}
+
+Value atLeastOne(Sequence &run) {
+  return run.apply(Op::Sub, run.word(0), run.apply(Op::Equal, run.word(0), run.number(0)));
+}
+
 Value signedHigh(Sequence &run) {
   const Value a = run.word(0),
               b = run.dice() % 2 != 0 ? run.word(1) : run.number(run.modulus().first);
@@ -138,8 +154,9 @@ Value shiftedDouble(Sequence &run) {
 
 TEST(Identities, HoldForAllWords) {
   Dice dice(1);
-  for (const auto &[number, sequence] : llvm::enumerate(std::array{
-           minimum, maximum, signedHigh, partedButterfly, montgomery, correction, shiftedDouble}))
+  for (const auto &[number, sequence] :
+       llvm::enumerate(std::array{minimum, maximum, extreme, atLeastOne, signedHigh,
+                                  partedButterfly, montgomery, correction, shiftedDouble}))
     for (unsigned trial = 0; trial < 4000; ++trial) {
       const Width width{trial % 2 == 0 ? 16U : 32U};
       std::array<Word, 3> inputs{};
