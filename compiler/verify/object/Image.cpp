@@ -226,6 +226,9 @@ void Linker::addArchive(MemoryBufferRef file) {
       name = (file.getBufferIdentifier() + "(" + take(member.getName()).take_front(maxName) + ")")
                  .str();
       const StringRef bytes = take(member.getBuffer());
+      // LLVM checks a member's size only as it steps to the next.
+      if (bytes.size() > size_t(file.getBufferEnd() - bytes.data()))
+        refuse("the file is damaged: it ends inside a member");
       if (!spend(1))
         break;
       addObject(bytes);
