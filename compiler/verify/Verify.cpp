@@ -27,6 +27,32 @@ Random seedFrom(ArrayRef<StringRef> texts) {
   return Random(seed);
 }
 
+/// Without the carried claims, every call is followed.
+Expected<std::vector<KernelVerdict>> judgeCode(const Code &code,
+                                               std::optional<MemoryBufferRef> claims,
+                                               bool usesCarried, Summarisers &summarisers) {
+  Functions functions(code);
+  if (Error error = usesCarried ? functions.addCarried() : Error::success())
+    return error;
+  if (Error error =
+          claims ? functions.addStated(*claims).takeError() : functions.requireAllClaimed())
+    return error;
+
+  std::vector<StringRef> texts{claims ? claims->getBuffer() : ""};
+  for (const std::unique_ptr<MemoryBuffer> &object : code.image.files)
+    texts.push_back(object->getBuffer());
+  Judge judge(seedFrom(texts), summarisers);
+  std::vector<KernelVerdict> verdicts;
+  for (const Functions::Function &function : functions.all) {
+    if (!function.kernel.isExported || (claims && function.isCarried))
+      continue;
+    KernelVerdict &verdict = verdicts.emplace_back(judge.verdictOn(function.kernel));
+    if (verdict.verdict == Verdict::Proved)
+      verdict.conduct = functions.describeConduct(function);
+  }
+  return verdicts;
+}
+
 } // namespace
 
 Error checkLimits(const MDNode &node) {
@@ -65,26 +91,22 @@ Expected<std::vector<KernelVerdict>> verifyCode(ArrayRef<MemoryBufferRef> files,
   Expected<std::unique_ptr<Code>> code = loadCode(files);
   if (!code)
     return code.takeError();
-  Functions functions(**code);
-  if (Error error = functions.addCarried())
-    return error;
-  if (Error error =
-          claims ? functions.addStated(*claims).takeError() : functions.requireAllClaimed())
-    return error;
-
-  std::vector<StringRef> texts{claims ? claims->getBuffer() : ""};
-  for (const std::unique_ptr<MemoryBuffer> &object : (*code)->image.files)
-    texts.push_back(object->getBuffer());
   Summarisers own;
-  Judge judge(seedFrom(texts), memory ? *memory : own);
-  std::vector<KernelVerdict> verdicts;
-  for (const Functions::Function &function : functions.all) {
-    if (!function.kernel.isExported || (claims && function.isCarried))
-      continue;
-    KernelVerdict &verdict = verdicts.emplace_back(judge.verdictOn(function.kernel));
-    if (verdict.verdict == Verdict::Proved)
-      verdict.conduct = functions.describeConduct(function);
-  }
+  Summarisers &summarisers = memory ? *memory : own;
+  Expected<std::vector<KernelVerdict>> verdicts = judgeCode(**code, claims, true, summarisers);
+  auto isOpen = [](const KernelVerdict &each) { return each.verdict == Verdict::NotProved; };
+  auto carries = [](const Image::Object &object) { return !object.contracts.empty(); };
+  if (!verdicts || !claims || none_of(*verdicts, isOpen) ||
+      none_of((*code)->image.objects, carries))
+    return verdicts;
+
+  // A claim may say more than the carried contract of a callee does.
+  Expected<std::vector<KernelVerdict>> others = judgeCode(**code, claims, false, summarisers);
+  if (!others)
+    return others;
+  for (auto [verdict, other] : zip_equal(*verdicts, *others))
+    if (isOpen(verdict) && (other.verdict == Verdict::Proved || other.verdict == Verdict::Refuted))
+      verdict = std::move(other);
   return verdicts;
 }
 
