@@ -116,8 +116,18 @@ private:
       return highHalf(x, y);
     case MulHighRounded:
       return shiftDown(x * y + word.modulus() / 4, word.bits - 1);
+    case MulDoubled:
+      doubled = {shiftDown(x * y, word.bits - 1), x * y};
+      return saturate(doubled->first, range);
+    case MulDoubledRounded:
+      return saturate(shiftDown(x * y + word.modulus() / 4, word.bits - 1), range);
+    case ShiftRightRounded:
+      return shiftDown(x + (int64_t{1} << bound(y).lo) / 2, bound(y).lo);
     case ShiftRight:
     case ShiftRightSigned:
+      // Halving a doubled product gives the plain high word, whose remainder is the low word.
+      if (doubled && x == doubled->first && bound(y).lo == 1)
+        return shiftDown(doubled->second, word.bits);
       if (bound(y).lo == word.bits - 1)
         return Polynomial::constant(
             isNegative(read(x, word.signedRange().lo)) ? (isUnsigned ? 1 : -1) : 0);
@@ -309,6 +319,8 @@ private:
   std::vector<LowForm> lowForms;
   /// The symbol for each low form and window.
   std::vector<std::pair<std::tuple<Polynomial, Interval>, unsigned>> residues;
+  /// The last MulDoubled before it saturates, and the product that it came from.
+  std::optional<std::pair<Polynomial, Polynomial>> doubled;
   /// What the choices so far imply.
   std::vector<std::pair<Polynomial, Interval>> facts;
 };

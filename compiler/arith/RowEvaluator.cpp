@@ -45,12 +45,22 @@ template <typename U>
     return forLanes<U>(a, b, out, [](U x, U y) { return UnsignedWide{x} * y >> bits; });
   case WordOp::MulHighRounded:
     return forLanes<S>(a, b, out, [](S x, S y) { return ((Wide{x} * y >> (bits - 2)) + 1) >> 1; });
+  case WordOp::MulDoubled:
+    return forLanes<S>(a, b, out,
+                       [](S x, S y) { return std::min(Wide{x} * y >> (bits - 1), Wide{most}); });
+  case WordOp::MulDoubledRounded:
+    return forLanes<S>(a, b, out, [](S x, S y) {
+      return std::min(((Wide{x} * y >> (bits - 2)) + 1) >> 1, Wide{most});
+    });
   case WordOp::ShiftLeft:
     return forLanes<U>(a, b, out, [=](U x, U) { return x << distance; });
   case WordOp::ShiftRight:
     return forLanes<U>(a, b, out, [=](U x, U) { return x >> distance; });
   case WordOp::ShiftRightSigned:
     return forLanes<S>(a, b, out, [=](S x, S) { return x >> distance; });
+  case WordOp::ShiftRightRounded:
+    return forLanes<S>(a, b, out,
+                       [=](S x, S) { return (x + (Wide{1} << distance) / 2) >> distance; });
   case WordOp::And:
     return forLanes<U>(a, b, out, [](U x, U y) { return x & y; });
   case WordOp::Or:

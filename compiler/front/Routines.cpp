@@ -33,6 +33,19 @@ constexpr Signature signatures[] = {
     {RoutineKind::Subtractor, {"vv", "vvc"}, "(a, b) or (a, b, const m)"},
 };
 
+/// A signed product that may be added to a first operand, or subtracted from it.
+struct Fused {
+  llvm::StringLiteral name;
+  std::optional<WordOp> sum;
+  /// Whether the result is a double word.
+  bool isLong = false;
+};
+
+constexpr Fused fusedOperations[] = {
+    {"mla", WordOp::Add},         {"mls", WordOp::Sub},         {"smull", {}, true},
+    {"smlal", WordOp::Add, true}, {"smlsl", WordOp::Sub, true},
+};
+
 class RoutineBuilder {
 public:
   RoutineBuilder(const Scope &outer, const Program &program) : scope(&outer), program(program) {}
@@ -193,6 +206,8 @@ private:
 
   static std::vector<std::string> builtins() {
     std::vector<std::string> names{"low", "high", "unsigned"};
+    for (const Fused &row : fusedOperations)
+      names.push_back(row.name.str());
     for (const WordOpInfo &op : wordOps())
       names.push_back(op.name.str());
     return names;
@@ -277,12 +292,33 @@ private:
         BFLY_TRY(const unsigned result, operation(op, expr));
         return doubles.ofWord(result, type.signedRange());
       }
+    for (const Fused &row : fusedOperations)
+      if (row.name == name)
+        return fused(row, expr);
     if (!llvm::is_contained(builtins(), name))
       return scope.lookup(expr.token, Symbol::Routine, "a word operation", builtins()).takeError();
     BFLY_CHECK(checkArity(expr, 1));
     BFLY_TRY(const Number x, number(expr.operands[0]));
     return doubles.ofWord(name == "high" ? doubles.highOf(x) : x.low,
                           name == "unsigned" ? type.unsignedRange() : type.signedRange());
+  }
+
+  Expected<Number> fused(const Fused &row, const Expr &call) {
+    BFLY_CHECK(checkArity(call, row.sum ? 3 : 2));
+    DoubleWords doubles(graph, call.start);
+    auto asSigned = [&](unsigned node) { return doubles.ofWord(node, program.word.signedRange()); };
+    BFLY_TRY(const unsigned a, word(call.operands.end()[-2]));
+    BFLY_TRY(const unsigned b, word(call.operands.back()));
+    if (!row.isLong) {
+      BFLY_TRY(const unsigned first, word(call.operands[0]));
+      const unsigned product = graph.apply(WordOp::MulLow, {a, b}, call.start);
+      return asSigned(graph.apply(*row.sum, {first, product}, call.start));
+    }
+    const Number product = doubles.product(asSigned(a), asSigned(b));
+    if (!row.sum)
+      return product;
+    BFLY_TRY(const Number first, number(call.operands[0]));
+    return doubles.sum(first, product, row.sum == WordOp::Sub);
   }
 
   Expected<unsigned> operation(const WordOpInfo &op, const Expr &call) {

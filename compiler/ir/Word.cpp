@@ -21,9 +21,12 @@ llvm::ArrayRef<WordOpInfo> wordOps() {
       {MulHigh, "mulhi", Multiply, commutes},
       {MulHighUnsigned, "mulhu", Multiply, commutes},
       {MulHighRounded, "mulhrs", Multiply, commutes},
+      {MulDoubled, "sqdmulh", Multiply, commutes},
+      {MulDoubledRounded, "sqrdmulh", Multiply, commutes},
       {ShiftLeft, "shl", Shift},
       {ShiftRight, "shr", Shift},
       {ShiftRightSigned, "sar", Shift},
+      {ShiftRightRounded, "srshr", Shift},
       {And, "and", Simple, commutes},
       {Or, "or", Simple, commutes},
       {Xor, "xor", Simple, commutes},
@@ -63,12 +66,18 @@ int64_t compute(WordOp op, WordType word, int64_t a, int64_t b) {
     return static_cast<int64_t>(static_cast<uint64_t>(a) * b >> word.bits);
   case WordOp::MulHighRounded:
     return (x * y + word.modulus() / 4) >> (word.bits - 1);
+  case WordOp::MulDoubled:
+    return std::min(x * y >> (word.bits - 1), asSigned.hi);
+  case WordOp::MulDoubledRounded:
+    return std::min((x * y + word.modulus() / 4) >> (word.bits - 1), asSigned.hi);
   case WordOp::ShiftLeft:
     return a << b;
   case WordOp::ShiftRight:
     return a >> b;
   case WordOp::ShiftRightSigned:
     return x >> b;
+  case WordOp::ShiftRightRounded:
+    return (x + (int64_t{1} << b) / 2) >> b;
   case WordOp::And:
     return a & b;
   case WordOp::Or:

@@ -59,9 +59,13 @@ enum class WordOp {
   MulHigh,
   MulHighUnsigned,
   MulHighRounded,
+  /// The high word of twice the signed product, saturated, and the same rounded to nearest.
+  MulDoubled,
+  MulDoubledRounded,
   ShiftLeft,
   ShiftRight,
   ShiftRightSigned,
+  ShiftRightRounded,
   And,
   Or,
   Xor,

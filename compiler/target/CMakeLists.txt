@@ -3,5 +3,6 @@
 
 bfly_add_library(target USES ir)
 
+add_subdirectory(aarch64)
 add_subdirectory(x86)
 add_subdirectory(all)

@@ -58,21 +58,21 @@ bool Code::returnsFlag() const {
   return llvm::any_of(buffers, [](const Buffer &buffer) { return buffer.testedForZero; });
 }
 
-static int64_t *counterOf(const Instruction &instruction, const Target &target, Counts &counts) {
-  switch (instruction.kind) {
-  case Instruction::Load:
-  case Instruction::Broadcast:
-    return &counts.loads;
-  case Instruction::Store:
-    return &counts.stores;
-  case Instruction::Shuffle:
-    return &counts.shuffles;
-  case Instruction::Operation:
-    return target.units[instruction.row->work.units[0]].kind == Unit::Multiply ? &counts.multiplies
-                                                                               : &counts.simple;
-  default:
-    return nullptr;
-  }
+static void count(const Instruction &instruction, const Target &target, int64_t runs,
+                  Counts &counts) {
+  if (instruction.kind == Instruction::Load || instruction.kind == Instruction::Broadcast)
+    counts.loads += runs;
+  else if (instruction.kind == Instruction::Store)
+    counts.stores += runs;
+  else if (instruction.kind == Instruction::Shuffle)
+    counts.shuffles += runs;
+  else if (instruction.kind == Instruction::Operation)
+    for (const UnitId unit : instruction.row->work.units) {
+      const Unit::Kind kind = target.units[unit].kind;
+      (kind == Unit::Multiply  ? counts.multiplies
+       : kind == Unit::Shuffle ? counts.shuffles
+                               : counts.simple) += runs;
+    }
 }
 
 Counts LoweredKernel::counts() const {
@@ -80,9 +80,8 @@ Counts LoweredKernel::counts() const {
   for (const Code &code : phases)
     for (const Loop &loop : code.loops)
       for (const Instruction &instruction : loop.body)
-        if (int64_t *counter = counterOf(instruction, *code.target, counts);
-            counter && !instruction.spills)
-          *counter += loop.pass.iterations() * loop.pass.rounds;
+        if (!instruction.spills)
+          count(instruction, *code.target, loop.pass.iterations() * loop.pass.rounds, counts);
   return counts;
 }
 
@@ -92,6 +91,8 @@ static void print(llvm::raw_ostream &os, const Instruction &instruction, const C
   os << (instruction.row ? instruction.row->name() : kinds[instruction.kind]);
   for (const unsigned operand : instruction.operands)
     os << " %" << operand;
+  if (instruction.element)
+    os << "[" << unsigned{*instruction.element} << "]";
   if (instruction.distance != 0)
     os << " " << instruction.distance;
   if (instruction.kind == Instruction::Constant) {

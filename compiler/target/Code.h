@@ -50,6 +50,8 @@ struct Instruction {
   llvm::SmallVector<unsigned, 2> after;
   /// For a row with a shift.
   unsigned distance = 0;
+  /// If set, this one lane of its last operand stands for all the lanes.
+  std::optional<uint8_t> element;
   /// For Carry, a position in the body.
   unsigned carried = 0;
   /// Whether it belongs to the kernel's arithmetic, and not to its loads and shuffles.

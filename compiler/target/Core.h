@@ -18,6 +18,10 @@ struct Core {
     uint8_t ports = 0;
     uint8_t latency = 0;
     uint8_t microOps = 1;
+    /// Whether it takes its port for two cycles, whatever the pipes' own occupancy.
+    bool isHalfRate = false;
+    /// How many cycles late the operand that it overwrites may come, as a running sum does.
+    uint8_t slack = 0;
   };
 
   /// How it runs vectors of up to some width.

@@ -18,6 +18,11 @@ bool Pattern::isJust(WordOp wanted) const {
          });
 }
 
+bool Pattern::shifts() const {
+  return op && (info(*op).family == WordOpInfo::Shift ||
+                llvm::any_of(children, std::mem_fn(&Pattern::shifts)));
+}
+
 std::string Pattern::name() const {
   std::string text;
   for (const Pattern &child : children)

@@ -65,6 +65,7 @@ struct Pattern {
 
   /// Whether it is this one operation and no more.
   bool isJust(WordOp wanted) const;
+  bool shifts() const;
   /// Its operations as the language calls them, innermost first: "mullo.add".
   std::string name() const;
 };
@@ -78,8 +79,12 @@ struct InstructionRow {
   /// A row whose lanes are not independent has none, and only `Target::rewrite` can bring it in.
   std::optional<Pattern> pattern;
   Work work;
-  /// Writes it in IR. Without this, the IR spells out its pattern.
+  /// Writes it in IR. The distance of a shift comes as a last operand. Without this, the IR spells
+  /// out its pattern.
   Builder build = nullptr;
+  /// Whether its last operand may be one lane of a register, which stands for all the lanes. Its
+  /// last two operands must commute.
+  bool takesElement = false;
 
   std::string name() const { return pattern ? pattern->name() : mnemonic.str(); }
 };

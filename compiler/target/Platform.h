@@ -10,6 +10,7 @@ namespace llvm {
 class Function;
 class InlineAsm;
 class Module;
+class Triple;
 } // namespace llvm
 
 namespace bfly {
@@ -41,28 +42,32 @@ public:
   virtual void markModule(llvm::Module &module) const = 0;
   /// Adds the attributes that let a function use a target's instructions.
   virtual void markFunction(llvm::Function &function, const Target &target) const = 0;
-  /// Whether LLVM might merge a shuffle into this user of it, and make slower code of the two.
-  virtual bool mayAbsorbShuffle(const Instruction &user) const = 0;
-  /// Hides where a vector comes from, and costs no instruction.
-  virtual llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const = 0;
-  /// Shuffles a vector that has just been loaded, in a form that LLVM will make part of the load.
-  virtual llvm::Value *pickAsLoaded(llvm::IRBuilderBase &builder, llvm::Value *vector,
-                                    llvm::ArrayRef<int> mask) const = 0;
-  /// Is called after each computation of a scheduled body, with their number so far. It may add
-  /// something that helps the processor along, and changes no value.
-  virtual void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const = 0;
-  /// Builds code that asks the processor what it has. The value is the number, from 1, of the first
-  /// of the targets that it can run. The last runs anywhere.
-  virtual llvm::Value *buildChoice(llvm::IRBuilderBase &builder,
-                                   llvm::ArrayRef<const Target *> targets) const = 0;
   /// Assembly that clears a function's registers, and as many bytes below the stack pointer as its
   /// one operand says.
   virtual llvm::InlineAsm *wipeAssembly(const llvm::Function &function) const = 0;
 
+  // Ways to steer LLVM's code generator. A platform that needs none leaves them as they are.
+
+  /// Whether LLVM might merge a shuffle into this user of it, and make slower code of the two.
+  virtual bool mayAbsorbShuffle(const Instruction &) const { return false; }
+  /// Hides where a vector comes from, and costs no instruction.
+  virtual llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const;
+  /// Shuffles a vector that has just been loaded, in a form that LLVM will make part of the load.
+  virtual llvm::Value *pickAsLoaded(llvm::IRBuilderBase &builder, llvm::Value *vector,
+                                    llvm::ArrayRef<int> mask) const;
+  /// Is called after each computation of a scheduled body, with their number so far. It may add
+  /// something that helps the processor along, and changes no value.
+  virtual void afterComputation(llvm::IRBuilderBase &, unsigned) const {}
+
+  /// Builds code that asks the processor what it has. The value is the number, from 1, of the first
+  /// of the targets that it can run. The last runs anywhere, and is the default answer.
+  virtual llvm::Value *buildChoice(llvm::IRBuilderBase &builder,
+                                   llvm::ArrayRef<const Target *> targets) const;
+
   // Assembly as text.
 
   /// What starts a comment for the assembler.
-  virtual llvm::StringRef commentMark() const = 0;
+  virtual llvm::StringRef commentMark(llvm::StringRef triple) const = 0;
 
   /// One system's part of a .S file.
   struct SourceSystem {
@@ -71,8 +76,9 @@ public:
     llvm::StringRef triple;
   };
   virtual std::vector<SourceSystem> sourceSystems() const = 0;
-  /// The rest of that file, from an #elif to the #endif: what any other system assembles.
-  virtual llvm::StringRef sourceForOthers() const = 0;
 };
+
+/// Whether it names Linux or a BSD.
+bool isUnixWithElf(const llvm::Triple &triple);
 
 } // namespace bfly

@@ -14,6 +14,7 @@ FILES = {
 
 # The only files outside an architecture's folders that may name it.
 LISTS_OF_ARCHITECTURES = {
+    "output/llvm/PreprocessedAssembly.cpp",
     "target/CMakeLists.txt",
     "target/all/CMakeLists.txt",
     "target/all/Targets.cpp",

@@ -83,7 +83,11 @@ Vertex vertexOf(const Instruction &instruction, const Target &target) {
 
 Graph::Graph(const Loop &loop, const Code &code)
     : loop(loop), registers(code.target->registers),
-      vectorBits(code.target->registerFor(code.type).bits()), needs(loop.body.size()) {
+      vectorBits(code.target->registerFor(code.type).bits()),
+      foldsLoads(
+          llvm::any_of(code.target->instructions,
+                       [](const InstructionRow &row) { return row.work.memoryOperands != 0; })),
+      needs(loop.body.size()) {
   std::map<int64_t, VertexId> storeAt;
   std::set<std::pair<unsigned, llvm::SmallVector<int64_t, 3>>> cursors;
   for (auto [id, instruction] : llvm::enumerate(loop.body)) {

@@ -49,6 +49,8 @@ struct Graph {
   const Loop &loop;
   unsigned registers;
   unsigned vectorBits;
+  /// Whether any instruction of the target can read an operand from memory.
+  bool foldsLoads;
   /// The scalar instructions of one iteration.
   unsigned overhead = 0;
   std::vector<Vertex> vertices;

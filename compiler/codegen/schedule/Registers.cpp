@@ -12,8 +12,6 @@ namespace {
 constexpr unsigned never = UINT_MAX;
 /// A value that is read again within this many instructions is worth a load of its own.
 constexpr unsigned soon = 8;
-/// With fewer uses, a constant's own load costs more than it saves.
-constexpr size_t leastUses = 3;
 
 class Allocator {
 public:
@@ -66,6 +64,9 @@ private:
     /// The change in the registers that are taken after it.
     int growth = 0;
   };
+
+  /// With fewer uses, holding a constant in a register costs more loads than it saves.
+  size_t leastUses() const { return graph.foldsLoads ? 3 : 2; }
 
   bool isConstant(VertexId id) const { return graph[id].role == Vertex::Constant; }
 
@@ -185,7 +186,7 @@ private:
     }
     const bool loops = graph.loop.pass.iterations() > 1;
     llvm::erase_if(uses, [&](auto use) {
-      return counts[use.first] < leastUses && !(loops && graph[use.first].invariant);
+      return counts[use.first] < leastUses() && !(loops && graph[use.first].invariant);
     });
     std::sort(uses.begin(), uses.end(), [&](auto a, auto b) {
       return std::pair(counts[b.first], a) < std::pair(counts[a.first], b);
@@ -218,7 +219,7 @@ private:
       for (size_t length = 1; !own.empty(); own = own.drop_front(std::exchange(length, 1))) {
         while (length < own.size() && isFree(own[length - 1].second, own[length].second))
           ++length;
-        if (length >= leastUses)
+        if (length >= leastUses())
           hold(own.take_front(length), own[0].second, own[length - 1].second);
       }
     }

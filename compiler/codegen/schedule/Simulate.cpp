@@ -109,7 +109,7 @@ private:
           rename();
           operands = id;
         }
-        issue(operands, timings[unit], values[id]);
+        issue(operands, timings[unit], values[id], vertex.tied);
       }
   }
 
@@ -152,7 +152,8 @@ private:
     return (entering.taken % 2 == 0 && second != UINT_MAX ? second : best) % portCount;
   }
 
-  void issue(llvm::ArrayRef<VertexId> operands, Core::Timing timing, Value &result) {
+  void issue(llvm::ArrayRef<VertexId> operands, Core::Timing timing, Value &result,
+             VertexId tied = noVertex) {
     enter();
     const unsigned port = bind(timing.ports);
     pending += 1U << 8 * port;
@@ -161,12 +162,16 @@ private:
     const uint8_t bit = 1 << port;
     unsigned cycle = entering.cycle + 1;
     for (const VertexId operand : operands)
-      cycle = std::max(cycle, values[operand].ready + (values[operand].distant >> port & 1));
-    while ((at(cycle + occupancy - 1).busy | cycles[cycle].busy) & bit)
+      if (const unsigned ready = values[operand].ready + (values[operand].distant >> port & 1),
+          slack = operand == tied ? timing.slack : 0;
+          ready > cycle + slack)
+        cycle = ready - slack;
+    const unsigned longer = timing.isHalfRate ? 1 : occupancy - 1;
+    while ((at(cycle + longer).busy | cycles[cycle].busy) & bit)
       ++cycle;
     cycles[cycle].issued |= bit;
     cycles[cycle].busy |= bit;
-    cycles[cycle + occupancy - 1].busy |= bit;
+    cycles[cycle + longer].busy |= bit;
     result.ready = cycle + timing.latency / timing.microOps;
     result.distant = core.cluster == 0 ? 0 : core.cluster & bit ? ~core.cluster : core.cluster;
   }

@@ -2,6 +2,7 @@
 
 #include "codegen/select/Select.h"
 
+#include "codegen/select/Elements.h"
 #include "ir/Companions.h"
 #include "target/Cover.h"
 
@@ -338,6 +339,7 @@ Code selectInstructions(const PlacedKernel &placed, const Target &target, const 
     Loop &loop = code.loops.emplace_back(selector.run(pass));
     if (target.rewrite)
       target.rewrite(loop, target);
+    packElements(loop);
   }
   return code;
 }

@@ -108,6 +108,10 @@ llvm::StringRef expressionOf(WordOp op) {
     return "($word)($product(a, b, zero) >> @B) ^ ($word)zero";
   case WordOp::MulHighRounded:
     return "($word)((($signed_product(a, b, zero) >> (@B - 2)) + 1) >> 1) ^ ($word)zero";
+  case WordOp::MulDoubled:
+  case WordOp::MulDoubledRounded:
+  case WordOp::ShiftRightRounded:
+    llvm_unreachable("the portable target has no row for these");
   case WordOp::ShiftLeft:
     return "($word)(1u * a << distance) ^ ($word)zero";
   case WordOp::ShiftRight:

@@ -270,6 +270,11 @@ private:
     const unsigned lanes = instruction.type.lanes;
     if (instruction.kind == Instruction::Check)
       return buildBoundCheck(builder, operands[0], lanes, instruction.bound, instruction.subject);
+    if (instruction.element)
+      operands.back() = builder.CreateShuffleVector(
+          operands.back(),
+          llvm::SmallVector<int, 16>(registerOf(instruction.type)->getNumElements(),
+                                     *instruction.element));
     if (instruction.kind == Instruction::Operation)
       return buildOperation(builder, *instruction.row, operands, instruction.distance);
 

@@ -82,11 +82,13 @@ uint64_t stackUseOf(const llvm::Function &function, FrameSizes &sizes, const Pla
   return platform.callOverhead() + frameSlack + sizes[&function] + deepest;
 }
 
-/// The mark is doubled, since with one hash a line could be a directive to the preprocessor.
+/// A mark of one character is doubled, since with one hash a line could be a directive to the
+/// preprocessor.
 std::string openingComment(llvm::StringRef ir, llvm::StringRef mark) {
   std::string comment;
   for (; ir.starts_with(";"); ir = ir.split('\n').second)
-    comment += (mark + mark + ir.split('\n').first.drop_front() + "\n").str();
+    comment +=
+        (mark + (mark.size() == 1 ? mark : "") + ir.split('\n').first.drop_front() + "\n").str();
   return comment + "\n";
 }
 
@@ -137,8 +139,10 @@ emitMachineCode(llvm::StringRef ir, const Platform &platform, MachineCode::Form 
   passes.run(*module);
 
   MachineCode code;
-  code.bytes = (form == MachineCode::Assembly ? openingComment(ir, platform.commentMark()) : "") +
-               bytes.str().str();
+  code.bytes =
+      (form == MachineCode::Assembly ? openingComment(ir, platform.commentMark(triple.str()))
+                                     : "") +
+      bytes.str().str();
   for (const auto &[function, limit] : frameLimits) {
     const std::string name = function->getName().str();
     if (frameSizes[function] > limit)

@@ -46,6 +46,10 @@ Value *buildWordOp(llvm::IRBuilderBase &builder, WordOp op, llvm::ArrayRef<Value
   case WordOp::MulHighUnsigned:
   case WordOp::MulHighRounded:
     return buildHighProduct(builder, op, a, b);
+  case WordOp::MulDoubled:
+  case WordOp::MulDoubledRounded:
+  case WordOp::ShiftRightRounded:
+    llvm_unreachable("plain IR has no good spelling of these, so their rows bring a builder");
   case WordOp::ShiftLeft:
     return builder.CreateShl(a, distance);
   case WordOp::ShiftRight:
@@ -88,7 +92,10 @@ Value *buildPattern(llvm::IRBuilderBase &builder, const Pattern &pattern,
 
 Value *buildOperation(llvm::IRBuilderBase &builder, const InstructionRow &row,
                       llvm::ArrayRef<Value *> operands, unsigned distance) {
-  return row.build ? row.build(builder, operands)
+  llvm::SmallVector<Value *, maxOperands> all(operands);
+  if (row.pattern && row.pattern->shifts())
+    all.push_back(llvm::ConstantInt::get(operands[0]->getType(), distance));
+  return row.build ? row.build(builder, all)
                    : buildPattern(builder, *row.pattern, operands, distance);
 }
 

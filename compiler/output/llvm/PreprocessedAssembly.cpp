@@ -11,6 +11,30 @@
 namespace bfly {
 namespace {
 
+/// An ELF object without these notes would weaken the program that links it. The note of a property
+/// holds the sizes of its name and its data, its type, "GNU", and the property's type, size and
+/// bits.
+constexpr llvm::StringLiteral emptyObject = R"(#elif defined(__ELF__)
+
+/* No code, so it needs no executable stack, and is fit for every check on branches and returns. */
+	.section .note.GNU-stack,"",%progbits
+#if defined(__aarch64__) && defined(__LP64__)
+	.section .note.gnu.property,"a",%note
+	.p2align 3
+	.long 4, 16, 5
+	.asciz "GNU"
+	.long 0xc0000000, 4, 7, 0
+#elif defined(__i386__) || defined(__x86_64__)
+	.section .note.gnu.property,"a",%note
+	.p2align 2
+	.long 4, 12, 5
+	.asciz "GNU"
+	.long 0xc0000002, 4, 3
+#endif
+
+#endif
+)";
+
 /// The preprocessor could take the assembler's comments for directives.
 std::string withoutComments(llvm::StringRef assembly, llvm::StringRef mark) {
   std::string text;
@@ -32,9 +56,9 @@ llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::S
       BFLY_TRY(code, emitMachineCode(ir, platform, MachineCode::Assembly, system.triple));
     }
     text += (number == 0 ? "\n#if " : "\n#elif ") + system.condition.str() + "\n\n" +
-            withoutComments(code.bytes, platform.commentMark());
+            withoutComments(code.bytes, platform.commentMark(system.triple));
   }
-  return text + "\n" + platform.sourceForOthers().str();
+  return text + "\n" + emptyObject.str();
 }
 
 } // namespace bfly

@@ -2,6 +2,7 @@
 
 #include "target/all/Targets.h"
 
+#include "target/aarch64/AArch64.h"
 #include "target/x86/X86.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,7 +12,7 @@ namespace bfly {
 static constexpr llvm::StringLiteral dispatch = "dispatch";
 
 llvm::ArrayRef<const Architecture *> architectures() {
-  static const Architecture *const all[] = {&x86::architecture()};
+  static const Architecture *const all[] = {&x86::architecture(), &aarch64::architecture()};
   return all;
 }
 

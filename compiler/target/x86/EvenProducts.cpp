@@ -2,7 +2,8 @@
 
 #include "target/x86/EvenProducts.h"
 
-#include "target/x86/Rewriter.h"
+#include "target/Rewriter.h"
+#include "target/x86/Tables.h"
 
 #include <map>
 

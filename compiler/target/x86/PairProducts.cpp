@@ -2,7 +2,8 @@
 
 #include "target/x86/PairProducts.h"
 
-#include "target/x86/Rewriter.h"
+#include "target/Rewriter.h"
+#include "target/x86/Tables.h"
 
 #include "llvm/ADT/Sequence.h"
 #include <map>
@@ -28,7 +29,7 @@ public:
     for (auto [position, instruction] : llvm::enumerate(old)) {
       source = &instruction;
       if (instruction.kind != Instruction::Double)
-        words[position] = copy(instruction);
+        words[position] = copy(instruction, words);
       else if (instruction.is(Instruction::Low) || instruction.is(Instruction::High))
         words[position] =
             wordOf(halvesOf(instruction.operands[0]), instruction.is(Instruction::High));
@@ -51,13 +52,6 @@ private:
 
     bool isWhole() const { return llvm::equal(mask, llvm::seq(static_cast<int>(mask.size()))); }
   };
-
-  unsigned copy(Instruction instruction) {
-    for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
-      other = words[other];
-    body.push_back(std::move(instruction));
-    return body.size() - 1;
-  }
 
   Halves onDoubles() {
     if (source->is(Instruction::Carried))

@@ -23,63 +23,21 @@ constexpr unsigned computationsPerJump = 128;
 constexpr llvm::StringLiteral shuffleTuning =
     ",+fast-variable-perlane-shuffle,+fast-variable-crosslane-shuffle";
 
-/// An ELF object without these notes would weaken the program that links it. The note of a property
-/// holds the sizes of its name and its data, its type, "GNU", and the property's type, size and
-/// bits.
-constexpr llvm::StringLiteral emptyObject = R"(#elif defined(__ELF__)
-
-/* No code, so it needs no executable stack, and is fit for every check on branches and returns. */
-	.section .note.GNU-stack,"",%progbits
-#if defined(__aarch64__) && defined(__LP64__)
-	.section .note.gnu.property,"a",%note
-	.p2align 3
-	.long 4, 16, 5
-	.asciz "GNU"
-	.long 0xc0000000, 4, 7, 0
-#elif defined(__i386__) || defined(__x86_64__)
-	.section .note.gnu.property,"a",%note
-	.p2align 2
-	.long 4, 12, 5
-	.asciz "GNU"
-	.long 0xc0000002, 4, 3
-#endif
-
-#endif
-)";
-
-/// LLVM's only free fence is for floats. With a mask, the vector is shuffled first.
-llvm::Value *fenceAsFloats(llvm::IRBuilderBase &builder, llvm::Value *vector,
-                           llvm::ArrayRef<int> mask) {
-  llvm::Type *type = vector->getType();
-  // Code that mentions a float would need a symbol of Microsoft's library.
-  if (llvm::Triple(builder.GetInsertBlock()->getModule()->getTargetTriple())
-          .isWindowsMSVCEnvironment())
-    return mask.empty() ? vector : builder.CreateShuffleVector(vector, mask);
-  auto *floats =
-      llvm::FixedVectorType::get(builder.getFloatTy(), type->getPrimitiveSizeInBits() / 32);
-  vector = builder.CreateBitCast(vector, floats);
-  if (!mask.empty())
-    vector = builder.CreateShuffleVector(vector, mask);
-  return builder.CreateBitCast(builder.CreateArithmeticFence(vector, floats), type);
-}
-
 class X86Platform : public Platform {
 public:
   llvm::StringRef defaultTriple() const override { return "x86_64-pc-linux-gnu"; }
 
   llvm::Expected<std::string> normaliseTriple(llvm::StringRef triple) const override {
     llvm::Triple parsed(llvm::Triple::normalize(triple));
-    const bool isUnix = parsed.isOSLinux() || parsed.isOSFreeBSD() || parsed.isOSNetBSD() ||
-                        parsed.isOSOpenBSD() || parsed.isOSDragonFly();
-    const bool known = (isUnix && parsed.isOSBinFormatELF() && !parsed.isX32()) ||
+    const bool known = (isUnixWithElf(parsed) && !parsed.isX32()) ||
                        (parsed.isMacOSX() && parsed.isOSBinFormatMachO()) ||
                        (parsed.isOSWindows() && parsed.isOSBinFormatCOFF());
-    auto isPlain = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("-_.").contains(c); };
-    if (parsed.getArch() != llvm::Triple::x86_64 || !known || !llvm::all_of(triple, isPlain))
+
+    if (parsed.getArch() != llvm::Triple::x86_64 || !known)
       return errorAt({}, "the triple '" + triple + "' is not supported",
                      "use x86_64-pc-linux-gnu, x86_64-unknown-freebsd, x86_64-apple-macosx, "
-                     "x86_64-pc-windows-msvc or the like; for other machines, write C with "
-                     "--target portable");
+                     "x86_64-pc-windows-msvc or the like; for AArch64, add --target neon, and for "
+                     "other machines, write C with --target scalar");
     // Apple's linker warns of an object that names no version. This is the first with a platform.
     if (parsed.isMacOSX() && parsed.getOSMajorVersion() == 0)
       parsed.setOSName("macosx10.14");
@@ -130,16 +88,6 @@ public:
            (user.type.word.bits == 32 && (user.is(WordOp::Add) || user.is(WordOp::Sub)));
   }
 
-  llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const override {
-    return fenceAsFloats(builder, vector, {});
-  }
-
-  /// Only vmovshdup, which is for floats, does that in the load unit.
-  llvm::Value *pickAsLoaded(llvm::IRBuilderBase &builder, llvm::Value *vector,
-                            llvm::ArrayRef<int> mask) const override {
-    return fenceAsFloats(builder, vector, mask);
-  }
-
   void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const override {
     if (count % computationsPerJump != 0)
       return;
@@ -157,15 +105,13 @@ public:
     return verify::x86::wipeAssembly(function);
   }
 
-  llvm::StringRef commentMark() const override { return "#"; }
+  llvm::StringRef commentMark(llvm::StringRef) const override { return "#"; }
 
   std::vector<SourceSystem> sourceSystems() const override {
     // With no version in Apple's triple, the assembler names the one that the library is built for.
     return {{"defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)", defaultTriple()},
             {"defined(__x86_64__) && defined(__APPLE__)", "x86_64-apple-macosx"}};
   }
-
-  llvm::StringRef sourceForOthers() const override { return emptyObject; }
 };
 
 } // namespace

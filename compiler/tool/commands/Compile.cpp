@@ -48,6 +48,10 @@ Expected<CompileOptions> complete(CompileOptions options) {
   // An unknown target is refused later, with the other settings.
   const auto targets = findTargets(options.target.value_or(defaultTarget().name.str()));
   if (options.triple && targets) {
+    auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("-_.").contains(c); };
+    if (!llvm::all_of(*options.triple, isPlain))
+      return usageError("the triple '" + *options.triple + "' is not supported",
+                        "a triple has only letters, digits and - _ .");
     Expected<std::string> triple = targets->targets[0]->platform->normaliseTriple(*options.triple);
     if (!triple)
       return asUsageError(triple.takeError());

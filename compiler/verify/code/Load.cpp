@@ -45,7 +45,14 @@ Expected<std::string> takeElfBranch(MemoryBufferRef text, StringRef condition) {
   return kept;
 }
 
-/// For the first instruction set that takes it. The error is that of the first of all.
+/// The line that a complaint about a file names, or 0.
+unsigned lineOf(StringRef complaint, StringRef file) {
+  unsigned line = 0;
+  StringRef rest = complaint.split(file.str() + ":").second;
+  return rest.consumeInteger(10, line) ? 0 : line;
+}
+
+/// For the first instruction set that takes it. The error is that of the one that got farthest.
 Expected<std::string> assembleForAny(MemoryBufferRef text) {
   std::string complaint;
   for (const Isa *isa : isas()) {
@@ -58,7 +65,9 @@ Expected<std::string> assembleForAny(MemoryBufferRef text) {
     if (result)
       return result;
     const std::string problem = toString(result.takeError());
-    complaint = complaint.empty() ? problem : complaint;
+    if (const StringRef file = text.getBufferIdentifier();
+        complaint.empty() || lineOf(problem, file) > lineOf(complaint, file))
+      complaint = problem;
   }
   return createStringError(complaint);
 }

@@ -32,7 +32,7 @@ bool isHarmless(Attribute attribute) {
     return is_contained<StringRef>({"target-cpu", "tune-cpu", "frame-pointer",
                                     "min-legal-vector-width", "prefer-vector-width", "no-builtins",
                                     "no-trapping-math", "stack-protector-buffer-size",
-                                    "warn-stack-size"},
+                                    "warn-stack-size", "branch-target-enforcement"},
                                    attribute.getKindAsString()) ||
            (attribute.getKindAsString() == "probe-stack" &&
             attribute.getValueAsString() == "inline-asm");

@@ -24,9 +24,16 @@ constexpr StringLiteral layoutTerms[] = {"e",      "m:e",    "m:o",      "m:w", 
                                          "i32:32", "i64:64", "i128:128", "S128"};
 
 /// None changes what a function computes, or how it is called.
-constexpr StringLiteral moduleFlags[] = {
-    "PIC Level", "PIE Level",     "cf-protection-branch", "cf-protection-return", "wchar_size",
-    "uwtable",   "frame-pointer", "Dwarf Version",        "Debug Info Version"};
+constexpr StringLiteral moduleFlags[] = {"PIC Level",
+                                         "PIE Level",
+                                         "cf-protection-branch",
+                                         "cf-protection-return",
+                                         "branch-target-enforcement",
+                                         "wchar_size",
+                                         "uwtable",
+                                         "frame-pointer",
+                                         "Dwarf Version",
+                                         "Debug Info Version"};
 
 constexpr StringLiteral namedMetadata[] = {"bfly.format", "llvm.module.flags", "llvm.ident",
                                            "llvm.dbg.cu"};

@@ -242,6 +242,12 @@ void Importer::importCall(const CallInst &call) {
           vector(call.getArgOperand(1))});
     return;
   }
+  if (id != Intrinsic::not_intrinsic &&
+      someIsaLists(&Isa::roundingShifts, Intrinsic::getBaseName(id)) && givesWords) {
+    const uint32_t count = compute(Op::Sub, splat(0), vector(call.getArgOperand(1)));
+    compute(Op::ShrRound, vector(call.getArgOperand(0)), count, vector(&call));
+    return;
+  }
   const std::optional<Op> op = intrinsicOp(call.getCalledFunction());
   if (require(op && givesWords, "it calls something other than a known operation on words"))
     compute(*op, vector(call.getArgOperand(0)), vector(call.getArgOperand(1)), vector(&call));

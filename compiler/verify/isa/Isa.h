@@ -6,6 +6,7 @@
 #include "verify/spec/Word.h"
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <memory>
 #include <optional>
@@ -48,6 +49,9 @@ struct Isa {
   /// word.
   std::vector<llvm::StringRef> pairProducts = {};
 
+  /// Intrinsics that shift a signed word right, with rounding, by minus their second operand.
+  std::vector<llvm::StringRef> roundingShifts = {};
+
   // Inline assembly. Each may be null.
 
   /// Whether it has no effect at all.
@@ -61,5 +65,9 @@ struct Isa {
 
   std::optional<Op> operationOf(llvm::StringRef intrinsic) const;
 };
+
+/// Whether a call of an architecture's wipe is in a function for that architecture that keeps
+/// nothing below its stack pointer, and clears no more than a kernel may have.
+bool mayWipe(const llvm::CallInst &call, llvm::Triple::ArchType architecture);
 
 } // namespace bfly::verify

@@ -29,6 +29,7 @@ public:
 private:
   std::optional<Polynomial> apply(Op op, const Polynomial &x, const Polynomial &y);
   std::optional<Polynomial> applyBitwise(Op op, const Polynomial &x, const Polynomial &y);
+  Polynomial upperPart(Op op, const Polynomial &product);
   bool areDisjoint(const Polynomial &x, const Polynomial &y) const;
   Polynomial greater(const Polynomial &x, const Polynomial &y);
   Polynomial lesser(const Polynomial &x, const Polynomial &y);
@@ -36,6 +37,8 @@ private:
 
   Case &path;
   Width width;
+  /// The last MulDoubleSat before it saturates, and the product that it came from.
+  std::optional<std::pair<Polynomial, Polynomial>> doubled;
 };
 
 // Testing both orders first keeps a tie from becoming a case of its own.
@@ -94,6 +97,16 @@ std::optional<Polynomial> Run::applyBitwise(Op op, const Polynomial &x, const Po
   return std::nullopt;
 }
 
+Polynomial Run::upperPart(Op op, const Polynomial &product) {
+  if (op == Op::MulHighS || op == Op::MulHighU)
+    return path.quotient(product, Integer(width.count()));
+  const int64_t rounding = op == Op::MulDoubleSat ? 0 : width.count() / 4;
+  const Polynomial twice = path.quotient(product + rounding, Integer(width.count() / 2));
+  if (op == Op::MulDoubleSat)
+    doubled = {twice, product};
+  return op == Op::MulRound ? twice : lesser(twice, ~width.leastSigned());
+}
+
 std::optional<Polynomial> Run::apply(Op op, const Polynomial &x, const Polynomial &y) {
   if (x.isConstant() && y.isConstant())
     return width.evaluate(op, int64_t(x.constant), int64_t(y.constant));
@@ -115,25 +128,26 @@ std::optional<Polynomial> Run::apply(Op op, const Polynomial &x, const Polynomia
     break;
   }
 
-  const bool isSigned = llvm::is_contained({Op::MulHighS, Op::MulRound, Op::ShrS, Op::MinS,
-                                            Op::MaxS, Op::AddSatS, Op::SubSatS, Op::GreaterS},
-                                           op);
+  const bool isSigned = readsSigned(op);
   const int64_t base = isSigned ? width.leastSigned() : 0;
   const Polynomial left = read(x, base);
   const Polynomial right = read(y, base);
   switch (op) {
   case Op::MulHighS:
   case Op::MulHighU:
-  case Op::MulRound: {
+  case Op::MulRound:
+  case Op::MulDoubleSat:
+  case Op::MulRoundSat: {
     const std::optional<Polynomial> product = multiply(left, right);
-    if (!product)
-      return std::nullopt;
-    return op == Op::MulRound
-               ? path.quotient(*product + width.count() / 4, Integer(width.count() / 2))
-               : path.quotient(*product, Integer(width.count()));
+    return product ? std::optional(upperPart(op, *product)) : std::nullopt;
   }
+  case Op::ShrRound:
+    return path.quotient(left + powerOfTwo(right) / 2, powerOfTwo(right));
   case Op::ShrU:
   case Op::ShrS:
+    // floor(floor(2 N / R) / 2) is floor(N / R), which shares its remainder with the low word.
+    if (doubled && left == doubled->first && right.constant == 1)
+      return path.quotient(doubled->second, Integer(width.count()));
     if (right.constant != width.bits - 1)
       return path.quotient(left, powerOfTwo(right));
     // The top bit alone is a comparison.

@@ -28,7 +28,7 @@ struct Range {
   ROW(Add) ROW(Sub) ROW(Mul) ROW(MulHighS) ROW(MulHighU) ROW(MulRound)                             \
   ROW(And) ROW(Or) ROW(Xor) ROW(Shl) ROW(ShrU) ROW(ShrS)                                           \
   ROW(MinS) ROW(MinU) ROW(MaxS) ROW(MaxU) ROW(AddSatS) ROW(AddSatU) ROW(SubSatS) ROW(SubSatU)      \
-  ROW(Equal) ROW(GreaterS) ROW(GreaterU)
+  ROW(Equal) ROW(GreaterS) ROW(GreaterU) ROW(MulDoubleSat) ROW(MulRoundSat) ROW(ShrRound)
 // clang-format on
 
 /// S reads words as signed and U as unsigned. A comparison gives all ones or zero.
@@ -38,9 +38,18 @@ enum class Op : uint16_t {
 #undef BFLY_ROW
 };
 
-constexpr bool isShift(Op op) { return op == Op::Shl || op == Op::ShrU || op == Op::ShrS; }
+constexpr bool isShift(Op op) {
+  return op == Op::Shl || op == Op::ShrU || op == Op::ShrS || op == Op::ShrRound;
+}
 constexpr bool isMultiply(Op op) {
-  return op == Op::Mul || op == Op::MulHighS || op == Op::MulHighU || op == Op::MulRound;
+  return op == Op::Mul || op == Op::MulHighS || op == Op::MulHighU || op == Op::MulRound ||
+         op == Op::MulDoubleSat || op == Op::MulRoundSat;
+}
+/// Whether it reads its operands as signed, where that makes a difference.
+constexpr bool readsSigned(Op op) {
+  return op == Op::MulHighS || op == Op::MulRound || op == Op::MulDoubleSat ||
+         op == Op::MulRoundSat || op == Op::ShrS || op == Op::ShrRound || op == Op::MinS ||
+         op == Op::MaxS || op == Op::AddSatS || op == Op::SubSatS || op == Op::GreaterS;
 }
 
 /// T is uint16_t or uint32_t. A shift count must be below its width.
@@ -66,6 +75,10 @@ template <typename T> [[gnu::always_inline]] constexpr T evaluate(Op op, T x, T 
     return (Double{x} * y) >> bits;
   case Op::MulRound:
     return (((sx * sy) >> (bits - 2)) + 1) >> 1;
+  case Op::MulDoubleSat:
+    return std::min((sx * sy) >> (bits - 1), ~least);
+  case Op::MulRoundSat:
+    return std::min((((sx * sy) >> (bits - 2)) + 1) >> 1, ~least);
   case Op::And:
     return x & y;
   case Op::Or:
@@ -78,6 +91,8 @@ template <typename T> [[gnu::always_inline]] constexpr T evaluate(Op op, T x, T 
     return x >> y;
   case Op::ShrS:
     return static_cast<Signed>(x) >> y;
+  case Op::ShrRound:
+    return ((2 * sx >> y) + 1) >> 1;
   case Op::MinS:
     return sx < sy ? x : y;
   case Op::MinU:

@@ -13,12 +13,6 @@ namespace {
 
 bool isBitwise(Op op) { return op == Op::And || op == Op::Or || op == Op::Xor; }
 
-bool isSigned(Op op) {
-  return is_contained({Op::MulHighS, Op::MulRound, Op::ShrS, Op::MinS, Op::MaxS, Op::AddSatS,
-                       Op::SubSatS, Op::GreaterS},
-                      op);
-}
-
 APInt evaluate(Op op, const APInt &x, const APInt &y) {
   const unsigned bits = x.getBitWidth();
   auto mask = [&](bool holds) { return holds ? APInt::getAllOnes(bits) : APInt::getZero(bits); };
@@ -31,12 +25,19 @@ APInt evaluate(Op op, const APInt &x, const APInt &y) {
   case Op::MulHighU: return APIntOps::mulhu(x, y);
   case Op::MulRound:
     return ((x.sext(2 * bits) * y.sext(2 * bits)).ashr(bits - 2) + 1).ashr(1).trunc(bits);
+  case Op::MulDoubleSat:
+  case Op::MulRoundSat:
+    if (x.isMinSignedValue() && y.isMinSignedValue())
+      return ~x;
+    return op == Op::MulRoundSat ? evaluate(Op::MulRound, x, y)
+                                 : (x.sext(2 * bits) * y.sext(2 * bits)).ashr(bits - 1).trunc(bits);
   case Op::And: return x & y;
   case Op::Or: return x | y;
   case Op::Xor: return x ^ y;
   case Op::Shl: return x.shl(y);
   case Op::ShrU: return x.lshr(y);
   case Op::ShrS: return x.ashr(y);
+  case Op::ShrRound: return y.isZero() ? x : x.ashr(y) + (x.ashr(y - 1) & 1);
   case Op::MinS: return APIntOps::smin(x, y);
   case Op::MinU: return APIntOps::umin(x, y);
   case Op::MaxS: return APIntOps::smax(x, y);
@@ -162,7 +163,7 @@ Value Alu::applyBitwise(Op op, View x, View y) {
 /// In twice the size, no sum or product wraps.
 Value Alu::applyWidened(Op op, View x, View y) {
   const unsigned size = x.size(), bits = 8 * size;
-  const Value a = resize(x, 2 * size, isSigned(op)), b = resize(y, 2 * size, isSigned(op));
+  const Value a = resize(x, 2 * size, readsSigned(op)), b = resize(y, 2 * size, readsSigned(op));
   Value result;
   if (op == Op::MulHighS || op == Op::MulHighU)
     result = shift(Op::ShrU, apply(Op::Mul, a, b), bits);
@@ -170,10 +171,14 @@ Value Alu::applyWidened(Op op, View x, View y) {
     result =
         shift(Op::ShrU, apply(Op::Add, apply(Op::Mul, a, b), valueOf(1 << (bits - 2), 2 * size)),
               bits - 1);
+  else if (op == Op::MulDoubleSat || op == Op::MulRoundSat)
+    result = saturate(
+        shift(op == Op::MulRoundSat ? Op::ShrRound : Op::ShrS, apply(Op::Mul, a, b), bits - 1),
+        true);
   else if (op == Op::AddSatS || op == Op::AddSatU)
-    result = saturate(apply(Op::Add, a, b), isSigned(op));
+    result = saturate(apply(Op::Add, a, b), readsSigned(op));
   else if (op == Op::SubSatS || op == Op::SubSatU)
-    result = saturate(apply(Op::Sub, a, b), isSigned(op));
+    result = saturate(apply(Op::Sub, a, b), readsSigned(op));
   else
     result = apply(op, a, b);
   result.truncate(size);
@@ -203,7 +208,12 @@ Value Alu::shift(Op op, View x, uint64_t count) {
   if (const std::optional<uint64_t> number = numberOf(x))
     return fold(op, *number, count, size);
   if (size < words.width.bytes())
-    return resize(shift(op, resize(x, words.width.bytes(), isSigned(op)), count), size, false);
+    return resize(shift(op, resize(x, words.width.bytes(), readsSigned(op)), count), size, false);
+  if (op == Op::ShrRound && size == words.width.bytes())
+    return valueFrom({words.shift(op, wordOf(x), count)}, x, {});
+  if (op == Op::ShrRound && count != 0)
+    return apply(Op::Add, shift(Op::ShrS, x, count),
+                 apply(Op::And, shift(Op::ShrS, x, count - 1), valueOf(1, size)));
   return valueFrom(words.shiftWide(op, limbsOf(x), count), x, {});
 }
 

@@ -63,6 +63,23 @@ Value State::apply(Op op, View x, View y) {
   return alu.apply(op, x, y);
 }
 
+SumFlags State::flagsOf(Op op, View x, View y, View result) {
+  const std::optional<Pointer> first = pointerOf(x), second = pointerOf(y);
+  if (op == Op::Sub && first && second && memory.areOrdered(*first, *second)) {
+    const Byte isLess = Byte::known(first->offset < second->offset);
+    return {isLess, Byte::known(first == second), isLess, Byte::known(0)};
+  }
+  if (x[0].kind == Byte::Pointer || y[0].kind == Byte::Pointer)
+    return {blur(x, y), blur(x, y), blur(x, y), blur(x, y)};
+  const Byte sign = alu.signOf(result);
+  if (op == Op::Sub)
+    return {alu.compare(Op::GreaterU, y, x), alu.isZero(result), sign,
+            alu.combine(Op::Xor, sign, alu.compare(Op::GreaterS, y, x))};
+  return {alu.compare(Op::GreaterU, x, result), alu.isZero(result), sign,
+          alu.combine(Op::And, alu.combine(Op::Xor, sign, alu.signOf(x)),
+                      alu.combine(Op::Xor, sign, alu.signOf(y)))};
+}
+
 bool State::decide(Byte truth) {
   if (truth.kind == Byte::Known)
     return truth.id != 0;

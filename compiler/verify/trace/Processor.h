@@ -35,6 +35,14 @@ struct Convention {
   unsigned size() const { return registers.back().bytes.start + registers.back().bytes.size; }
 };
 
+/// What a sum or a difference leaves. For a difference, `carry` is the borrow.
+struct SumFlags {
+  Byte carry;
+  Byte zero;
+  Byte sign;
+  Byte overflow;
+};
+
 class State {
 public:
   State(const Image &image, const Convention &convention, int64_t argumentBytes, Graph &graph,
@@ -50,6 +58,8 @@ public:
 
   /// As the ALU does, but it knows what the low bits of an address are.
   Value apply(Op op, View x, View y);
+  /// Of x + y or x - y. It knows the order of two addresses in one area.
+  SumFlags flagsOf(Op op, View x, View y, View result);
   /// Whether to take a branch.
   bool decide(Byte truth);
   /// The next instruction is at that address.

@@ -19,21 +19,8 @@ void blurFlags(Execution &run, View x, View y = {}) {
 
 /// The flags of x - y or x + y.
 void setSumFlags(Execution &run, Op op, View x, View y, View result) {
-  Alu &alu = run.alu;
-  const std::optional<Pointer> first = pointerOf(x), second = pointerOf(y);
-  if (op == Op::Sub && first && second && run.state.memory.areOrdered(*first, *second)) {
-    const Byte isLess = Byte::known(first->offset < second->offset);
-    return run.setFlags(isLess, Byte::known(first == second), isLess, no);
-  }
-  if (x[0].kind == Byte::Pointer || y[0].kind == Byte::Pointer)
-    return run.setFlags(blur(x, y), blur(x, y), blur(x, y), blur(x, y));
-  const Byte sign = alu.signOf(result);
-  if (op == Op::Sub)
-    return run.setFlags(alu.compare(Op::GreaterU, y, x), alu.isZero(result), sign,
-                        alu.combine(Op::Xor, sign, alu.compare(Op::GreaterS, y, x)));
-  run.setFlags(alu.compare(Op::GreaterU, x, result), alu.isZero(result), sign,
-               alu.combine(Op::And, alu.combine(Op::Xor, sign, alu.signOf(x)),
-                           alu.combine(Op::Xor, sign, alu.signOf(y))));
+  const SumFlags flags = run.state.flagsOf(op, x, y, result);
+  run.setFlags(flags.carry, flags.zero, flags.sign, flags.overflow);
 }
 
 void compute(Execution &run, Op op, bool writes) {

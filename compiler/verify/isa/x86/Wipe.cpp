@@ -2,21 +2,18 @@
 
 #include "verify/isa/x86/Wipe.h"
 
+#include "verify/isa/Isa.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace bfly::verify::x86 {
 namespace {
-
-/// Twice the frames of the largest kernel and of its largest phase.
-constexpr uint64_t maxWipedBytes = 1 << 26;
 
 struct Registers {
   unsigned bytes;
@@ -96,14 +93,8 @@ InlineAsm *wipeAssembly(const Function &function) {
 }
 
 bool isWipe(const CallInst &call) {
-  const Function &function = *call.getFunction();
-  // Without `noredzone`, a compiler may keep values below the stack pointer.
-  if (!call.isInlineAsm() || call.getCalledOperand() != wipeAssembly(function) ||
-      !function.hasFnAttribute(Attribute::NoRedZone) ||
-      Triple(function.getParent()->getTargetTriple()).getArch() != Triple::x86_64)
-    return false;
-  const auto *bytes = dyn_cast<ConstantInt>(call.getArgOperand(0));
-  return bytes && bytes->getZExtValue() <= maxWipedBytes;
+  return call.isInlineAsm() && call.getCalledOperand() == wipeAssembly(*call.getFunction()) &&
+         mayWipe(call, Triple::x86_64);
 }
 
 } // namespace bfly::verify::x86

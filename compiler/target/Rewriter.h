@@ -1,12 +1,11 @@
-// What the two rewrites of a loop share: they build a new body from the old, in which a value may
-// be split over two vectors.
+// What the targets' rewrites of a loop share: they build a new body from the old, in which a value
+// may be split over two vectors.
 
 #pragma once
 
 #include "target/Code.h"
-#include "target/x86/Tables.h"
 
-namespace bfly::x86 {
+namespace bfly {
 
 class Rewriter {
 protected:
@@ -15,6 +14,8 @@ protected:
   /// Two vectors, each with the double words of half the lanes.
   using Halves = std::array<unsigned, 2>;
 
+  /// Keeps an old instruction. `moved` has the new position of each before it.
+  unsigned copy(Instruction instruction, llvm::ArrayRef<unsigned> moved);
   /// A new instruction, which belongs where `source` did.
   unsigned add(Instruction::Kind kind, llvm::ArrayRef<unsigned> operands, llvm::StringRef suffix);
   unsigned operate(const InstructionRow &row, llvm::ArrayRef<unsigned> operands,
@@ -39,4 +40,4 @@ protected:
   std::vector<Instruction> body;
 };
 
-} // namespace bfly::x86
+} // namespace bfly

@@ -1,14 +1,21 @@
 // Appends instructions to the new body.
 
-#include "target/x86/Rewriter.h"
+#include "target/Rewriter.h"
 
-namespace bfly::x86 {
+namespace bfly {
 
 Rewriter::Rewriter(llvm::ArrayRef<Instruction> old, const Target &target)
     : old(old), target(target), users(old.size()) {
   for (const Instruction &instruction : old)
     for (const unsigned operand : instruction.operands)
       ++users[operand];
+}
+
+unsigned Rewriter::copy(Instruction instruction, llvm::ArrayRef<unsigned> moved) {
+  for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
+    other = moved[other];
+  body.push_back(std::move(instruction));
+  return body.size() - 1;
 }
 
 unsigned Rewriter::add(Instruction::Kind kind, llvm::ArrayRef<unsigned> operands,
@@ -56,4 +63,4 @@ void Rewriter::endCarry(Halves carries, Halves carried) {
     body[carries[half]].carried = carried[half];
 }
 
-} // namespace bfly::x86
+} // namespace bfly
