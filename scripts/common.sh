@@ -15,6 +15,8 @@ compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-de
   zlib1g-dev ccache)
 # The build looks for these while it configures, whichever targets are wanted.
 test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
+# To build and run code for AArch64, and for microcontrollers.
+arm_packages=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-none-eabi)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -94,19 +96,21 @@ build_peers() {
   peers=$target/release/bfly-peers
 }
 
-# native_library mlkem|mldsa: for that -native library, assembles its AVX2 code into the current
-# folder. Sets `source` to its folder, `library` and `assembly` to the options that compile it,
-# `native` to the one that asks for a back end, and `own_backend` to the one that names its own.
+# native_library mlkem|mldsa [x86_64|aarch64]: for that -native library, assembles its own code for
+# the architecture into the current folder. Sets `source` to its folder, `cc` to a C compiler for the
+# architecture, `library` and `assembly` to the options that compile it, `native` to the one that
+# asks for a back end, and `own_backend` to the one that names its own.
 native_library() {
-  local crate prefix=${1:0:3}
+  local crate prefix=${1:0:3} machine=${2:-x86_64}
   crate=$(crate_folder aws-lc-sys)/aws-lc
   source=$crate/crypto/fipsmodule/ml_${1:2}/$1
+  cc=$machine-linux-gnu-gcc
   library=(-I"$source" -I"$(crate_folder pqcrypto-internals)/include"
     -D"${prefix^^}_CONFIG_FILE=\"$root/test/peers/glue/$1_native_glue.h\"")
   native=-D${prefix^^}_CONFIG_USE_NATIVE_BACKEND_ARITH
-  own_backend=-D${prefix^^}_CONFIG_ARITH_BACKEND_FILE='"native/x86_64/meta.h"'
+  own_backend=-D${prefix^^}_CONFIG_ARITH_BACKEND_FILE=\"native/$machine/meta.h\"
   assembly=(-I"$crate/include" -I"$crate/third_party/s2n-bignum/s2n-bignum-imported/include")
-  cc -c "${assembly[@]}" "$source"/native/x86_64/src/*.S
+  "$cc" -c "${assembly[@]}" "$source/native/$machine"/src/*.S
 }
 
 require_avx2() {

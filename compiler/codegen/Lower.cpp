@@ -2,6 +2,7 @@
 
 #include "codegen/Lower.h"
 
+#include "codegen/Storage.h"
 #include "codegen/Tables.h"
 #include "codegen/schedule/Schedule.h"
 
@@ -12,7 +13,9 @@ LoweredKernel lower(const Plan &plan, const LowerOptions &options) {
   for (const Phase &phase : plan.phases) {
     Code code = selectInstructions(phase.placed, *options.target, options.probes);
     // Checks stay in program order, so that the first to fail is the cause and not an effect.
-    if (options.cpu && !options.probes.checkBounds)
+    if (options.target->isScalar())
+      shareStorage(code);
+    else if (options.cpu && !options.probes.checkBounds)
       schedule(code, *options.cpu, plan.phases.size(), options.seed);
     buildTable(code);
     lowered.phases.push_back(std::move(code));

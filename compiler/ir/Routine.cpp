@@ -17,6 +17,14 @@ bool Routine::isUnaryIn(unsigned bits) const {
          llvm::all_of(nodes, [&](const WordNode &node) { return node.type.bits == bits; });
 }
 
+llvm::SmallVector<unsigned, 2> Routine::variableConstants() const {
+  llvm::SmallVector<unsigned, 2> found;
+  for (auto [index, node] : llvm::enumerate(nodes))
+    if (node.kind == WordNode::Constant && !formula.known(node.constant))
+      found.push_back(index);
+  return found;
+}
+
 llvm::Expected<bool> accepts(const Routine &routine, int64_t constant) {
   if (!routine.condition)
     return true;

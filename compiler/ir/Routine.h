@@ -83,6 +83,8 @@ struct Routine {
   WordType resultType() const { return nodes.back().type; }
   /// Whether it takes one word, and all its values have so many bits.
   bool isUnaryIn(unsigned bits) const;
+  /// The constant nodes whose values depend on the constant that it takes.
+  llvm::SmallVector<unsigned, 2> variableConstants() const;
 };
 
 /// A routine with its constant filled in.

@@ -33,6 +33,8 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
     buffer.roundStride = stride;
   const size_t results = kernel.body.size() / rounds.count;
   steps = buildSteps(program, kernel, results, words, options.summation, frame.stages);
+  if (options.keepsTwiddles)
+    keepTwiddles(steps);
   steps = shareFactors(steps, rounds.count > 1);
   for (Step &step : steps) {
     const bool accesses = step.kind == Step::Read || step.kind == Step::Write;

@@ -31,6 +31,9 @@ struct StepOptions {
   Summation summation = Summation::InWords;
   /// Whether even a small array of results is computed in rounds.
   bool inRounds = false;
+  /// Whether all the butterflies of a block have one twiddle, as written. Only the last level of an
+  /// inverse then takes in other factors.
+  bool keepsTwiddles = false;
 };
 
 /// A kernel with its lanes and shuffles planned, which every layout of it shares.

@@ -235,6 +235,12 @@ Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
   return StepBuilder(program, kernel, words, summation, stages).run(results);
 }
 
+void keepTwiddles(Steps &steps) {
+  for (Step &step : steps)
+    if (step.kind == Step::Level && step.inTransform->twists.empty())
+      step.keepsTwiddles |= step.forward || step.inTransform->level != 0;
+}
+
 Steps shareFactors(const Steps &steps, bool inRounds) {
   auto isInPairs = [](const Step &step) {
     return step.summation == Summation::InPairs && !step.isConvolution();

@@ -109,6 +109,9 @@ using Steps = std::vector<Step>;
 Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
                  llvm::ArrayRef<Order> words, Summation summation, std::vector<Stage> &stages);
 
+/// As `StepOptions::keepsTwiddles`.
+void keepTwiddles(Steps &steps);
+
 /// Gives an Arrange step to each factor that several products in pairs take. With `inRounds`, the
 /// products of later rounds may take any.
 Steps shareFactors(const Steps &steps, bool inRounds);

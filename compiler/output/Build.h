@@ -32,6 +32,7 @@ struct Build {
   std::string command = {};
 
   const Platform &platform() const { return *variants.front().target->platform; }
+  bool isScalar() const { return variants.front().target->isScalar(); }
   std::string triple() const { return otherTriple.value_or(platform().defaultTriple().str()); }
 
   /// One for each kernel. Their contracts hold for every variant.

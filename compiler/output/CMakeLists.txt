@@ -4,5 +4,6 @@ bfly_add_library(output USES target)
 
 add_subdirectory(llvm)
 add_subdirectory(c)
+add_subdirectory(scalar)
 add_subdirectory(header)
 add_subdirectory(selftest)

@@ -88,9 +88,12 @@ std::string Description::origin() const {
     text += "Command: " + printable(build.command) + "\n";
   auto names = llvm::map_range(build.variants, [](const Variant &v) { return v.target->name; });
   text += formatv("Ring: {0}, in {1}-bit words.\n", toString(program.ring), program.word.bits);
-  text += formatv("Target: {0}{1} on {2}, tuned for {3}.\n",
-                  build.variants.size() > 1 ? "dispatch among " : "", llvm::join(names, ", "),
-                  build.triple(), build.cpu->name);
+  if (build.isScalar())
+    text += "Target: scalar.\n";
+  else
+    text += formatv("Target: {0}{1} on {2}, tuned for {3}.\n",
+                    build.variants.size() > 1 ? "dispatch among " : "", llvm::join(names, ", "),
+                    build.triple(), build.cpu->name);
   return text + "Pointers need only their type's alignment, and out may be exactly one of the "
                 "inputs.\n";
 }

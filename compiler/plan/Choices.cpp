@@ -58,6 +58,8 @@ bool mayTwist(const RingExpr &expr, const Kernel &kernel, const Program &program
 }
 
 Choices firstChoices(const Target &target, bool forSize) {
+  if (target.isScalar())
+    return {.block = 1, .batch = 1, .rounds = 1};
   // A block that fills the registers keeps the most work in flight, even if it spills a little.
   return forSize ? Choices{target.registers / 2, 1} : Choices{target.registers, target.registers};
 }

@@ -68,6 +68,8 @@ std::vector<Knob> blockingKnobs(const Kernel &kernel, unsigned vectors, unsigned
 
 std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target &target,
                            bool forSize) {
+  if (target.isScalar())
+    return {};
   const Program &program = modulus.program;
   bool forward = false, inverse = false;
   unsigned length = program.ring.n;

@@ -21,7 +21,8 @@ double crowding(int64_t q, WordType word) {
 
 } // namespace
 
-Rates::Rates(const Target &target, WordType word, unsigned lanes) : word(word), lanes(lanes) {
+Rates::Rates(const Target &target, WordType word, bool perCoefficient)
+    : word(word), perCoefficient(perCoefficient), lanes(perCoefficient ? 1 : target.lanes(word)) {
   auto costOf = [&](const InstructionRow *row) { return target.costOf(row->work); };
   const InstructionRow *low = target.rowFor(WordOp::MulLow, word);
   const InstructionRow *high = target.rowFor(WordOp::MulHigh, word);

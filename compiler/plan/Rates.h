@@ -10,7 +10,8 @@ namespace bfly {
 
 /// Each is a cost for one vector, in the units of `Unit::cost`.
 struct Rates {
-  Rates(const Target &target, WordType word, unsigned lanes);
+  /// With `perCoefficient`, there is one lane, and kernels stay as they are written if they can.
+  Rates(const Target &target, WordType word, bool perCoefficient = false);
 
   /// One level of a transform.
   double level(unsigned radix) const;
@@ -18,6 +19,7 @@ struct Rates {
   double pass() const { return multiply + 2 * sum; }
 
   WordType word;
+  bool perCoefficient;
   unsigned lanes;
   /// Loads and stores count as sums.
   double sum;

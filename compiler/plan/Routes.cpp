@@ -74,7 +74,7 @@ public:
 
   /// Whether the kernel as it is written cannot be bettered.
   bool isSettled() const {
-    return survey.workload.products == 0 || rates.lanes == 1 ||
+    return survey.workload.products == 0 || rates.perCoefficient ||
            (ring.blocks(levels) % rates.lanes == 0 && leafDegree(ring, {levels}) <= smallDegree);
   }
 

@@ -25,7 +25,7 @@ struct Route {
   double guess = 0;
 };
 
-/// From the best guess on, and never none. With one lane, the kernel stays as written if it can.
+/// From the best guess on, and never none.
 llvm::Expected<std::vector<Route>> findRoutes(const Kernel &kernel, Moduli &moduli,
                                               const Rates &rates);
 

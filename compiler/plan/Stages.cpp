@@ -19,7 +19,8 @@ const LanePlan &Stages::planSteps(const Choices &choices) {
                       modulus().keep(adapt(phase.kernel, choices, modulus())),
                       modulus().shuffles(options.vectorsOf(options.target)),
                       modulus().shuffles(options.vectorsOf(options.orderTarget)),
-                      StepOptions{static_cast<Summation>(doubles), choices.rounds != 0});
+                      StepOptions{static_cast<Summation>(doubles), choices.rounds != 0,
+                                  !options.perCoefficient && options.target->isScalar()});
   return steps.at(key);
 }
 

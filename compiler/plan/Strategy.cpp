@@ -8,8 +8,7 @@ namespace bfly {
 namespace {
 
 Rates ratesFor(const Moduli &moduli, const PlanOptions &options) {
-  const WordType word = moduli.program.word;
-  return {*options.target, word, options.perCoefficient ? 1 : options.target->lanes(word)};
+  return {*options.target, moduli.program.word, options.perCoefficient};
 }
 
 Strategy startWith(Route route, Moduli &moduli, const PlanOptions &options) {

@@ -4,5 +4,6 @@
 bfly_add_library(target USES ir)
 
 add_subdirectory(aarch64)
+add_subdirectory(scalar)
 add_subdirectory(x86)
 add_subdirectory(all)

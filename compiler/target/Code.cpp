@@ -16,7 +16,8 @@ void Loop::select(llvm::ArrayRef<unsigned> positions) {
   kept.reserve(positions.size());
   for (unsigned from : positions) {
     Instruction &instruction = kept.emplace_back(std::move(body[from]));
-    for (unsigned &other : llvm::concat<unsigned>(instruction.operands, instruction.after))
+    for (unsigned &other :
+         llvm::concat<unsigned>(instruction.operands, instruction.arguments, instruction.after))
       other = moved[other];
     llvm::erase(instruction.after, dropped);
     if (instruction.carries())
@@ -37,7 +38,8 @@ void Loop::prune() {
     if (!needed[position])
       continue;
     positions.push_back(position);
-    for (unsigned operand : body[position].operands)
+    for (unsigned operand :
+         llvm::concat<unsigned>(body[position].operands, body[position].arguments))
       needed[operand] = true;
   }
   std::reverse(positions.begin(), positions.end());
@@ -52,6 +54,14 @@ size_t Code::sharedLoops() const {
 llvm::ArrayRef<Buffer> Code::parameters() const {
   return llvm::ArrayRef(buffers).take_until(
       [](const Buffer &buffer) { return buffer.kind == Buffer::Temporary; });
+}
+
+bool Code::touches(unsigned buffer) const {
+  return llvm::any_of(loops, [&](const Loop &loop) {
+    return llvm::any_of(loop.body, [&](const Instruction &instruction) {
+      return instruction.touchesMemory() && instruction.access.buffer == buffer;
+    });
+  });
 }
 
 bool Code::returnsFlag() const {

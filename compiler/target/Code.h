@@ -72,6 +72,12 @@ struct Instruction {
   /// For Check: the range, and the value as the message calls it.
   Interval bound;
   std::string subject;
+  /// On a scalar target, what C may write in place of its operation. If it ends a routine, that is
+  /// a call, on the routine's inputs and then on those of its constants that are not fixed.
+  const Routine *routine = nullptr;
+  llvm::SmallVector<unsigned, 2> arguments;
+  /// Whether it is a sum or a difference of signed words that fits a signed word.
+  bool isSignedSum = false;
   /// The name of its value in IR and C.
   std::string name;
 
@@ -110,6 +116,8 @@ struct Code {
   /// The output and the arguments.
   llvm::ArrayRef<Buffer> parameters() const;
   bool returnsFlag() const;
+  /// Whether it loads from a buffer, or stores to it.
+  bool touches(unsigned buffer) const;
 };
 
 struct LoweredKernel {

@@ -62,6 +62,12 @@ struct Core {
   /// By rising width.
   std::vector<Pipes> pipes;
 
+  /// Whether an instruction takes any port that is free once it is ready. Otherwise it is bound to
+  /// one as it is renamed.
+  bool picksPortLate = false;
+  /// Of a product of 64-bit integers, by which `bench` finds the clock rate.
+  unsigned scalarMultiplyLatency = 3;
+
   const Pipes &pipesFor(unsigned vectorBits) const;
 };
 

@@ -48,8 +48,8 @@ public:
 
   // Ways to steer LLVM's code generator. A platform that needs none leaves them as they are.
 
-  /// Whether LLVM might merge a shuffle into this user of it, and make slower code of the two.
-  virtual bool mayAbsorbShuffle(const Instruction &) const { return false; }
+  /// Whether LLVM might merge an instruction into a user of it, and make slower code of the two.
+  virtual bool mayMerge(const Instruction &operand, const Instruction &user) const = 0;
   /// Hides where a vector comes from, and costs no instruction.
   virtual llvm::Value *fence(llvm::IRBuilderBase &builder, llvm::Value *vector) const;
   /// Shuffles a vector that has just been loaded, in a form that LLVM will make part of the load.

@@ -16,7 +16,8 @@ struct Target {
   /// What it needs beyond the least processor of that platform, as LLVM spells it: "+a,+b".
   llvm::StringRef features = {};
 
-  /// The widths of its widest and its narrowest registers, and how many there are.
+  /// The widths of its widest and its narrowest registers, and how many there are. The widest is 0
+  /// for a target that computes one word at a time.
   unsigned vectorBits = 0;
   unsigned leastVectorBits = 0;
   unsigned registers = 0;
@@ -38,7 +39,13 @@ struct Target {
   /// Improves the selected instructions of a loop, in ways that no single row can. May be null.
   void (*rewrite)(Loop &loop, const Target &target) = nullptr;
 
-  unsigned lanes(WordType word) const { return vectorBits / word.bits; }
+  /// Such a target's code is for small machines and for people. It has a loop for each level, in
+  /// place where it can be, and keeps the twiddles and the order of operations as the program has
+  /// them.
+  bool isScalar() const { return vectorBits == 0; }
+  unsigned lanes(WordType word) const { return isScalar() ? 1 : vectorBits / word.bits; }
+  /// In bytes, of tables and of buffers on the stack.
+  unsigned alignment() const { return std::max(vectorBits, leastVectorBits) / 8; }
   /// The type of the register that holds a value, of which it may use only the first few lanes.
   VectorType registerFor(VectorType type) const {
     return {type.word, std::max(type.lanes, leastVectorBits / type.word.bits)};

@@ -2,12 +2,14 @@
 
 #include "tool/Settings.h"
 
+#include "target/Platform.h"
 #include "target/all/Targets.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <set>
 
@@ -139,6 +141,10 @@ const Cpu &hostCpu(const Architecture &architecture) {
 }
 
 Expected<const Target *> hostTarget(llvm::ArrayRef<const Target *> targets) {
+  if (!isOfHost(*targets[0]))
+    return usageError("this processor cannot run " + targets[0]->name + " code, which is for " +
+                          llvm::Triple(targets[0]->platform->defaultTriple()).getArchName(),
+                      "leave out --target, or compile the kernels and run them on such a machine");
   const llvm::StringMap<bool> available = llvm::sys::getHostCPUFeatures();
   auto isAvailable = [&](llvm::StringRef feature) {
     return feature.empty() || available.lookup(feature.ltrim('+'));

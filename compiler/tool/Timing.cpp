@@ -2,6 +2,9 @@
 
 #include "tool/Timing.h"
 
+#include "target/all/Targets.h"
+#include "tool/Settings.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <chrono>
@@ -10,7 +13,7 @@ namespace bfly {
 namespace {
 
 constexpr size_t chainLength = 4000;
-constexpr double cyclesPerMultiply = 3;
+
 /// One sample is short enough to fall between two interrupts, and long beside the clock's own cost.
 constexpr double nanosecondsPerSample = 2e4, mostCallsPerSample = 1000;
 /// A slow kernel gets as many samples as this many nanoseconds have calls.
@@ -24,9 +27,11 @@ template <typename Work> double nanosecondsFor(size_t times, Work work) {
   return elapsed.count() / static_cast<double>(times);
 }
 
-/// Virtual machines hide the cycle counter, so this times a chain of multiplies, which take three
-/// cycles each on every core that bfly models.
+/// Virtual machines hide the cycle counter, so this times a chain of multiplies, whose latency is
+/// known.
 double nanosecondsPerCycle() {
+  static const unsigned cyclesPerMultiply =
+      hostCpu(defaultArchitecture()).cores[0]->scalarMultiplyLatency;
   uint64_t x = 3;
   auto multiply = [&] {
     x *= x;

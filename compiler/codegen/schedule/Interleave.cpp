@@ -7,9 +7,50 @@
 namespace bfly {
 namespace {
 
-// No core that bfly models can do more in a cycle, and the order matters more than the exact rate.
-constexpr unsigned instructionsPerCycle = 4;
-constexpr unsigned multipliesPerCycle = 2;
+/// What is left of the current cycle.
+///
+/// Where ports are bound early, the order matters more than the exact rate, and no such core does
+/// more in a cycle than four instructions, of which two multiply. Where they are picked late, a sum
+/// takes a multiplier's port whenever too many are ready at once, so the order follows the ports.
+class Slots {
+public:
+  Slots(const Graph &graph, const Core &core)
+      : timings(core.picksPortLate ? llvm::ArrayRef(core.pipesFor(graph.vectorBits).timings)
+                                   : llvm::ArrayRef<Core::Timing>()) {}
+
+  bool suit(const Vertex &vertex) const {
+    if (timings.empty())
+      return issued < 4 && (!vertex.multiplies || multiplied < 2);
+    return !vertex.work || freePorts(vertex) != 0;
+  }
+
+  void take(const Vertex &vertex) {
+    issued += vertex.role == Vertex::Compute;
+    multiplied += vertex.multiplies;
+    if (timings.empty() || !vertex.work)
+      return;
+    const unsigned port = std::bit_floor(freePorts(vertex));
+    busy |= port;
+    busyNext |= timings[vertex.work->units[0]].isHalfRate ? port : 0;
+  }
+
+  void nextCycle() {
+    issued = multiplied = 0;
+    busy = std::exchange(busyNext, 0);
+  }
+
+private:
+  unsigned freePorts(const Vertex &vertex) const {
+    return timings[vertex.work->units[0]].ports & ~busy;
+  }
+
+  llvm::ArrayRef<Core::Timing> timings;
+  unsigned issued = 0;
+  unsigned multiplied = 0;
+  /// One bit for each port.
+  unsigned busy = 0;
+  unsigned busyNext = 0;
+};
 
 /// Counts the values that are waiting for a user. A load counts from its first.
 class Liveness {
@@ -48,7 +89,7 @@ private:
 } // namespace
 
 Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coarse,
-                    llvm::ArrayRef<Pace> paces) {
+                    llvm::ArrayRef<Pace> paces, const Core &core) {
   Liveness live(graph);
   std::vector<int> coarseCounts(graph.size());
   Liveness inOrder = live;
@@ -61,29 +102,32 @@ Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coar
   sequence.reserve(coarse.size());
   std::vector<unsigned> readyAt(graph.size(), UINT_MAX);
   auto next = coarse.begin();
+  Slots slots(graph, core);
   for (unsigned cycle = 0; sequence.size() < coarse.size(); ++cycle) {
     const VertexId due = window.empty() ? *next : window.front();
     const Pace &pace = paces[tiler.layerOf(due)];
     while (window.size() < pace.lookahead && next != coarse.end())
       window.push_back(*next++);
 
-    unsigned issued = 0, multiplied = 0;
+    slots.nextCycle();
     size_t kept = 0;
     for (VertexId id : window) {
       const Vertex &vertex = graph[id];
-      auto isReady = [&](VertexId need) { return readyAt[need] <= cycle; };
+      // A running sum passes from one multiply straight to the next.
+      auto isReady = [&](VertexId need) {
+        return readyAt[need] <= cycle ||
+               (need == vertex.tied && readyAt[need] < cycle + pace.latency);
+      };
       auto hasRoom = [&] {
         const int growth = live.growth(id);
         return kept == 0 || growth <= 0 ||
                live.count + growth <= coarseCounts[window[0]] + pace.spare;
       };
-      if (issued == instructionsPerCycle || !llvm::all_of(graph.needs[id], isReady) ||
-          (vertex.multiplies && multiplied == multipliesPerCycle) || !hasRoom()) {
+      if (!slots.suit(vertex) || !llvm::all_of(graph.needs[id], isReady) || !hasRoom()) {
         window[kept++] = id;
         continue;
       }
-      issued += vertex.role == Vertex::Compute;
-      multiplied += vertex.multiplies;
+      slots.take(vertex);
       readyAt[id] = cycle + (vertex.isSlow ? pace.latency : 1);
       live.run(id);
       sequence.push_back(id);

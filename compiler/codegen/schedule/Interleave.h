@@ -7,6 +7,7 @@
 #pragma once
 
 #include "codegen/schedule/Tiles.h"
+#include "target/Core.h"
 
 namespace bfly {
 
@@ -22,6 +23,6 @@ struct Pace {
 
 /// List schedules the coarse order, at the pace of the layer that is due.
 Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coarse,
-                    llvm::ArrayRef<Pace> paces);
+                    llvm::ArrayRef<Pace> paces, const Core &core);
 
 } // namespace bfly

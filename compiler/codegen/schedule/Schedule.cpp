@@ -87,7 +87,7 @@ private:
   Trial evaluate(Recipe recipe) const {
     const Tiler &tiler = tilers[recipe.descending];
     Trial trial;
-    trial.sequence = interleave(graph, tiler, tiler.order(recipe.tiling), recipe.paces);
+    trial.sequence = interleave(graph, tiler, tiler.order(recipe.tiling), recipe.paces, *cores[0]);
     trial.allocation = allocate(graph, trial.sequence, recipe.reserved);
     trial.recipe = std::move(recipe);
     const Pass &pass = graph.loop.pass;

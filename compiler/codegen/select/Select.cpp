@@ -35,6 +35,8 @@ public:
       name = nameOf(node);
       const unsigned first = loop.body.size();
       unsigned value = unreduced[id] = compute(node, placed.placement.nodeMethods[id]);
+      if (target.isScalar() && isSignedSum(id))
+        loop.body[value].isSignedSum = true;
       if (node.isDouble)
         value = withHigh(value, id);
       else if (node.kind != Node::Store)
@@ -138,6 +140,18 @@ private:
     default:
       return apply(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, operands);
     }
+  }
+
+  bool isSignedSum(NodeId id) const {
+    const Node &node = network.nodes[id];
+    const Placement &placement = placed.placement;
+    return (node.kind == Node::Add || node.kind == Node::Sub) && !placement.nodeMethods[id] &&
+           node.word.isSigned(placement.ranges[id]) &&
+           llvm::all_of(node.operands, [&](NodeId operand) {
+             const size_t links = placement.chains[operand].size();
+             return node.word.isSigned(links == 0 ? placement.ranges[operand]
+                                                  : reductions.at({operand, links - 1})->after);
+           });
   }
 
   /// The companion is loaded here, ahead of any store to it, and pruned if nothing asks for it.
@@ -244,10 +258,19 @@ private:
         words.push_back(instance->words[index]);
       return constant(routine.nodes[index].type, std::move(words));
     };
+    const unsigned first = loop.body.size();
     for (const Cover::Match &match : coverOf(id, atHand).matches)
       results[match.result] = operate(*match.row, llvm::map_to_vector(match.operands, valueOf),
                                       match.distance ? elements[0]->words[*match.distance] : 0);
-    return valueOf(results.size() - 1);
+    const unsigned result = valueOf(results.size() - 1);
+    if (!target.isScalar() || atHand != 0 || result < first || !loop.body[result].row)
+      return result;
+
+    llvm::SmallVector<unsigned, 2> passed(inputs);
+    for (const unsigned node : routine.variableConstants())
+      passed.push_back(valueOf(node));
+    std::tie(loop.body[result].routine, loop.body[result].arguments) = std::pair(&routine, passed);
+    return result;
   }
 
   /// Placement takes only routines that have one.

@@ -3,6 +3,7 @@
 #include "output/c/Source.h"
 
 #include "output/Describe.h"
+#include "output/c/Interface.h"
 #include "output/c/Loop.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,20 +13,6 @@ using llvm::formatv;
 
 namespace bfly {
 namespace {
-
-CNames namesOf(const Build &build) {
-  CNames names;
-  for (const Plan *plan : build.plans()) {
-    names.reserve(plan->kernel->symbol);
-    for (const std::string &name : Description::parameterNames(*plan->kernel))
-      names.reserve(name);
-  }
-  return names;
-}
-
-std::string forGnuC(const std::string &pragma) {
-  return "#if defined(__GNUC__)\n#pragma GCC " + pragma + "\n#endif\n";
-}
 
 class CWriter {
 public:
@@ -37,12 +24,8 @@ public:
   std::string run() {
     for (const LoweredKernel &kernel : build.variants.back().kernels)
       writeKernel(kernel);
-    std::string prototypes;
-    for (const Plan *plan : build.plans())
-      prototypes += description.prototype(*plan->kernel) + ";\n";
-    if (build.hidden)
-      prototypes = forGnuC("visibility push(hidden)") + prototypes + forGnuC("visibility pop");
-    return blockComment(description.banner()) + "\n" + vectors.definitions() + prototypes + text;
+    return blockComment(description.banner()) + "\n" + vectors.definitions() + prototypesOf(build) +
+           text;
   }
 
 private:
@@ -102,7 +85,7 @@ private:
     os << ") {\n";
     declareTemporaries(code.buffers, locals, bases);
     for (unsigned buffer = 0; buffer < code.buffers.size(); ++buffer)
-      if (!isTouched(code, buffer))
+      if (!code.touches(buffer))
         os << "  (void)" << bases[buffer] << ";\n";
     bases.push_back(table);
     const llvm::ArrayRef<Loop> loops = code.loops;
@@ -140,14 +123,6 @@ private:
       os << "  " << line << "\n";
     os << "  }\n";
     return flag;
-  }
-
-  static bool isTouched(const Code &code, unsigned buffer) {
-    return llvm::any_of(code.loops, [&](const Loop &loop) {
-      return llvm::any_of(loop.body, [&](const Instruction &instruction) {
-        return instruction.touchesMemory() && instruction.access.buffer == buffer;
-      });
-    });
   }
 
   const Build &build;

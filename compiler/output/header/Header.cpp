@@ -11,20 +11,24 @@ using llvm::formatv;
 
 namespace bfly {
 
-std::string emitHeader(const Build &build, const MachineCode &machineCode) {
+std::string emitHeader(const Build &build, const MachineCode *machineCode) {
   const Description description(build);
   std::string text;
   llvm::raw_string_ostream os(text);
-  os << blockComment(description.origin() +
-                     "The stack figures are for the object code and assembly that bfly writes.");
+  os << blockComment(
+      description.origin() +
+      (machineCode ? "The stack figures are for the object code and assembly that bfly writes."
+                   : ""));
   os << formatv("\n#ifndef BFLY_{0}_H\n#define BFLY_{0}_H\n\n#include <stdint.h>\n\n",
                 build.program->name)
      << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
 
   for (const Plan *plan : build.plans())
-    os << blockComment(description.contract(*plan) + "Uses at most " +
-                       std::to_string(machineCode.stackUse.at(plan->kernel->symbol)) +
-                       " bytes of stack.")
+    os << blockComment(description.contract(*plan) +
+                       (machineCode ? formatv("Uses at most {0} bytes of stack.",
+                                              machineCode->stackUse.at(plan->kernel->symbol))
+                                          .str()
+                                    : ""))
        << description.prototype(*plan->kernel) << ";\n\n";
 
   // Indices are below n, and exponents below 3n.

@@ -6,6 +6,6 @@
 
 namespace bfly {
 
-std::string emitHeader(const Build &build, const MachineCode &machineCode);
+std::string emitHeader(const Build &build, const MachineCode *machineCode);
 
 } // namespace bfly

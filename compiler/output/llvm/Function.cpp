@@ -64,7 +64,7 @@ private:
     auto *table =
         new llvm::GlobalVariable(module, words->getType(), true, llvm::GlobalValue::InternalLinkage,
                                  words, function.getName() + ".table");
-    table->setAlignment(llvm::Align(code.target->vectorBits / 8));
+    table->setAlignment(llvm::Align(code.target->alignment()));
     // Stops LLVM from reading the table, and turning multiplies by its constants into shifts.
     table->setExternallyInitialized(true);
     return table;
@@ -196,7 +196,7 @@ private:
     std::vector<bool> fenced(loop.body.size());
     for (const Instruction &user : loop.body)
       for (unsigned operand : user.operands)
-        if (loop.body[operand].kind == Instruction::Shuffle && platform.mayAbsorbShuffle(user))
+        if (platform.mayMerge(loop.body[operand], user))
           fenced[operand] = code.allocated;
 
     for (auto [position, value, instruction] : llvm::enumerate(values, loop.body)) {
@@ -325,7 +325,7 @@ std::vector<Value *> buildBuffers(llvm::Function &function, llvm::ArrayRef<Buffe
     auto *memory = builder.CreateAlloca(
         llvm::ArrayType::get(builder.getIntNTy(buffer.word.bits), buffer.words), nullptr,
         buffer.name);
-    memory->setAlignment(llvm::Align(target.vectorBits / 8));
+    memory->setAlignment(llvm::Align(target.alignment()));
     bases.push_back(memory);
   }
   return bases;
@@ -337,7 +337,7 @@ llvm::Function *buildFunction(llvm::Module &module, const std::string &symbol, c
   // runs out of registers needs no frame at all.
   if (!code.allocated || code.parameters().size() < code.buffers.size())
     function->addFnAttr(llvm::Attribute::getWithStackAlignment(
-        module.getContext(), llvm::Align(code.target->vectorBits / 8)));
+        module.getContext(), llvm::Align(code.target->alignment())));
   FunctionBuilder(*function, code).run();
   return function;
 }

@@ -1,6 +1,7 @@
 // What LLVM must be told to write AArch64 code that is hardened, and that keeps bfly's schedule.
 
 #include "source/SourceError.h"
+#include "target/Code.h"
 #include "target/aarch64/Tables.h"
 #include "verify/isa/aarch64/Wipe.h"
 
@@ -60,6 +61,12 @@ public:
     // Apple and Android keep x18 for themselves, so a wipe could not clear it.
     function.addFnAttr("target-features", "+neon,+reserve-x18");
     function.addFnAttr(bti);
+  }
+
+  /// Of two products in a difference, LLVM would make the first a multiply-add, and negate the
+  /// second.
+  bool mayMerge(const Instruction &operand, const Instruction &user) const override {
+    return operand.is(WordOp::MulLow) && user.row && user.row->pattern && user.row->work.tied;
   }
 
   llvm::InlineAsm *wipeAssembly(const llvm::Function &function) const override {

@@ -9,7 +9,6 @@ namespace bfly::aarch64 {
 const Architecture &architecture() {
   static const Target neon{.name = "neon",
                            .platform = &platform(),
-                           .features = "+neon",
                            .vectorBits = registerBits,
                            .leastVectorBits = registerBits,
                            .registers = 32,

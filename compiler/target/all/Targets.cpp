@@ -2,8 +2,13 @@
 
 #include "target/all/Targets.h"
 
+#include "target/Platform.h"
 #include "target/aarch64/AArch64.h"
+#include "target/scalar/Scalar.h"
 #include "target/x86/X86.h"
+
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -11,18 +16,31 @@ namespace bfly {
 
 static constexpr llvm::StringLiteral dispatch = "dispatch";
 
+bool isOfHost(const Target &target) {
+  return llvm::Triple(target.platform->defaultTriple()).getArch() ==
+         llvm::Triple(llvm::sys::getProcessTriple()).getArch();
+}
+
+const Architecture &defaultArchitecture() {
+  return isOfHost(*aarch64::architecture().standard) ? aarch64::architecture()
+                                                     : x86::architecture();
+}
+
 llvm::ArrayRef<const Architecture *> architectures() {
-  static const Architecture *const all[] = {&x86::architecture(), &aarch64::architecture()};
+  static const Target scalar = scalar::makeTarget(*defaultTarget().platform);
+  static const Architecture anyMachine{{&scalar}, &scalar, scalar::cpus()};
+  static const Architecture *const all[] = {&x86::architecture(), &aarch64::architecture(),
+                                            &anyMachine};
   return all;
 }
 
-const Target &defaultTarget() { return *architectures().front()->standard; }
+const Target &defaultTarget() { return *defaultArchitecture().standard; }
 
-const Target &targetForC() { return *architectures().front()->targets.back(); }
+const Target &targetForC() { return x86::portable(); }
 
 std::optional<TargetChoice> findTargets(llvm::StringRef name) {
   if (name == dispatch)
-    return TargetChoice{architectures().front(), architectures().front()->targets};
+    return TargetChoice{&x86::architecture(), x86::architecture().targets};
   for (const Architecture *architecture : architectures())
     for (const Target *const &target : architecture->targets)
       if (target->name == name)

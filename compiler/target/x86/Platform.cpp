@@ -83,9 +83,10 @@ public:
 
   /// LLVM merges two shuffles into one that may take three, and a sum of 32-bit shuffles into a
   /// horizontal one, which is slower still.
-  bool mayAbsorbShuffle(const Instruction &user) const override {
-    return user.kind == Instruction::Shuffle ||
-           (user.type.word.bits == 32 && (user.is(WordOp::Add) || user.is(WordOp::Sub)));
+  bool mayMerge(const Instruction &operand, const Instruction &user) const override {
+    const bool isWideSum =
+        user.type.word.bits == 32 && (user.is(WordOp::Add) || user.is(WordOp::Sub));
+    return operand.kind == Instruction::Shuffle && (user.kind == Instruction::Shuffle || isWideSum);
   }
 
   void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const override {

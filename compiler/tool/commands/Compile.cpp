@@ -5,6 +5,7 @@
 #include "output/c/Source.h"
 #include "output/header/Header.h"
 #include "output/llvm/PreprocessedAssembly.h"
+#include "output/scalar/Source.h"
 #include "output/selftest/SelfTest.h"
 #include "report/Report.h"
 #include "target/all/Targets.h"
@@ -65,8 +66,9 @@ Expected<CompileOptions> complete(CompileOptions options) {
 
 Error checkTarget(const CompileOptions &options, const Settings &settings) {
   const bool writesC = llvm::is_contained(llvm::map_range(options.outputs, formOf), ".c");
-  if (writesC && settings.targets.back() != &targetForC())
-    return usageError("C is written for the portable target, not for " + settings.targetName,
+  if (writesC && settings.targets.back() != &targetForC() && !settings.chiefTarget().isScalar())
+    return usageError("C is written for the portable target or the scalar one, not for " +
+                          settings.targetName,
                       "add --target portable, or write the C in a command of its own");
   if (writesC && options.assertBounds)
     return usageError("C cannot assert its bounds", "write an object, with --target portable");
@@ -153,10 +155,15 @@ void warnOfLargeStacks(Session &session, const Build &build, const MachineCode *
   }
 }
 
-/// A header needs machine code too, for its figures of the stack.
+/// Whether a form of file needs machine code. A header does for its figures of the stack, but those
+/// of scalar code would be for the wrong machine.
+bool needsMachineCode(const Build &build, StringRef form) {
+  return form != ".ll" && form != ".c" && (form != ".h" || !build.isScalar());
+}
+
 bool needsElf(const Build &build, llvm::ArrayRef<std::string> paths) {
   return llvm::any_of(llvm::map_range(paths, formOf), [&](StringRef form) {
-    return form == ".S" || (form != ".ll" && form != ".c" && elfTriple(build) == build.triple());
+    return form == ".S" || (needsMachineCode(build, form) && elfTriple(build) == build.triple());
   });
 }
 
@@ -173,8 +180,11 @@ Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
   std::vector<OutputFile> files;
   for (const std::string &path : paths) {
     const StringRef form = formOf(path);
-    if (form == ".ll" || form == ".c") {
-      files.push_back({path, form == ".ll" ? ir : emitC(build)});
+    if (!needsMachineCode(build, form)) {
+      files.push_back({path, form == ".ll"      ? ir
+                             : form == ".h"     ? emitHeader(build, nullptr)
+                             : build.isScalar() ? emitScalarC(build)
+                                                : emitC(build)});
       continue;
     }
     if (form == ".S") {
@@ -187,7 +197,7 @@ Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
     if (isNew) {
       BFLY_TRY(entry->second, emitMachineCode(ir, build.platform(), entry->first));
     }
-    files.push_back({path, form == ".h" ? emitHeader(build, entry->second) : entry->second.bytes});
+    files.push_back({path, form == ".h" ? emitHeader(build, &entry->second) : entry->second.bytes});
   }
   warnOfLargeStacks(session, build, machineCode.empty() ? nullptr : &machineCode.begin()->second);
   return files;
