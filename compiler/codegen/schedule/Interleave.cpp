@@ -7,32 +7,35 @@
 namespace bfly {
 namespace {
 
-/// What is left of the current cycle.
+/// The ports of the current cycle.
 ///
-/// Where ports are bound early, the order matters more than the exact rate, and no such core does
+/// Where they are bound early, the order matters more than the exact rate, and no such core does
 /// more in a cycle than four instructions, of which two multiply. Where they are picked late, a sum
-/// takes a multiplier's port whenever too many are ready at once, so the order follows the ports.
+/// takes a multiplier's port unless an older multiply is ready, so the order follows the core.
 class Slots {
 public:
   Slots(const Graph &graph, const Core &core)
-      : timings(core.picksPortLate ? llvm::ArrayRef(core.pipesFor(graph.vectorBits).timings)
-                                   : llvm::ArrayRef<Core::Timing>()) {}
+      : isExact(core.picksPortLate), timings(core.pipesFor(graph.vectorBits).timings) {}
 
   bool suit(const Vertex &vertex) const {
-    if (timings.empty())
+    if (!isExact)
       return issued < 4 && (!vertex.multiplies || multiplied < 2);
     return !vertex.work || freePorts(vertex) != 0;
   }
 
-  void take(const Vertex &vertex) {
+  /// Returns the cycles to leave before its user.
+  unsigned take(const Vertex &vertex, const Pace &pace) {
     issued += vertex.role == Vertex::Compute;
     multiplied += vertex.multiplies;
-    if (timings.empty() || !vertex.work)
-      return;
+    if (!isExact || !vertex.work)
+      return vertex.isSlow ? pace.latency : 1;
     const unsigned port = std::bit_floor(freePorts(vertex));
     busy |= port;
-    busyNext |= timings[vertex.work->units[0]].isHalfRate ? port : 0;
+    busyNext |= timingOf(vertex).isHalfRate ? port : 0;
+    return timingOf(vertex).latency + (vertex.isSlow ? pace.latency : pace.quickLatency);
   }
+
+  unsigned slackOf(const Vertex &vertex) const { return timingOf(vertex).slack; }
 
   void nextCycle() {
     issued = multiplied = 0;
@@ -40,11 +43,11 @@ public:
   }
 
 private:
-  unsigned freePorts(const Vertex &vertex) const {
-    return timings[vertex.work->units[0]].ports & ~busy;
-  }
+  Core::Timing timingOf(const Vertex &vertex) const { return timings[vertex.work->units[0]]; }
+  unsigned freePorts(const Vertex &vertex) const { return timingOf(vertex).ports & ~busy; }
 
-  llvm::ArrayRef<Core::Timing> timings;
+  const bool isExact;
+  const llvm::ArrayRef<Core::Timing> timings;
   unsigned issued = 0;
   unsigned multiplied = 0;
   /// One bit for each port.
@@ -110,13 +113,11 @@ Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coar
       window.push_back(*next++);
 
     slots.nextCycle();
-    size_t kept = 0;
+    size_t kept = 0, multiplies = sequence.size();
     for (VertexId id : window) {
       const Vertex &vertex = graph[id];
-      // A running sum passes from one multiply straight to the next.
       auto isReady = [&](VertexId need) {
-        return readyAt[need] <= cycle ||
-               (need == vertex.tied && readyAt[need] < cycle + pace.latency);
+        return readyAt[need] <= cycle + (need == vertex.tied ? slots.slackOf(vertex) : 0);
       };
       auto hasRoom = [&] {
         const int growth = live.growth(id);
@@ -127,10 +128,10 @@ Sequence interleave(const Graph &graph, const Tiler &tiler, const Sequence &coar
         window[kept++] = id;
         continue;
       }
-      slots.take(vertex);
-      readyAt[id] = cycle + (vertex.isSlow ? pace.latency : 1);
+      readyAt[id] = cycle + slots.take(vertex, pace);
       live.run(id);
-      sequence.push_back(id);
+      const bool leads = pace.multipliesLead && vertex.multiplies;
+      sequence.insert(leads ? sequence.begin() + multiplies++ : sequence.end(), id);
     }
     window.resize(kept);
   }

@@ -13,12 +13,20 @@ namespace bfly {
 
 /// How boldly instructions overtake each other.
 struct Pace {
-  /// The cycles to leave between a multiply and its user. The core hides the rest.
+  /// The cycles to leave between a multiply and its user. The core hides the rest. On one that
+  /// picks ports late, they come on top of the true latency.
   unsigned latency = 2;
   /// How many instructions to choose among.
   unsigned lookahead = 16;
   /// How many more values may be live than in the coarse order.
   int spare = 2;
+
+  // These are only for a core that picks ports late.
+
+  /// As `latency`, after an instruction that is not slow.
+  unsigned quickLatency = 0;
+  /// Whether the multiplies of a cycle come before its other instructions.
+  bool multipliesLead = false;
 };
 
 /// List schedules the coarse order, at the pace of the layer that is due.

@@ -27,9 +27,11 @@ constexpr Start plainStarts[] = {
     {8, false, 4, 14, false, {2, 16, 2}},
 };
 
+constexpr Pace latePace{3, 48, 6, 1, true};
+
 } // namespace
 
-std::vector<Recipe> plainRecipes(const Tiler &tiler, unsigned registers) {
+std::vector<Recipe> plainRecipes(const Tiler &tiler, unsigned registers, const Core &core) {
   std::vector<Recipe> recipes;
   for (const Start &start : plainStarts) {
     auto scaled = [&](unsigned sixteenths) { return sixteenths * registers / 16; };
@@ -37,13 +39,13 @@ std::vector<Recipe> plainRecipes(const Tiler &tiler, unsigned registers) {
     tiling.breadthFirst = start.breadthFirst;
     for (Tiling::Layer &layer : tiling.layers)
       layer = {layer.endsBand, scaled(start.abreast), scaled(start.staggered)};
-    std::vector<Pace> paces(tiling.layers.size(), start.pace);
+    std::vector<Pace> paces(tiling.layers.size(), core.picksPortLate ? latePace : start.pace);
     recipes.push_back({false, std::move(tiling), std::move(paces)});
   }
   return recipes;
 }
 
-Recipe mutate(Recipe recipe, unsigned registers, std::mt19937_64 &random) {
+Recipe mutate(Recipe recipe, unsigned registers, const Core &core, std::mt19937_64 &random) {
   // The standard's distributions differ between libraries, and its engines do not.
   auto below = [&](size_t bound) { return static_cast<unsigned>(random() % bound); };
   auto oneOf = [&](std::initializer_list<unsigned> choices) {
@@ -65,6 +67,18 @@ Recipe mutate(Recipe recipe, unsigned registers, std::mt19937_64 &random) {
   };
   auto width = [&] { return oneOf({0, 4, 5, 6, 7, 8, 10, 12, 16}) * registers / 8; };
 
+  // Such a core gains most from the fine order, so that gets half the changes.
+  if (core.picksPortLate && below(2) == 0) {
+    const Pace own = recipe.paces[layer];
+    auto either = [&](auto old, auto fresh) {
+      return below(2) == 0 ? old : static_cast<decltype(old)>(fresh);
+    };
+    const Pace pace{either(own.latency, below(8)), either(own.lookahead, 16 + below(80)),
+                    either(own.spare, below(registers / 2)), either(own.quickLatency, below(4)),
+                    either(own.multipliesLead, below(2))};
+    std::fill_n(&recipe.paces[begin], end - begin, pace);
+    return recipe;
+  }
   // The cases past those listed, a quarter of all, move one bundle earlier or later.
   switch (below(12)) {
   case 0:

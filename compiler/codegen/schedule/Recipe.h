@@ -18,9 +18,9 @@ struct Recipe {
   unsigned reserved = 0;
 };
 
-std::vector<Recipe> plainRecipes(const Tiler &tiler, unsigned registers);
+std::vector<Recipe> plainRecipes(const Tiler &tiler, unsigned registers, const Core &core);
 
 /// Makes one random change.
-Recipe mutate(Recipe recipe, unsigned registers, std::mt19937_64 &random);
+Recipe mutate(Recipe recipe, unsigned registers, const Core &core, std::mt19937_64 &random);
 
 } // namespace bfly

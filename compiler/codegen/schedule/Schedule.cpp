@@ -57,7 +57,7 @@ public:
     for (size_t round = 0; round < rounds && !best().sequence.empty(); ++round) {
       for (Trial &trial : starts)
         for (size_t count = trials / rounds / starts.size(); count > 0; --count)
-          if (Trial next = evaluate(mutate(trial.recipe, graph.registers, random));
+          if (Trial next = evaluate(mutate(trial.recipe, graph.registers, *cores[0], random));
               next.cost <= trial.cost)
             trial = std::move(next);
       rank();
@@ -71,7 +71,8 @@ public:
 
 private:
   void addStarts(bool descending) {
-    for (Recipe &recipe : plainRecipes(tilers.emplace_back(graph, descending), graph.registers)) {
+    for (Recipe &recipe :
+         plainRecipes(tilers.emplace_back(graph, descending), graph.registers, *cores[0])) {
       recipe.descending = descending;
       starts.push_back(evaluate(std::move(recipe)));
     }
@@ -143,6 +144,7 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
     const size_t share = budget * loop.pass.iterations() / std::max<int64_t>(work, 1);
     const size_t trials = std::min({share, mostTrials, loop.body.size()});
     search.improve(trials * fullyTriedPhases / std::max(phases, fullyTriedPhases), seed);
+    
     loop.body = rewrite(search.graph, search.best().allocation, code.type.lanes,
                         code.buffers.size(), slots);
   }

@@ -2,6 +2,8 @@
 
 #include "codegen/schedule/Simulate.h"
 
+#include "codegen/schedule/Cycles.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
@@ -109,7 +111,7 @@ private:
           rename();
           operands = id;
         }
-        issue(operands, timings[unit], values[id], vertex.tied);
+        issue(operands, timings[unit], values[id]);
       }
   }
 
@@ -152,44 +154,21 @@ private:
     return (entering.taken % 2 == 0 && second != UINT_MAX ? second : best) % portCount;
   }
 
-  /// The first cycle in which an instruction that has just entered could issue on a port.
-  unsigned earliest(unsigned port, llvm::ArrayRef<VertexId> operands, Core::Timing timing,
-                    VertexId tied) {
-    unsigned cycle = entering.cycle + 1;
-    for (const VertexId operand : operands)
-      if (const unsigned ready = values[operand].ready + (values[operand].distant >> port & 1),
-          slack = operand == tied ? timing.slack : 0;
-          ready > cycle + slack)
-        cycle = ready - slack;
-    const unsigned longer = extraCycles(timing);
-    while ((at(cycle + longer).busy | cycles[cycle].busy) >> port & 1)
-      ++cycle;
-    return cycle;
-  }
-
-  unsigned extraCycles(Core::Timing timing) const { return timing.isHalfRate ? 1 : occupancy - 1; }
-
-  void issue(llvm::ArrayRef<VertexId> operands, Core::Timing timing, Value &result,
-             VertexId tied = noVertex) {
+  void issue(llvm::ArrayRef<VertexId> operands, Core::Timing timing, Value &result) {
     enter();
-    unsigned port = 0, cycle = UINT_MAX;
-    if (!core.picksPortLate) {
-      port = bind(timing.ports);
-      cycle = earliest(port, operands, timing, tied);
-    }
-    // Of the ports that are free first, it takes the last, since the first ones multiply.
-    for (unsigned other = 0; core.picksPortLate && other < portCount; ++other)
-      if (const unsigned when =
-              timing.ports >> other & 1 ? earliest(other, operands, timing, tied) : UINT_MAX;
-          when <= cycle)
-        std::tie(port, cycle) = std::pair(other, when);
+    const unsigned port = bind(timing.ports);
     pending += 1U << 8 * port;
     ++waiting;
 
     const uint8_t bit = 1 << port;
+    unsigned cycle = entering.cycle + 1;
+    for (const VertexId operand : operands)
+      cycle = std::max(cycle, values[operand].ready + (values[operand].distant >> port & 1));
+    while ((at(cycle + occupancy - 1).busy | cycles[cycle].busy) & bit)
+      ++cycle;
     cycles[cycle].issued |= bit;
     cycles[cycle].busy |= bit;
-    cycles[cycle + extraCycles(timing)].busy |= bit;
+    cycles[cycle + occupancy - 1].busy |= bit;
     result.ready = cycle + timing.latency / timing.microOps;
     result.distant = core.cluster == 0 ? 0 : core.cluster & bit ? ~core.cluster : core.cluster;
   }
@@ -246,6 +225,8 @@ private:
 double simulate(const Graph &graph, llvm::ArrayRef<Move> moves, const Core &core, size_t measured) {
   if (moves.empty())
     return 0;
+  if (core.picksPortLate)
+    return simulateCycles(graph, moves, core, measured);
   const size_t warmUp = std::max<size_t>(core.window, measured / 3);
   // Instructions retire in bursts, so less than a window of them can seem too fast.
   const size_t rounds = llvm::divideCeil(std::max<size_t>(measured, 2 * core.window), moves.size());

@@ -1,8 +1,8 @@
 // A model of an out-of-order core, to judge schedules by.
 //
-// Instructions are renamed in order, and each is bound to the port with the least waiting work, or
-// on some cores, left to take any. It then issues once its operands and a port are ready. An older
-// instruction always wins a port, so one pass in program order finds every time.
+// Instructions are renamed in order, and each is bound to the port with the least waiting work.
+// It then issues once its operands and that port are ready. An older instruction always wins a
+// port, so one pass in program order finds every time. Cycles.h has the cores that pick ports late.
 
 #pragma once
 
