@@ -1,10 +1,53 @@
+# For bfly_add_kernels: sets whichever of ARG_TARGET, ARG_TRIPLE and ARG_FORMAT its caller has left
+# open, to suit the machine that the project is built for.
+macro(_bfly_suit_the_machine)
+  set(architecture "")
+  set(machine "${CMAKE_SYSTEM_PROCESSOR}")
+  if(ARG_TRIPLE)
+    set(machine "${ARG_TRIPLE}")
+  elseif(APPLE AND CMAKE_OSX_ARCHITECTURES)
+    set(machine "${CMAKE_OSX_ARCHITECTURES}")
+  elseif(CMAKE_SIZEOF_VOID_P LESS 8
+         OR NOT CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD|DragonFly|Darwin|Windows")
+    set(machine "")
+  endif()
+  string(TOLOWER "${machine}" machine)
+
+  if(machine MATCHES "^(x86_64|amd64)(-|$)")
+    set(usual avx2)
+    set(architecture x86_64)
+  elseif(machine MATCHES "^(aarch64|arm64)(-|$)" AND NOT WIN32)
+    set(usual neon)
+    set(architecture arm64)
+  elseif(NOT ARG_FORMAT AND NOT ARG_TARGET AND NOT ARG_TRIPLE)
+    set(ARG_FORMAT c)
+    if(CMAKE_SIZEOF_VOID_P LESS 8)
+      set(ARG_TARGET scalar)
+    endif()
+  endif()
+
+  if(architecture AND NOT ARG_FORMAT STREQUAL "c")
+    if(NOT ARG_TARGET)
+      set(ARG_TARGET ${usual})
+    endif()
+    if(NOT ARG_TRIPLE AND APPLE)
+      set(ARG_TRIPLE ${architecture}-apple-macosx)
+    elseif(NOT ARG_TRIPLE AND MINGW)
+      set(ARG_TRIPLE x86_64-pc-windows-gnu)
+    elseif(NOT ARG_TRIPLE AND WIN32)
+      set(ARG_TRIPLE x86_64-pc-windows-msvc)
+    endif()
+  endif()
+endmacro()
+
 # bfly_add_kernels(NAME SOURCES file.bfly...
-#                  [TARGET avx2|avx512|portable|dispatch] [CPU name] [TRIPLE triple]
+#                  [TARGET avx2|avx512|neon|portable|scalar|dispatch] [CPU name] [TRIPLE triple]
 #                  [FORMAT object|c] [OPTIONS option...] [DEPENDS file...])
 #
 # Makes the static library NAME from butterfly programs, each compiled and proved as part of the
 # build. Whatever links NAME can include "file.h" for each file.bfly.
 #
+# Unless it is told otherwise, it writes AVX2 for x86-64, NEON for AArch64, and C for the rest.
 # FORMAT c has the project's own C compiler build portable code. OPTIONS go to `bfly compile` as
 # they are, and DEPENDS names any files that they mention.
 function(bfly_add_kernels name)
@@ -17,6 +60,9 @@ function(bfly_add_kernels name)
     message(FATAL_ERROR "bfly_add_kernels: name at least one program after SOURCES")
   endif()
 
+  if(NOT ARG_OPTIONS MATCHES "(^|;)--(target|triple|tuning)")
+    _bfly_suit_the_machine()
+  endif()
   if(NOT ARG_FORMAT OR ARG_FORMAT STREQUAL "object")
     set(suffix .o)
   elseif(NOT ARG_FORMAT STREQUAL "c")

@@ -14,10 +14,12 @@
 #define N 256
 
 int main(void) {
+#ifdef __x86_64__
   if (!(bfly_cpu_features() & BFLY_CPU_AVX2)) {
     fputs("These kernels need a CPU with AVX2.\n", stderr);
     return 1;
   }
+#endif
 
   /* The header states each kernel's input range. Here it is 0..Q-1. */
   int16_t a[N], b[N];

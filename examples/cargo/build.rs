@@ -21,13 +21,29 @@ fn tool(variable: &str, target: &str, usual: &str) -> Command {
     Command::new(names.iter().find_map(env::var_os).unwrap_or(usual.into()))
 }
 
+/// bfly's target for one of Rust's. The last two are C.
+fn code_for(target: &str) -> &'static str {
+    let has = |part| target.contains(part);
+    if target.starts_with("x86_64-") {
+        "avx2"
+    } else if target.starts_with("aarch64-") && (has("-linux") || has("bsd") || has("-darwin")) {
+        "neon"
+    } else if has("-none") {
+        "scalar"
+    } else {
+        "portable"
+    }
+}
+
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let target = env::var("TARGET").expect("cargo sets TARGET");
     let (source, object) = (out.join("kernels.c"), out.join("kernels.o"));
     let mut bfly = Command::new(env::var_os("BFLY").unwrap_or("bfly".into()));
     bfly.args(["compile", PROGRAM]);
-    if target.starts_with("x86_64-") {
+    let code = code_for(&target);
+    bfly.args(["--target", code]);
+    if matches!(code, "avx2" | "neon") {
         run(bfly.args(["--triple", &target, "-o"]).arg(&object));
     } else {
         run(bfly.arg("-o").arg(&source));

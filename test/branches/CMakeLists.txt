@@ -1,4 +1,4 @@
-# The portable C takes one path, whatever its input, on cores that have no conditional move.
+# Generated C takes one path, whatever its input, on cores that have no conditional move.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(core cortex-m0 cortex-m23 rv32imc)

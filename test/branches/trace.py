@@ -1,4 +1,4 @@
-"""Checks under qemu that the portable C takes the same path on every input.
+"""Checks under qemu that the portable C and the scalar C take the same path on every input.
 
 Usage: trace.py BFLY CLANG CORE
 
@@ -6,6 +6,7 @@ Each program is compiled by clang and by gcc at every level of optimisation. Its
 equal those of `bfly run`.
 """
 
+import itertools
 import os
 import random
 import re
@@ -46,6 +47,7 @@ reducer by_minimum(x in 0..2 * q - 1) = minu(x, sub(x, q));
 kernel k(a: R in 1 - q..q - 1, b: R in 1 - q..q - 1) -> R in 0..q - 1 =
   back(inverse(to(by_compare(by_sign(a)))) * to(by_minimum(by_bit(b))));
 """
+TARGETS = ["portable", "scalar"]
 RINGS = [(16, 3329), (32, 8380417)]
 
 
@@ -86,9 +88,9 @@ def find_faults(bfly, clang, core):
     quiet = ["-Wl,--no-enum-size-warning"] if qemu == "qemu-arm" else []
     clangs = filter(None, [clang, os.environ.get("BFLY_NEWEST_CLANG")])
     compilers = [[gcc], *([name, triple, *names] for name in clangs)]
-    for bits, q in RINGS:
+    for (bits, q), target in itertools.product(RINGS, TARGETS):
         Path("k.bfly").write_text(PROGRAM.format(bits=bits, q=q, n=N))
-        run(bfly, "compile", "k.bfly", "-o", "k.c")
+        run(bfly, "compile", "k.bfly", "--target", target, "-o", "k.c")
         inputs = draw_inputs(q)
         expected = [expected_output(bfly, words, bits) for words in inputs]
         for compiler in compilers:
@@ -96,7 +98,9 @@ def find_faults(bfly, clang, core):
                 run(*compiler, *flags, level, "-c", "k.c")
                 run(gcc, *flags, "driver.o", "k.o", *LINK, *quiet, "-o", "k")
                 outputs, paths = zip(*(trace(qemu, words, bits) for words in inputs), strict=True)
-                where = f"{compiler[0]} {level}, {bits}-bit words"
+                where = f"{compiler[0]} {level}, {target}, {bits}-bit words"
+                if target == "scalar" and (called := run(gcc[:-3] + "nm", "-u", "k.o")):
+                    yield f"{where}: it calls {called}"
                 if list(outputs) != expected:
                     yield f"{where}: wrong result"
                 if len(set(paths)) != 1 or not paths[0]:

@@ -3,14 +3,18 @@
 find_program(BFLY_CLANG NAMES clang-19 clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_library(bfly-harness STATIC
-  Contract.cpp Inputs.cpp Library.cpp Parameters.cpp Process.cpp Program.cpp RandomKernel.cpp
-  RandomProgram.cpp Reader.cpp Report.cpp Samples.cpp Terms.cpp)
+  Contract.cpp Emulator.cpp Inputs.cpp Library.cpp Parameters.cpp Process.cpp Program.cpp
+  RandomKernel.cpp RandomProgram.cpp Reader.cpp Report.cpp Samples.cpp Terms.cpp)
 # Only for JSON. The whole of LLVM would take seconds to load under an emulator.
 target_include_directories(bfly-harness SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bfly-harness PUBLIC bfly-oracle PRIVATE LLVMSupport ${CMAKE_DL_LIBS})
 # A plain path and not a dependency, so the tests build without the compiler when BFLY names one.
 target_compile_definitions(bfly-harness PRIVATE
-  BFLY_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bfly")
+  BFLY_EXECUTABLE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bfly"
+  BFLY_SERVER_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/Server.c")
+
+# The harness compiles this itself. The target only tells the linter how.
+add_library(bfly-harness-server OBJECT EXCLUDE_FROM_ALL Server.c)
 
 add_executable(bfly-judge Judge.cpp)
 target_link_libraries(bfly-judge PRIVATE bfly-harness)
@@ -48,7 +52,7 @@ endforeach()
 
 # Three suites are not listed test by test. Those of Faults share their compiles, so they share a
 # process. The other two may grow after the build, so each runs as a fixed number of parts.
-gtest_discover_tests(bfly-harness-tests TEST_FILTER "-Faults.*:Example.*:*/Sample.*"
+gtest_discover_tests(bfly-harness-tests TEST_FILTER "-Faults.*:Example.*:*Sample.*"
                      NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 add_test(NAME Faults COMMAND bfly-harness-tests --gtest_filter=Faults.*)
 set_tests_properties(Faults PROPERTIES COST 100)

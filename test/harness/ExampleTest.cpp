@@ -35,6 +35,14 @@ using Example = CaseTest;
 
 TEST_P(Example, MatchesOracle) { EXPECT_EQ(GetParam().load().findFault(), ""); }
 
+TEST_P(Example, MatchesOracleInNeon) {
+  EXPECT_EQ(GetParam().load({"--target", "neon"}).findFault(), "");
+}
+
+TEST_P(Example, MatchesOracleInScalarC) {
+  EXPECT_EQ(GetParam().load({"--target", "scalar"}).findFault(), "");
+}
+
 INSTANTIATE_TEST_SUITE_P(, Example, testing::ValuesIn(examples()), nameOf);
 
 /// As each scheme's own code has it. One that does not split has a small second operand instead.

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include <dlfcn.h>
+#include <elf.h>
 
 namespace harness {
 
@@ -50,8 +51,8 @@ Result Kernel::runOn(const Arguments &complete, std::optional<size_t> inPlace) c
   Pointers pointers{};
   for (size_t i = 0; i < inputs.size(); ++i)
     pointers.at(i) = inputs[i].data();
-  int flag = call(out.data(), pointers);
-  return {readOutput(out.data()), flag};
+  int flag = emulator ? emulator->call(contract.symbol, out, inputs) : call(out.data(), pointers);
+  return {readOutput(out.data()), contract.returnsFlag() ? flag : 0};
 }
 
 std::string Kernel::findFault(const Arguments &arguments) const {
@@ -80,10 +81,16 @@ std::string Kernel::findFault() const {
 }
 
 Library::Library(const std::string &file) : sharedObject(file) {
+  const bool isForArm = readFile(file).at(offsetof(Elf64_Ehdr, e_machine)) == char(EM_AARCH64);
   if (file.ends_with(".o")) {
     sharedObject += ".so";
     // "-z text" refuses code that is not position independent.
-    outputOf({"ld", "-shared", "-z", "text", file, "-o", sharedObject});
+    outputOf({isForArm ? "aarch64-linux-gnu-ld" : "ld", "-shared", "-z", "text", file, "-o",
+              sharedObject});
+  }
+  if (isForArm) {
+    emulator = std::make_shared<Emulator>(sharedObject);
+    return;
   }
   void *opened = dlopen(sharedObject.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!opened)
@@ -92,6 +99,8 @@ Library::Library(const std::string &file) : sharedObject(file) {
 }
 
 Kernel Library::kernel(const Contract &contract) const {
+  if (emulator)
+    return {contract, nullptr, emulator.get()};
   void *address = dlsym(handle.get(), contract.symbol.c_str());
   if (!address)
     throw std::runtime_error(dlerror());

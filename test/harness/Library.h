@@ -4,6 +4,7 @@
 #define BFLY_TEST_HARNESS_LIBRARY_H
 
 #include "harness/Contract.h"
+#include "harness/Emulator.h"
 
 #include <array>
 #include <memory>
@@ -21,6 +22,8 @@ struct Kernel {
 
   Contract contract;
   void *entry = nullptr;
+  /// Set in place of that for code that this processor cannot run. There is then no `call`.
+  const Emulator *emulator = nullptr;
 
   /// Gives the flag, or 0 for a kernel that has none.
   int call(void *out, const Pointers &in) const;
@@ -43,6 +46,7 @@ struct Kernel {
 class Library {
 public:
   /// Takes a shared object, or a `.o` file, which it first links into one beside it.
+  /// One for AArch64 is loaded under qemu.
   explicit Library(const std::string &file);
 
   const std::string &path() const { return sharedObject; }
@@ -56,6 +60,7 @@ public:
 private:
   std::string sharedObject;
   std::shared_ptr<void> handle;
+  std::shared_ptr<Emulator> emulator;
 };
 
 } // namespace harness

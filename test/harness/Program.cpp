@@ -71,8 +71,17 @@ const Contract &Program::contract(const std::string &kernel) const {
 }
 
 std::string Program::findFault() const {
-  compile({"kernels.o"});
-  return Library(file("kernels.o")).findFault(contracts());
+  if (std::ranges::find(flags, "scalar") == flags.end()) {
+    compile({"kernels.o"});
+    return Library(file("kernels.o")).findFault(contracts());
+  }
+  // With no library, the link fails if the code calls anything. What is undefined traps.
+  compile({"kernels.c", "kernels.h"});
+  outputOf({"gcc", "-std=c90", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-O1",
+            "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error", "-shared", "-fPIC",
+            "-nostdlib", "-Wl,-z,defs", "-include", file("kernels.h"), file("kernels.c"), "-o",
+            file("kernels.so")});
+  return Library(file("kernels.so")).findFault(contracts());
 }
 
 } // namespace harness

@@ -32,7 +32,8 @@ public:
   const std::vector<Contract> &contracts() const;
   const Contract &contract(const std::string &kernel) const;
 
-  /// Compiles, loads, and holds each kernel to its contract on extreme and random inputs.
+  /// Compiles, loads, and holds each kernel to its contract on extreme and random inputs. For the
+  /// scalar target, it is the C that runs.
   std::string findFault() const;
 
 private:

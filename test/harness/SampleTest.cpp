@@ -48,6 +48,24 @@ TEST_P(Sample, MatchesOracle) {
   }
 }
 
+/// Fewer of each, on the targets that are not the default.
+using ArmSample = CaseTest;
+
+TEST_P(ArmSample, MatchesOracleInNeon) {
+  EXPECT_EQ(GetParam().load({"--target", "neon"}).findFault(), "");
+}
+
+TEST_P(ArmSample, MatchesOracleInScalarC) {
+  EXPECT_EQ(GetParam().load({"--target", "scalar"}).findFault(), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(PowerOfTwoSize, ArmSample, seeded(6, drawPowerOfTwoSize), nameOf);
+INSTANTIATE_TEST_SUITE_P(MixedRadix, ArmSample, seeded(2, drawMixedRadix), nameOf);
+INSTANTIATE_TEST_SUITE_P(Trinomial, ArmSample, seeded(2, drawTrinomial), nameOf);
+INSTANTIATE_TEST_SUITE_P(Rootless, ArmSample, seeded(2, drawRootless), nameOf);
+INSTANTIATE_TEST_SUITE_P(WideWords, ArmSample, seeded(3, drawWideWords), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomProgram, ArmSample, seeded(8, drawCase), nameOf);
+
 INSTANTIATE_TEST_SUITE_P(BoundaryPrime, Sample, testing::ValuesIn(casesOf(boundaryPrimes())),
                          nameOf);
 INSTANTIATE_TEST_SUITE_P(EverySize, Sample, testing::ValuesIn(casesOf(everySize())), nameOf);

@@ -71,6 +71,26 @@ TEST_P(Targets, TheDispatcherMatchesOracleWithAvx2AndWithoutAndPassesItsSelfTest
   EXPECT_EQ(tested.status, 0) << tested.out << tested.err;
 }
 
+TEST_P(Targets, NeonMatchesOracleForOtherCoresAndWhenItWipes) {
+  for (const Command &more : {Command{"--cpu", "cortex-a55"}, {"--cpu", "apple-m1", "--wipe"}}) {
+    const Program program = GetParam().load({"--target", "neon"});
+    program.compile({"kernels.o"}, more);
+    EXPECT_EQ(Library(program.file("kernels.o")).findFault(program.contracts()), "") << more[1];
+  }
+}
+
+TEST_P(Targets, ScalarCodeMatchesOracleAndLeaksNothing) {
+  const Program program = GetParam().load({"--target", "scalar"});
+  EXPECT_EQ(program.findFault(), "");
+  program.compile({"kernels.o"});
+  EXPECT_EQ(Library(program.file("kernels.o")).findFault(program.contracts()), "");
+  const std::string optimised = program.file("optimised.so");
+  outputOf({BFLY_CLANG, "-std=c90", "-pedantic", "-Wall", "-Werror", "-O3", "-shared", "-fPIC",
+            "-nostartfiles", program.file("kernels.c"), "-o", optimised});
+  EXPECT_EQ(Library(optimised).findFault(program.contracts()), "");
+  EXPECT_EQ(findLeak({optimised}, program.contracts()), "");
+}
+
 TEST_P(Targets, Avx512MatchesOracle) {
   if (!(bfly_cpu_features() & BFLY_CPU_AVX512))
     GTEST_SKIP() << "this CPU lacks AVX-512";

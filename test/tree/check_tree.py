@@ -40,6 +40,12 @@ class Tree(unittest.TestCase):
         ]
         self.assertEqual(matching(r"(?i)x86|avx|\bsse\d|[xyz]mm\d|cpuid|\bvp[a-z]{3}", others), [])
 
+    def test_only_its_own_folders_know_aarch64(self):
+        # The platform of x86 tells whoever gives it a triple for Arm what to do.
+        exempt = LISTS_OF_ARCHITECTURES | {"target/x86/Platform.cpp"}
+        others = [path for path in FILES if "aarch64" not in path.parts and str(path) not in exempt]
+        self.assertEqual(matching(r"(?i)aarch64|arm64|neon", others), [])
+
     def test_the_verifier_has_no_floating_point(self):
         trusted = [path for path in FILES if path.parts[0] == "verify"]
         self.assertEqual(matching(r"(?m)^(?:(?!//|\").)*\b(float|double)\b", trusted), [])

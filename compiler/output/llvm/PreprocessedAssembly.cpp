@@ -24,6 +24,12 @@ constexpr llvm::StringLiteral emptyObject = R"(#elif defined(__ELF__)
 	.long 4, 16, 5
 	.asciz "GNU"
 	.long 0xc0000000, 4, 7, 0
+#elif defined(__x86_64__) && defined(__LP64__)
+	.section .note.gnu.property,"a",%note
+	.p2align 3
+	.long 4, 16, 5
+	.asciz "GNU"
+	.long 0xc0000002, 4, 3, 0
 #elif defined(__i386__) || defined(__x86_64__)
 	.section .note.gnu.property,"a",%note
 	.p2align 2

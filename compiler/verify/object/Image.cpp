@@ -151,7 +151,9 @@ void Linker::addSymbols(const Elf &elf, const Elf::Elf_Shdr &table) {
       repeated.insert(symbol);
     if (isGlobal)
       own[symbol] = definition;
-    section.labels.try_emplace(entry.st_value, symbol);
+    // A name such as $x only marks where code or data starts.
+    if (!symbol.starts_with("$"))
+      section.labels.try_emplace(entry.st_value, symbol);
     if (isGlobal)
       define(symbol, definition);
   }

@@ -1,6 +1,6 @@
 /* What mldsa-native needs from its host: SHAKE and random bytes, which here are PQClean's. The
- * SHAKE on four inputs at once is the AVX2 code of its ML-KEM. It is the MLD_CONFIG_FILE and both
- * headers of FIPS 202. */
+ * SHAKE on four inputs at once is the AVX2 code of its ML-KEM, on x86-64. It is the MLD_CONFIG_FILE
+ * and both headers of FIPS 202. */
 
 #ifndef BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
 #define BFLY_TEST_PEERS_MLDSA_NATIVE_GLUE_H
@@ -10,6 +10,9 @@
 #define MLD_CONFIG_FIPS202_CUSTOM_HEADER MLD_CONFIG_FILE
 #define MLD_CONFIG_FIPS202X4_CUSTOM_HEADER MLD_CONFIG_FILE
 #define MLD_CONFIG_CUSTOM_RANDOMBYTES
+#ifndef __x86_64__
+#define MLD_CONFIG_SERIAL_FIPS202_ONLY
+#endif
 
 #ifndef __ASSEMBLER__
 

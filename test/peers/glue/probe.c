@@ -20,7 +20,7 @@ int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count) {
   return 0;
 }
 
-/* No kernel here has more than four pointers, and spare ones do no harm on x86-64. */
+/* No kernel here has more than four pointers, and spare ones do no harm. */
 #define X(symbol)                                                                                  \
   uint64_t symbol##_calls;                                                                         \
   void __real_##symbol(void *, void *, void *, void *);                                            \

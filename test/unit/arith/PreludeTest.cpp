@@ -147,9 +147,10 @@ INSTANTIATE_TEST_SUITE_P(, Prelude, testing::ValuesIn(widths), [](const auto &in
 // In 16 bits the truth is known, so this holds the algebra that 32-bit words rely on to it.
 TEST(Algebra, ContainsWhatEnumerationFindsAndLittleMore) {
   const Opened opened(preludeFor(16, 3329));
-  for (const char *name : {"rough", "rough_unsigned", "barrett_floor", "add_q", "mask_sub_q",
-                           "kred", "montgomery", "montgomery_lazy", "shoup", "shoup_signed",
-                           "plantard", "plantard_modified", "plantard_signed", "plantard_exact"})
+  for (const char *name :
+       {"rough", "rough_unsigned", "barrett_floor", "add_q", "mask_sub_q", "kred", "montgomery",
+        "montgomery_lazy", "shoup", "shoup_signed", "plantard", "plantard_modified",
+        "plantard_signed", "plantard_exact", "barrett_times", "rough_doubled", "fold_nearest"})
     for (int64_t w : {17, 1729, 3000}) {
       SCOPED_TRACE(name + (" with " + std::to_string(w)));
       const Summary &function = *take(opened->arithmetic.summary(opened.routine(name), w));

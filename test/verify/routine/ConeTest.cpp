@@ -55,7 +55,7 @@ private:
   int64_t oneOf(std::initializer_list<int64_t> values) {
     return values.begin()[below(values.size())];
   }
-  Op anyOp() { return Op(below(int(Op::GreaterU) + 1)); }
+  Op anyOp() { return Op(below(int(Op::ShrRound) + 1)); }
   int64_t word(int64_t q) {
     return oneOf({0, 1, -1, q, -q, q - 1, 255, half - 1, -half, below(width.count())});
   }
@@ -99,6 +99,18 @@ private:
       addPlantard(shape == 4, q, inverse, second);
     } else if (shape == 6) {
       addDigits(q, second);
+    } else if (shape == 7) {
+      const uint16_t t = gate(Op::Mul, 0, gate(Op::Mul, second, constant(width.wrap(inverse))));
+      const uint16_t twice = gate(Op::MulDoubleSat, t, constant(below(8) == 0 ? -half : q));
+      gate(Op::Sub, gate(Op::MulHighS, 0, second), gate(Op::ShrS, twice, constant(1)));
+    } else if (shape == 8) {
+      const int64_t w = below(q) - q / 2;
+      const uint16_t quotient = gate(Op::MulRoundSat, 0, constant(w * half / q));
+      gate(Op::Sub, gate(Op::Mul, 0, constant(w)), gate(Op::Mul, quotient, constant(q)));
+    } else if (shape == 9) {
+      const unsigned shift = std::bit_width(uint64_t(q)) - 1;
+      const uint16_t scaled = gate(Op::MulDoubleSat, 0, constant((half << shift) / q));
+      gate(Op::Sub, 0, gate(Op::Mul, gate(Op::ShrRound, scaled, constant(shift)), constant(q)));
     }
   }
   /// On half words, or on double words by a constant. Many of the ranges are too wide for it.
@@ -131,7 +143,7 @@ private:
     gate(Op::Add, gate(Op::Sub, first, gate(Op::Mul, middle, constant(k))), last);
   }
 
-  static constexpr int routines = 7;
+  static constexpr int routines = 10;
 
   std::mt19937_64 random;
   Width width;

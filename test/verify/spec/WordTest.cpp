@@ -50,6 +50,16 @@ namespace {
   case Op::GreaterS: r = _mm256_cmpgt_epi16(x, y); break;
   case Op::GreaterU:
     r = _mm256_cmpgt_epi16(_mm256_xor_si256(x, sign), _mm256_xor_si256(y, sign)); break;
+  // NEON's own, made of x86's. Only a product that saturates comes out as the least word.
+  case Op::MulDoubleSat:
+  case Op::MulRoundSat:
+    r = op == Op::MulRoundSat ? _mm256_mulhrs_epi16(x, y)
+                              : _mm256_or_si256(_mm256_slli_epi16(_mm256_mulhi_epi16(x, y), 1),
+                                                _mm256_srli_epi16(_mm256_mullo_epi16(x, y), 15));
+    r = _mm256_add_epi16(r, _mm256_cmpeq_epi16(r, sign)); break;
+  case Op::ShrRound:
+    r = right[0] == 0 ? x : _mm256_mulhrs_epi16(x, _mm256_set1_epi16(1 << (15 - right[0] % 16)));
+    break;
   }
   // clang-format on
   _mm256_storeu_si256(reinterpret_cast<__m256i *>(out), r);
@@ -102,8 +112,16 @@ namespace {
   return true;
 }
 
-uint32_t saturate(Op op, uint32_t left, uint32_t right) {
+/// The operations that AVX2 lacks for 32 bits.
+uint32_t byDefinition(Op op, uint32_t left, uint32_t right) {
   const llvm::APInt x(32, left), y(32, right);
+  if (op == Op::ShrRound)
+    return (x.sext(96) + ((uint64_t{1} << right) / 2)).ashr(right).trunc(32).getZExtValue();
+  if (op == Op::MulDoubleSat || op == Op::MulRoundSat)
+    return (x.sext(96) * y.sext(96) * 2 + (op == Op::MulRoundSat ? 1U << 31 : 0))
+        .ashr(32)
+        .truncSSat(32)
+        .getZExtValue();
   return (op == Op::AddSatS   ? x.sadd_sat(y)
           : op == Op::AddSatU ? x.uadd_sat(y)
           : op == Op::SubSatS ? x.ssub_sat(y)
@@ -167,7 +185,7 @@ TEST(Word, EveryOperationOn32BitsMatchesTheCpu) {
       for (size_t i = 0; i < x.size(); ++i) {
         uint32_t wanted = 0;
         if (!runOnAvx2(op, wanted, x[i], y[i]))
-          wanted = saturate(op, x[i], y[i]);
+          wanted = byDefinition(op, x[i], y[i]);
         ASSERT_TRUE(row[i] == wanted && Width{32}.evaluate(op, x[i], y[i]) == wanted)
             << "operation " << int(op) << " on " << x[i] << " and " << y[i];
       }

@@ -1,6 +1,7 @@
 // Tries every opcode in every encoding. Whatever the verifier admits is run on this processor, and
 // each byte that the model claims to know must be the real one.
 
+#include "isa/ModelRun.h"
 #include "isa/x86/Cpu.h"
 #include "verify/isa/x86/Decode.h"
 #include "verify/isa/x86/Processor.h"
@@ -18,8 +19,6 @@ namespace {
 
 using llvm::StringRef;
 using namespace x86;
-
-using Dice = std::mt19937_64;
 
 /// Its registers are random, and an operand in memory is near rsi.
 std::string encode(Instruction::Encoding encoding, unsigned map, unsigned opcode, unsigned prefix,
@@ -58,18 +57,10 @@ std::string encode(Instruction::Encoding encoding, unsigned map, unsigned opcode
   return {bytes.begin(), bytes.end()};
 }
 
-/// Each 8 bytes are random, small, or made of the extremes of some size of element.
 CpuState drawState(Dice &dice) {
   std::array<uint64_t, sizeof(CpuState) / 8> parts{};
-  for (uint64_t &part : parts) {
-    const unsigned bits = 8 << dice() % 4, kind = dice() % 3;
-    const uint64_t top = uint64_t{1} << (bits - 1), ones = 2 * top - 1;
-    for (unsigned at = 0; at < 64; at += bits)
-      part |= (ones & (kind == 0   ? dice()
-                       : kind == 1 ? dice() % 70
-                                   : std::array{uint64_t{0}, ones, top, top - 1}[dice() % 4]))
-              << at;
-  }
+  for (uint64_t &part : parts)
+    part = drawBits(dice);
   CpuState state{};
   std::memcpy(&state, parts.data(), sizeof state);
   state.flags = dice() & 0x8c1;
@@ -95,82 +86,26 @@ std::vector<uint8_t> flatten(const CpuState &state) {
   return bytes;
 }
 
-/// A run of the model, in which some of the state is words of a graph and the rest is known.
-class ModelRun {
-public:
-  ModelRun(const Image &image, Width width)
-      : graph(width), state(image, systemV(), 0, graph, path) {}
-
-  void load(const Instruction &instruction, llvm::ArrayRef<uint8_t> real, unsigned symbolicEighths,
-            Dice &dice) {
-    auto bytesFor = [&](Register place, bool areTruths) {
-      return makeBytes(real.slice(place.start, place.size), dice() % 8 < symbolicEighths,
-                       areTruths);
-    };
-    for (const auto &[name, place, isSaved] : systemV().registers) {
-      const bool isUsed = place.start < vectorsStart || place.start == flagsStart ||
-                          place == instruction.mask ||
-                          llvm::any_of(
-                              instruction.operands,
-                              [&](const Operand &operand) { return operand.start == place.start; });
-      if (place != systemV().stackPointer)
-        state.write(place.start,
-                    isUsed ? bytesFor(place, place.start >= masksStart)
-                           : makeBytes(real.slice(place.start, place.size), false, false));
-    }
-    const Bytes array = bytesFor({systemV().size(), sizeof(CpuState::memory)}, false);
-    memory = state.memory.addArray(
-        {Area::Output, "memory", int64_t(array.size()), 64, 0, {array.begin(), array.end()}});
-    state.write(integerRegister(Rsi).start, valueOf(memory));
+void load(ModelRun &model, const Instruction &instruction, llvm::ArrayRef<uint8_t> real,
+          unsigned symbolicEighths, Dice &dice) {
+  auto bytesFor = [&](Register place, bool areTruths) {
+    return model.makeBytes(real.slice(place.start, place.size), dice() % 8 < symbolicEighths,
+                           areTruths);
+  };
+  for (const auto &[name, place, isSaved] : systemV().registers) {
+    const bool isUsed = place.start < vectorsStart || place.start == flagsStart ||
+                        place == instruction.mask ||
+                        llvm::any_of(
+                            instruction.operands,
+                            [&](const Operand &operand) { return operand.start == place.start; });
+    if (place != systemV().stackPointer)
+      model.state.write(
+          place.start, isUsed ? bytesFor(place, place.start >= masksStart)
+                              : model.makeBytes(real.slice(place.start, place.size), false, false));
   }
-
-  /// None for a byte that the model does not follow.
-  std::vector<std::optional<uint8_t>> results() const {
-    const std::vector<Word> words = graph.evaluate(inputs);
-    std::vector<std::optional<uint8_t>> bytes;
-    for (const View part :
-         {state.read({0, systemV().size()}), View(state.memory.areaOf(memory).bytes)})
-      for (const Byte byte : part)
-        if (byte.kind == Byte::Known || byte.kind == Byte::Word)
-          bytes.emplace_back(byte.kind == Byte::Known ? byte.id : words[byte.id] >> 8 * byte.index);
-        else if (byte.kind == Byte::Truth)
-          bytes.emplace_back(words[byte.id] == 0                      ? 0
-                             : words[byte.id] == graph.width.wrap(-1) ? 1
-                                                                      : 2);
-        else
-          bytes.emplace_back();
-    return bytes;
-  }
-
-  Graph graph;
-  Path path;
-  State state;
-
-private:
-  NodeId newInput(Word word) {
-    inputs.push_back(word);
-    return state.alu.words.input(0, inputs.size() - 1);
-  }
-
-  Bytes makeBytes(llvm::ArrayRef<uint8_t> real, bool isSymbolic, bool areTruths) {
-    Bytes bytes;
-    while (bytes.size() < real.size()) {
-      Word word = 0;
-      std::memcpy(&word, &real[bytes.size()], isSymbolic && !areTruths ? graph.width.bytes() : 1);
-      if (!isSymbolic)
-        bytes.push_back(Byte::known(word));
-      else if (areTruths)
-        bytes.push_back(
-            {Byte::Truth, 0, 0, state.alu.words.signOf(newInput(graph.width.wrap(-word)))});
-      else
-        state.alu.append(newInput(word), {}, bytes);
-    }
-    return bytes;
-  }
-
-  std::vector<Word> inputs;
-  Pointer memory;
-};
+  const Bytes array = bytesFor({systemV().size(), sizeof(CpuState::memory)}, false);
+  model.state.write(integerRegister(Rsi).start, valueOf(model.addMemory(array)));
+}
 
 /// These leave the stub, or have no result to compare. The tests of whole functions have them.
 bool isAboutControl(StringRef name) {
@@ -206,8 +141,8 @@ protected:
         StringRef(instruction.mnemonic).drop_front(instruction.mnemonic[0] == 'v' ? 1 : 0);
     for (const auto &[bits, symbolicEighths] : {std::pair(16U, 0U), {16U, 6U}, {32U, 6U}}) {
       CpuState real = drawState(dice);
-      ModelRun model(image, {bits});
-      model.load(instruction, flatten(real), symbolicEighths, dice);
+      ModelRun model(image, systemV(), {bits});
+      load(model, instruction, flatten(real), symbolicEighths, dice);
       processor.step(address, model.state);
       if (model.path.obstacle)
         continue;
