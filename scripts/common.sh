@@ -18,6 +18,10 @@ test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
 # To build and run code for AArch64, and for microcontrollers.
 arm_packages=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-none-eabi)
 
+# Compiles the files of each library as one, which takes a third of the time: most of it goes on
+# LLVM's headers. scripts/lint still reads each file alone.
+unity_build=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 die() {
@@ -56,7 +60,7 @@ build_targets() {
   if [[ ! -f $build/CMakeCache.txt ]]; then
     say "Configuring"
     CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja -DBFLY_WERROR=ON \
-      -DCMAKE_CXX_COMPILER_LAUNCHER="env;CCACHE_BASEDIR=$root;ccache" >&2
+      "${unity_build[@]}" -DCMAKE_CXX_COMPILER_LAUNCHER="env;CCACHE_BASEDIR=$root;ccache" >&2
   elif [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     say "Finishing an earlier configuration"
     cmake -S "$root" -B "$build" >&2
@@ -96,10 +100,10 @@ build_peers() {
   peers=$target/release/bfly-peers
 }
 
-# native_library mlkem|mldsa [x86_64|aarch64]: for that -native library, assembles its own code for
-# the architecture into the current folder. Sets `source` to its folder, `cc` to a C compiler for the
-# architecture, `library` and `assembly` to the options that compile it, `native` to the one that
-# asks for a back end, and `own_backend` to the one that names its own.
+# native_library mlkem|mldsa [x86_64|aarch64]: for that -native library, assembles its own code
+# for the architecture into the current folder. Sets `source` to its folder, `cc` to a C compiler
+# for the architecture, `library` and `assembly` to the options that compile it, `native` to the one
+# that asks for a back end, and `own_backend` to the one that names its own.
 native_library() {
   local crate prefix=${1:0:3} machine=${2:-x86_64}
   crate=$(crate_folder aws-lc-sys)/aws-lc

@@ -11,7 +11,7 @@ namespace bfly {
 namespace {
 
 constexpr size_t maxTerms = 4096;
-constexpr size_t maxOperations = 256;
+constexpr size_t maxExpanded = 256;
 
 struct Operator {
   llvm::StringLiteral name;
@@ -141,9 +141,9 @@ llvm::Error checkArity(const Expr &call, size_t count) {
 }
 
 llvm::Error checkBudget(const Formula &formula, size_t operations, llvm::SMLoc loc) {
-  if (formula.size() <= maxTerms && operations <= maxOperations)
+  if (formula.size() <= maxTerms && operations <= maxExpanded)
     return llvm::Error::success();
-  return errorAt(loc, "this definition expands past the limit of " + llvm::Twine(maxOperations) +
+  return errorAt(loc, "this definition expands past the limit of " + llvm::Twine(maxExpanded) +
                           " operations and " + llvm::Twine(maxTerms) + " constant terms");
 }
 

@@ -2,6 +2,7 @@
 
 #include "report/CodeReport.h"
 
+#include "report/JsonRange.h"
 #include "report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +14,7 @@ using llvm::formatv;
 namespace bfly {
 namespace {
 
-constexpr int schema = 1;
+constexpr int codeSchema = 1;
 constexpr size_t maxAddresses = 8;
 
 void writeGroup(llvm::raw_ostream &os, const CodeReport::Function &function,
@@ -69,8 +70,6 @@ void writeFunction(llvm::raw_ostream &os, const CodeReport::Function &function, 
     rest = rest.drop_front(group.size());
   }
 }
-
-llvm::json::Value toJson(Interval range) { return llvm::json::Array{range.lo, range.hi}; }
 
 /// A symbol's name may be any bytes.
 std::string asText(const std::string &bytes) {
@@ -166,7 +165,7 @@ void writeJson(llvm::raw_ostream &os, const CodeReport &report) {
   for (const CodeReport::Function &function : report.functions)
     kernels.push_back(toJson(function, program.ring.q));
   os << formatv("{0:2}\n",
-                llvm::json::Value(llvm::json::Object{{"schema", schema},
+                llvm::json::Value(llvm::json::Object{{"schema", codeSchema},
                                                      {"name", program.name},
                                                      {"ring", toString(program.ring.kind)},
                                                      {"q", program.ring.q},

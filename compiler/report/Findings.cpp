@@ -2,6 +2,7 @@
 
 #include "report/Findings.h"
 
+#include "report/JsonRange.h"
 #include "report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +15,7 @@ using llvm::formatv;
 namespace bfly {
 namespace {
 
-constexpr int64_t schema = 1;
+constexpr int findingsSchema = 1;
 constexpr size_t shortList = 60;
 
 std::string describe(const Derivation &derived) {
@@ -71,10 +72,6 @@ void writeAudit(llvm::raw_ostream &os, const CheckReport &report, const KernelAu
     if (mayLackRescale(finding, *placed))
       os << "    " << rescaleAdvice << "\n";
   }
-}
-
-llvm::json::Value toJson(Interval range) {
-  return range.empty() ? llvm::json::Value(nullptr) : llvm::json::Array{range.lo, range.hi};
 }
 
 llvm::json::Value toJson(const Derivation &derived, const Sources &sources) {
@@ -162,7 +159,7 @@ void writeJson(llvm::raw_ostream &os, const CheckReport &report) {
                                          {"audited", audit.isAudited},
                                          {"findings", std::move(findings)}});
   }
-  os << formatv("{0:2}\n", llvm::json::Value(llvm::json::Object{{"schema", schema},
+  os << formatv("{0:2}\n", llvm::json::Value(llvm::json::Object{{"schema", findingsSchema},
                                                                 {"name", report.program.name},
                                                                 {"routines", std::move(routines)},
                                                                 {"kernels", std::move(kernels)}}));

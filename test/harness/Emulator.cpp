@@ -13,7 +13,8 @@ namespace harness {
 static const std::string &server() {
   static const Scratch folder;
   static const std::string path = folder / "server";
-  [[maybe_unused]] static const std::string said = outputOf({"aarch64-linux-gnu-gcc", "-O1", BFLY_SERVER_SOURCE, "-o", path});
+  [[maybe_unused]] static const std::string said =
+      outputOf({"aarch64-linux-gnu-gcc", "-O1", BFLY_SERVER_SOURCE, "-o", path});
   return path;
 }
 
@@ -26,7 +27,8 @@ Emulator::Emulator(const std::string &sharedObject) {
   if (child == 0) {
     dup2(ends[1], STDIN_FILENO);
     dup2(ends[1], STDOUT_FILENO);
-    execlp("qemu-aarch64", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program.c_str(), sharedObject.c_str(), nullptr);
+    execlp("qemu-aarch64", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program.c_str(),
+           sharedObject.c_str(), nullptr);
     _exit(127);
   }
   close(ends[1]);
@@ -48,7 +50,8 @@ void Emulator::receive(void *bytes, size_t count) const {
     throw std::runtime_error("a kernel has crashed under qemu-aarch64");
 }
 
-int Emulator::call(const std::string &symbol, std::vector<uint8_t> &out, const std::vector<std::vector<uint8_t>> &inputs) const {
+int Emulator::call(const std::string &symbol, std::vector<uint8_t> &out,
+                   const std::vector<std::vector<uint8_t>> &inputs) const {
   auto sendBlock = [&](const void *bytes, uint32_t count) {
     send(&count, sizeof count);
     send(bytes, count);

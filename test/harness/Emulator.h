@@ -16,7 +16,8 @@ public:
   ~Emulator();
 
   /// An input that is `out` itself is one array with it there too. Gives the kernel's result.
-  int call(const std::string &symbol, std::vector<uint8_t> &out, const std::vector<std::vector<uint8_t>> &inputs) const;
+  int call(const std::string &symbol, std::vector<uint8_t> &out,
+           const std::vector<std::vector<uint8_t>> &inputs) const;
 
 private:
   void send(const void *bytes, uint32_t count) const;

@@ -2,7 +2,8 @@
  * emulator. Emulator.cpp has the other side.
  *
  * A request is a list of blocks, each with its length before it: a symbol, the output, and the
- * inputs. An input of no length is the output itself. The reply is the flag, and then the output. */
+ * inputs. An input of no length is the output itself. The reply is the flag, and then the output.
+ */
 
 #include <dlfcn.h>
 #include <stdint.h>
@@ -11,8 +12,10 @@
 
 enum { MostInputs = 32 };
 
-#define FOUR(array, first) (array)[first], (array)[(first) + 1], (array)[(first) + 2], (array)[(first) + 3]
-#define SIXTEEN(array, first) FOUR(array, first), FOUR(array, (first) + 4), FOUR(array, (first) + 8), FOUR(array, (first) + 12)
+#define FOUR(array, first)                                                                         \
+  (array)[first], (array)[(first) + 1], (array)[(first) + 2], (array)[(first) + 3]
+#define SIXTEEN(array, first)                                                                      \
+  FOUR(array, first), FOUR(array, (first) + 4), FOUR(array, (first) + 8), FOUR(array, (first) + 12)
 #define FOUR_POINTERS void *, void *, void *, void *
 #define SIXTEEN_POINTERS FOUR_POINTERS, FOUR_POINTERS, FOUR_POINTERS, FOUR_POINTERS
 

@@ -83,7 +83,7 @@ Edit into(const std::string &format) {
 }
 
 const std::string binary = "^ *(%[^ ]+) = (add|sub|mul) <16 x i16> (%[^ ]+), (%[^ ]+)$";
-const std::string store = "^ *store [a-z ]*<16 x i16> (%[^ ]+), ptr (%[^ ]+), align 2$";
+const std::string vectorStore = "^ *store [a-z ]*<16 x i16> (%[^ ]+), ptr (%[^ ]+), align 2$";
 
 /// One prime for each kind of arithmetic: lazy, with no headroom, and unsigned.
 class Emitted : public testing::TestWithParam<int> {
@@ -153,8 +153,8 @@ TEST_P(Emitted, ANarrowedOutputRangeIsRejected) {
 
 TEST_P(Emitted, AStoreOutOfBoundsIsRefuted) {
   for (const std::string &mutant :
-       lines.mutants(store, into("%past = getelementptr i8, ptr %out, i64 34\n"
-                                 "store <16 x i16> {1}, ptr %past, align 2\n{0}")))
+       lines.mutants(vectorStore, into("%past = getelementptr i8, ptr %out, i64 34\n"
+                                       "store <16 x i16> {1}, ptr %past, align 2\n{0}")))
     EXPECT_TRUE(is(Verdict::Refuted, mutant, "out of bounds"));
 }
 
@@ -183,7 +183,7 @@ TEST_P(Emitted, SubtractionByNegationIsProved) {
 TEST_P(Emitted, AnExtraReductionIsProved) {
   const std::string reduce = formatv("%less = sub <16 x i16> {{1}, splat (i16 {0})\n", GetParam());
   for (const std::string &edited : lines.mutants(
-           replaced(store, "ptr (%[^ ]+)", "ptr %out"),
+           replaced(vectorStore, "ptr (%[^ ]+)", "ptr %out"),
            into(reduce + "%least = call <16 x i16> @llvm.umin.v16i16(<16 x i16> {1}, <16 x i16> "
                          "%less)\nstore <16 x i16> %least, ptr %out, align 2")))
     EXPECT_TRUE(isProved(edited));

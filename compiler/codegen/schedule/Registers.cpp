@@ -9,7 +9,7 @@
 namespace bfly {
 namespace {
 
-constexpr unsigned never = UINT_MAX;
+constexpr unsigned noUse = UINT_MAX;
 /// A value that is read again within this many instructions is worth a load of its own.
 constexpr unsigned soon = 8;
 
@@ -46,7 +46,7 @@ public:
 private:
   struct Value {
     /// A position in the sequence.
-    unsigned nextUse = never;
+    unsigned nextUse = noUse;
     /// The drafts that last brought it into a register, and last read it there.
     unsigned defined = 0;
     unsigned lastUse = 0;
@@ -89,10 +89,10 @@ private:
     drafts.push_back({{Move::Run, id, folded}});
     drafts.back().growth = -freed;
     for (auto [operand, later] : llvm::zip(vertex.inputs(), laterUses[now])) {
-      drafts.back().move.copies |= operand == vertex.tied && later != never;
+      drafts.back().move.copies |= operand == vertex.tied && later != noUse;
       values[operand].nextUse = later;
       values[operand].lastUse = drafts.size() - 1;
-      if (later == never && values[operand].inRegister)
+      if (later == noUse && values[operand].inRegister)
         release(operand);
     }
     if (vertex.role == Vertex::Compute) {
@@ -105,7 +105,7 @@ private:
   void rescueLoads(VertexId store) {
     for (VertexId load : graph.loop.body[store].after)
       if (Value &value = values[load];
-          graph[load].role == Vertex::Load && value.nextUse != never && !rescued[load]) {
+          graph[load].role == Vertex::Load && value.nextUse != noUse && !rescued[load]) {
         fetch(load);
         value.inMemory = false;
         rescued[load] = true;
@@ -118,7 +118,7 @@ private:
       if (folds && isConstant(operand))
         return operand;
       else if (folds && !values[operand].inRegister &&
-               (later == never || (later - now > soon && held.size() >= limit)))
+               (later == noUse || (later - now > soon && held.size() >= limit)))
         folded = operand;
     return folded;
   }

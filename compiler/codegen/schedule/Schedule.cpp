@@ -144,7 +144,7 @@ void schedule(Code &code, const Cpu &cpu, unsigned phases, uint64_t seed) {
     const size_t share = budget * loop.pass.iterations() / std::max<int64_t>(work, 1);
     const size_t trials = std::min({share, mostTrials, loop.body.size()});
     search.improve(trials * fullyTriedPhases / std::max(phases, fullyTriedPhases), seed);
-    
+
     loop.body = rewrite(search.graph, search.best().allocation, code.type.lanes,
                         code.buffers.size(), slots);
   }

@@ -9,7 +9,7 @@ namespace bfly {
 namespace {
 
 /// In elements that the analysis computes. It suffices for about four reductions.
-constexpr uint64_t workBudget = 300'000;
+constexpr uint64_t proofBudget = 300'000;
 /// Each reducer is one level of recursion.
 constexpr unsigned maxDepth = 256;
 
@@ -25,7 +25,7 @@ public:
         least += chains.cost(id, ranges.chain(id));
         ranges.setChain(id, {});
       }
-    deadline = ranges.work() + workBudget;
+    deadline = ranges.work() + proofBudget;
     bool finished = least == 0 || explore(0, 0);
     for (auto [id, chain] : llvm::enumerate(best))
       ranges.setChain(id, chain);

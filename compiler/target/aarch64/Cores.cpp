@@ -22,7 +22,8 @@ std::vector<Core::Pipes> pipes(std::vector<Core::Timing> timings) {
 std::vector<Cpu> cpus() {
   constexpr bool full = false, half = true, late = true;
   // The fields are those of Core, and the timings are in the order of UnitName. A core with no
-  // cache of decoded instructions counts as keeping one. The A55 runs in order, so little waits in it. The N1's running sums get no slack, as in LLVM's model of it.
+  // cache of decoded instructions counts as keeping one. The A55 runs in order, so little waits in
+  // it. The N1's running sums get no slack, as in LLVM's model of it.
   // clang-format off
   //                    width scheduler window queue loads load forward cluster decoder
   static const Core a55{2,    2,        32,    0,    1,    3,   4,      0,      decoder(1, 32, 2),
@@ -36,10 +37,10 @@ std::vector<Cpu> cpus() {
   static const Core n1 {4,    48,       128,   0,    2,    6,   7,      0,      decoder(1, 64, 4),
       pipes({{v01, 2},   {v1, 2},  {v1, 4},      {v0, 5, 1, half},      {v0, 4},
              {v01, 2},   {v01, 2}}), late, 4};
-  static const Core nv1{8,    96,       256,   0,    3,    6,   7,      0,      decoder(3000, 64, 5),
+  static const Core nv1{8,    96,       256,   0,    3,    6,   7,      0, decoder(3000, 64, 5),
       pipes({{v0123, 2}, {v13, 2}, {v13, 4},     {v02, 4, 1, full, 3},  {v02, 3, 1, full, 2},
              {v0123, 2}, {v01, 2}}), late, 2};
-  static const Core nv2{8,    96,       320,   0,    3,    6,   7,      0,      decoder(1500, 64, 6),
+  static const Core nv2{8,    96,       320,   0,    3,    6,   7,      0, decoder(1500, 64, 6),
       nv1.pipes, late, 2};
   static const Core m1 {8,    144,      630,   0,    3,    5,   7,      0,      decoder(1, 192, 8),
       pipes({{v0123, 2}, {v0123, 2}, {v0123, 3}, {v0123, 3},            {v0123, 3},

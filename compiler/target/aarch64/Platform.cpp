@@ -24,8 +24,7 @@ public:
   llvm::Expected<std::string> normaliseTriple(llvm::StringRef triple) const override {
     llvm::Triple parsed(llvm::Triple::normalize(triple));
     const bool isApple = parsed.isMacOSX() && parsed.isOSBinFormatMachO();
-    if (parsed.getArch() != llvm::Triple::aarch64 ||
-        parsed.getSubArch() != llvm::Triple::NoSubArch ||
+    if (parsed.getArch() != llvm::Triple::aarch64 || parsed.isArm64e() ||
         parsed.getEnvironment() == llvm::Triple::GNUILP32 || !(isApple || isUnixWithElf(parsed)))
       return errorAt(
           {}, "the triple '" + triple + "' is not supported",

@@ -21,7 +21,7 @@ constexpr int64_t maxPowerOfTwo = 1 << 15;
 constexpr unsigned maxInputs = 64;
 constexpr int64_t maxCount = 1024;
 constexpr unsigned maxFormulas = 1 << 14;
-constexpr unsigned maxNesting = 2048;
+constexpr unsigned maxFormulaDepth = 2048;
 
 bool isPrime(int64_t q) {
   for (int64_t divisor = 2; divisor * divisor <= q; ++divisor)
@@ -293,7 +293,7 @@ unsigned Reader::readFormula(const Metadata *node, unsigned depth) {
   clause = dyn_cast_or_null<MDTuple>(node);
   position = 0;
   if (!require(name || clause, "the function is malformed") ||
-      !require(depth < maxNesting && contract.function.size() < maxFormulas,
+      !require(depth < maxFormulaDepth && contract.function.size() < maxFormulas,
                "the function is too large, or contains itself"))
     return 0;
   Formula formula = name ? readInput(name->getString(), std::nullopt) : readOperation(depth);

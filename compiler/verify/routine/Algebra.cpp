@@ -193,7 +193,7 @@ std::optional<Polynomial> Run::resultOf(const Cone &cone) {
 }
 
 /// One way to read the results of all cases as integers: from `base` to base + R - 1.
-struct Reading {
+struct Interpretation {
   Field field;
   Width width;
   int64_t base = 0;
@@ -239,8 +239,8 @@ bool express(Case &path, const Polynomial &word, Field field, Summary &part, Bou
 
 std::optional<Summary> summariseByAlgebra(const Cone &cone, Field field) {
   const Width width = cone.width;
-  Reading asSigned{field, width, width.leastSigned()};
-  Reading asUnsigned{field, width, 0};
+  Interpretation asSigned{field, width, width.leastSigned()};
+  Interpretation asUnsigned{field, width, 0};
   // The cases are the leaves of a binary tree of choices, visited depth first.
   std::vector<bool> choices;
   for (unsigned cases = 0; cases < maxCases; ++cases) {

@@ -48,12 +48,19 @@ void State::store(View address, View bytes, uint64_t alignment) {
 
 Value State::apply(Op op, View x, View y) {
   const std::optional<uint64_t> mask =
-      op == Op::And && x[0].kind == Byte::Pointer ? numberOf(y) : std::nullopt;
+      (op == Op::And || op == Op::Or) && x[0].kind == Byte::Pointer ? numberOf(y) : std::nullopt;
   if (!mask)
     return alu.apply(op, x, y);
-  // Either it rounds an address down, or it takes the low bits of one.
   const std::optional<Pointer> whole = pointerOf(x);
   const Pointer pointer{x[0].area, int32_t(x[0].id)};
+  if (op == Op::Or) {
+    // Compilers add to an aligned address by setting its low bits.
+    if (whole && *mask <= UINT8_MAX)
+      if (const std::optional<uint64_t> residue = memory.residueOf(pointer, NextPowerOf2(*mask)))
+        return valueOf(Pointer{pointer.area, pointer.offset + int64_t(*mask & ~*residue)});
+    return alu.apply(op, x, y);
+  }
+  // Either it rounds an address down, or it takes the low bits of one.
   if (whole && isPowerOf2_64(-*mask))
     if (const std::optional<uint64_t> residue = memory.residueOf(pointer, -*mask))
       return valueOf(Pointer{pointer.area, pointer.offset - int64_t(*residue)});

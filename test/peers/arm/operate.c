@@ -29,14 +29,18 @@ static int is(const char *name) { return strcmp(operation, name) == 0; }
 static int includes(const char *name) { return is(name) || is("all"); }
 
 /* In "all", each operation takes what the last has left. */
-static void get(uint8_t *bytes, size_t count) { require(is("all") || fread(bytes, 1, count, stdin) == count); }
+static void get(uint8_t *bytes, size_t count) {
+  require(is("all") || fread(bytes, 1, count, stdin) == count);
+}
 static void put(const uint8_t *bytes, size_t count) { fwrite(bytes, 1, count, stdout); }
 
 #if SIGNS
 
 int mldsa_keypair_internal(uint8_t *, uint8_t *, const uint8_t *);
-int mldsa_signature_internal(uint8_t *, const uint8_t *, size_t, const uint8_t *, size_t, const uint8_t *, const uint8_t *, int);
-int mldsa_verify_internal(const uint8_t *, const uint8_t *, size_t, const uint8_t *, size_t, const uint8_t *, int);
+int mldsa_signature_internal(uint8_t *, const uint8_t *, size_t, const uint8_t *, size_t,
+                             const uint8_t *, const uint8_t *, int);
+int mldsa_verify_internal(const uint8_t *, const uint8_t *, size_t, const uint8_t *, size_t,
+                          const uint8_t *, int);
 
 enum { SeedBytes = 32 };
 #define makeKeys mldsa_keypair_internal

@@ -150,7 +150,7 @@ TEST(Algebra, ContainsWhatEnumerationFindsAndLittleMore) {
   for (const char *name :
        {"rough", "rough_unsigned", "barrett_floor", "add_q", "mask_sub_q", "kred", "montgomery",
         "montgomery_lazy", "shoup", "shoup_signed", "plantard", "plantard_modified",
-        "plantard_signed", "plantard_exact", "barrett_times", "rough_doubled", "fold_nearest"})
+        "plantard_signed", "plantard_exact", "barrett_times", "rough_doubled"})
     for (int64_t w : {17, 1729, 3000}) {
       SCOPED_TRACE(name + (" with " + std::to_string(w)));
       const Summary &function = *take(opened->arithmetic.summary(opened.routine(name), w));

@@ -8,23 +8,24 @@
 namespace bfly::verify::test {
 namespace {
 
-const std::string copy = Kernel{}.text();
+const std::string plain = Kernel{}.text();
 
 TEST(Module, MustBeValidAndAllKernels) {
   EXPECT_TRUE(failsWith("", "no kernel"));
   EXPECT_TRUE(failsWith("param q = 3329;", "not valid IR: line 1"));
   EXPECT_TRUE(failsWith("@t = constant " + std::string(100000, '{'), "nests more than"));
   EXPECT_TRUE(failsWith(Kernel{.body = "%r = add V %r, %x"}.text(), "not valid IR"));
-  EXPECT_TRUE(failsWith(copy + "define void @f() { ret void }", "@f has no contract"));
-  EXPECT_TRUE(failsWith("module asm \"ret\"\n" + copy, "assembly"));
-  EXPECT_TRUE(failsWith("@f = alias void (), ptr @kernel\n" + copy, "alias"));
-  EXPECT_TRUE(failsWith("@f = constant ptr @kernel, section \".init_array\"\n" + copy, "run code"));
-  EXPECT_TRUE(failsWith(replaced(copy, "!0 = !{i64 2}", "!0 = !{i64 4}"), "format"));
+  EXPECT_TRUE(failsWith(plain + "define void @f() { ret void }", "@f has no contract"));
+  EXPECT_TRUE(failsWith("module asm \"ret\"\n" + plain, "assembly"));
+  EXPECT_TRUE(failsWith("@f = alias void (), ptr @kernel\n" + plain, "alias"));
+  EXPECT_TRUE(
+      failsWith("@f = constant ptr @kernel, section \".init_array\"\n" + plain, "run code"));
+  EXPECT_TRUE(failsWith(replaced(plain, "!0 = !{i64 2}", "!0 = !{i64 4}"), "format"));
 }
 
 TEST(Module, CannotExhaustTheStackOrTheMemory) {
   auto chain = [](int length) {
-    std::string text = copy;
+    std::string text = plain;
     for (int node = 10; node < length; ++node)
       text +=
           "!" + std::to_string(node) + " = ; a comment\n !{!" + std::to_string(node + 1) + "}\n";
@@ -32,10 +33,10 @@ TEST(Module, CannotExhaustTheStackOrTheMemory) {
   };
   EXPECT_TRUE(isProved(chain(8000)));
   EXPECT_TRUE(failsWith(chain(100000), "over 8192 metadata nodes"));
-  EXPECT_TRUE(failsWith(copy + "@g = constant <2000000000 x i16> splat (i16 1)", "too long"));
-  EXPECT_TRUE(failsWith(copy + "declare void @f(<vscale x 2 x i16>)", "scalable"));
+  EXPECT_TRUE(failsWith(plain + "@g = constant <2000000000 x i16> splat (i16 1)", "too long"));
+  EXPECT_TRUE(failsWith(plain + "declare void @f(<vscale x 2 x i16>)", "scalable"));
   EXPECT_TRUE(failsWith(Kernel{.body = "%r = add V %x, %4294967295"}.text(), "too many digits"));
-  EXPECT_TRUE(isProved(copy + "; " + std::string(1000, '(')));
+  EXPECT_TRUE(isProved(plain + "; " + std::string(1000, '(')));
 }
 
 TEST(Contract, MustMeanSomething) {
@@ -77,7 +78,7 @@ TEST(Contract, MustMeanSomething) {
       {"!{!2, !3, !5, !6}", "!{!2, !5, !3, !6}", "expected the clause \"input\""},
       {"!{!2, !3, !5, !6}", "!{!2, !5, !6}", "it needs"}};
   for (const auto &[from, to, complaint] : edits)
-    EXPECT_TRUE(failsWith(replaced(copy, from, to), complaint)) << to;
+    EXPECT_TRUE(failsWith(replaced(plain, from, to), complaint)) << to;
 }
 
 TEST(Contract, IsPutInWords) {
@@ -93,7 +94,7 @@ TEST(Contract, IsPutInWords) {
 }
 
 TEST(Contract, OrderIsPartOfTheClaim) {
-  const std::string swapped = replaced(copy, R"(!"standard")", "[2 x i16] [i16 1, i16 0]");
+  const std::string swapped = replaced(plain, R"(!"standard")", "[2 x i16] [i16 1, i16 0]");
   EXPECT_TRUE(is(Verdict::Refuted, swapped, "not congruent"));
   EXPECT_TRUE(isProved(replaced(swapped, "<2 x i32> <i32 0, i32 1>", "<2 x i32> <i32 1, i32 0>")));
 }

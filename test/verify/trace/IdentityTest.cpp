@@ -124,7 +124,7 @@ Value partedButterfly(Sequence &run) {
                    correction);
 }
 
-Value montgomery(Sequence &run) {
+Value montgomeryReduction(Sequence &run) {
   const auto [q, inverse] = run.modulus();
   Value sum = run.product(run.word(0), run.word(1));
   if (run.dice() % 2 != 0)
@@ -156,7 +156,7 @@ TEST(Identities, HoldForAllWords) {
   Dice dice(1);
   for (const auto &[number, sequence] :
        llvm::enumerate(std::array{minimum, maximum, extreme, atLeastOne, signedHigh,
-                                  partedButterfly, montgomery, correction, shiftedDouble}))
+                                  partedButterfly, montgomeryReduction, correction, shiftedDouble}))
     for (unsigned trial = 0; trial < 4000; ++trial) {
       const Width width{trial % 2 == 0 ? 16U : 32U};
       std::array<Word, 3> inputs{};

@@ -8,7 +8,7 @@ namespace bfly::verify::aarch64 {
 namespace {
 
 /// The sources before `end`, one after the other.
-Bytes join(Execution &run, unsigned end) {
+Bytes joinSources(Execution &run, unsigned end) {
   Bytes all;
   for (unsigned position = 1; position < end; ++position)
     append_range(all, run.read(position));
@@ -20,7 +20,7 @@ using Pick = std::function<unsigned(Execution &, unsigned index)>;
 
 void addPermutation(Models &models, const std::string &name, unsigned sources, Pick pick) {
   models[name] = [sources, pick = std::move(pick)](Execution &run) {
-    const Bytes all = join(run, sources + 1);
+    const Bytes all = joinSources(run, sources + 1);
     const unsigned size = run[0].element;
     run.writeLanes([&](unsigned index) {
       return Value(View(all).slice(pick(run, index) * size % all.size(), size));
@@ -30,7 +30,7 @@ void addPermutation(Models &models, const std::string &name, unsigned sources, P
 
 /// An index past the table gives 0, or with `keeps`, leaves the byte as it was.
 void lookUp(Execution &run, bool keeps) {
-  const Bytes table = join(run, run.count() - 1), old = run.read(0),
+  const Bytes table = joinSources(run, run.count() - 1), old = run.read(0),
               indices = run.read(run.count() - 1);
   run.writeLanes([&](unsigned index) {
     const std::optional<uint64_t> place = numberOf(indices[index]);
