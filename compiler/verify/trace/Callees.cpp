@@ -65,10 +65,14 @@ void Callees::applyFootprint(const Footprint &footprint, int64_t top) {
   // The callee may have moved whatever the caller had lying about.
   const bool hadSecrets =
       state.memory.secretDepth() != 0 || blur(state.read({0, convention.size()})).isSecret();
-  for (const auto &[position, effect] : enumerate(footprint.effects))
-    if (effect != Footprint::Keeps)
-      state.write(position, Byte{hadSecrets || effect == Footprint::LeavesSecret ? Byte::Secret
-                                                                                 : Byte::Junk});
+  for (const auto &[position, effect] : enumerate(footprint.effects)) {
+    if (effect == Footprint::Keeps)
+      continue;
+    const bool isSecret = effect == Footprint::Clears
+                              ? state.read({unsigned(position), 1})[0].isSecret()
+                              : hadSecrets || effect == Footprint::LeavesSecret;
+    state.write(position, Byte{isSecret ? Byte::Secret : Byte::Junk});
+  }
   state.memory.lendStack(top, footprint.stackDepth,
                          hadSecrets ? footprint.stackDepth : footprint.secretDepth);
   if (!state.hasChosen)

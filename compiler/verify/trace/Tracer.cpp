@@ -183,9 +183,10 @@ void Tracer::recordFootprint(const State &state) {
       continue;
     const bool isFlag =
         contract.inverts() && position - convention.result.start < convention.result.size;
-    footprint.effects[position] =
-        std::max(footprint.effects[position],
-                 byte.isSecret() && !isFlag ? Footprint::LeavesSecret : Footprint::Overwrites);
+    const Footprint::Effect effect = byte.isSecret() && !isFlag ? Footprint::LeavesSecret
+                                     : byte == Byte::known(0)   ? Footprint::Clears
+                                                                : Footprint::Overwrites;
+    footprint.effects[position] = std::max(footprint.effects[position], effect);
   }
   for (const auto &[feature, source] : state.features)
     footprint.features.try_emplace(feature, sources->quote(source));

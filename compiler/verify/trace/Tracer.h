@@ -10,7 +10,8 @@ namespace bfly::verify {
 
 /// What a function does to the machine besides its result, over all paths.
 struct Footprint {
-  enum Effect : uint8_t { Keeps, Overwrites, LeavesSecret };
+  /// Each covers those before it: a byte that is cleared on one path may be kept on another.
+  enum Effect : uint8_t { Keeps, Clears, Overwrites, LeavesSecret };
 
   /// Below the caller's stack pointer: how far it goes, and how far it leaves secrets.
   int64_t stackDepth = 0;
