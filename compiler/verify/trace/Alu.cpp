@@ -226,6 +226,14 @@ Value Alu::resize(View x, unsigned size, bool isSigned) {
   return result;
 }
 
+Value Alu::narrowRounding(View x, unsigned count) {
+  const unsigned half = x.size() / 2;
+  if (half == words.width.bytes() && count == words.width.bits - 1)
+    if (const NodeId product = words.findRoundedProduct(limbsOf(x)); product != noNode)
+      return valueFrom({product}, x, {});
+  return resize(shift(Op::ShrRound, x, count), half, false);
+}
+
 Value Alu::multiplyWidening(View x, View y, bool isSigned) {
   const unsigned size = x.size();
   if (size != words.width.bytes())

@@ -18,6 +18,8 @@ public:
   Value shift(Op op, View x, uint64_t count);
   /// To more bytes, or to fewer.
   Value resize(View x, unsigned size, bool isSigned);
+  /// The low half of a rounding shift to the right, by at most half the width.
+  Value narrowRounding(View x, unsigned count);
   /// The nearest value of half the size, to one that is read as signed.
   Value saturate(View x, bool toSigned);
   /// The whole product, in twice the size.

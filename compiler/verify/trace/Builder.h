@@ -42,6 +42,8 @@ public:
   Limbs shiftWide(Op op, const Limbs &x, unsigned count);
   /// Whether the higher limbs only extend the lowest.
   bool isExtended(const Limbs &x, bool isSigned);
+  /// The MulRound of the two words whose signed product this is, if it is one.
+  NodeId findRoundedProduct(const Limbs &x);
   /// x[0] * y[0] + x[1] * y[1], signed.
   Limbs multiplyPairs(const Limbs &x, const Limbs &y);
 

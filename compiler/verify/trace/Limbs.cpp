@@ -43,6 +43,13 @@ bool Builder::isProduct(const Limbs &x) const {
   return low && high && low->operands == high->operands;
 }
 
+NodeId Builder::findRoundedProduct(const Limbs &x) {
+  if (!isProduct(x))
+    return noNode;
+  const auto [left, right, unused, unusedToo] = graph[x[0]].operands;
+  return apply(Op::MulRound, left, right);
+}
+
 bool Builder::isExtended(const Limbs &x, bool isSigned) {
   const NodeId upper = isSigned ? signOf(x[0]) : constant(0);
   return x[0] != noNode &&

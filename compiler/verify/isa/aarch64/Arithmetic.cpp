@@ -174,7 +174,7 @@ void addNarrow(Models &models) {
   addNarrowing(models, "shrn",
                [](const Lane &in) { return in.alu.shift(Op::ShrU, in[1], in.distance()); });
   addNarrowing(models, "rshrn",
-               [](const Lane &in) { return in.shiftRounding(in[1], in.distance(), false); });
+               [](const Lane &in) { return in.alu.narrowRounding(in[1], in.distance()); });
   for (const auto &[name, op] : {std::pair("addhn", Op::Add), {"subhn", Op::Sub}})
     addNarrowing(models, name, [op](const Lane &in) {
       return in.alu.shift(Op::ShrU, in.apply(op, in[1], in[2]), 4 * in[1].size());
