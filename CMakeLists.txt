@@ -2,7 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(bfly VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A compiler for number theoretic transforms")
 
-option(BFLY_BUILD_TESTS "Build bfly's tests and examples" ${PROJECT_IS_TOP_LEVEL})
+# The tests compare x86 code, and the verifier's models of it, with the host's own processor.
+include(CMakeDependentOption)
+cmake_dependent_option(BFLY_BUILD_TESTS "Build bfly's tests and examples" ${PROJECT_IS_TOP_LEVEL}
+                       "CMAKE_SYSTEM_PROCESSOR MATCHES x86_64|amd64|AMD64" OFF)
 option(BFLY_INSTALL "Install and package bfly" ${PROJECT_IS_TOP_LEVEL})
 option(BFLY_WERROR "Treat warnings as errors, as the scripts do" OFF)
 
