@@ -19,7 +19,9 @@ SEEDS = 3
 
 def operate(program, operation, *inputs):
     command = ["qemu-aarch64", program, operation]
-    return subprocess.run(command, input=b"".join(inputs), stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.run(
+        command, input=b"".join(inputs), stdout=subprocess.PIPE, check=True
+    ).stdout
 
 
 def check_known_kem(program, known):
@@ -29,7 +31,9 @@ def check_known_kem(program, known):
     both = known["kEncapCiphertext"] + known["kEncapSharedSecret"]
     assert operate(program, "encapsulate", known["kEncapEK"], known["kEncapM"]) == both
     for case in ("", "Rejection"):
-        shared = operate(program, "decapsulate", known[f"kDecapCiphertext{case}"], known["kDecapDK"])
+        shared = operate(
+            program, "decapsulate", known[f"kDecapCiphertext{case}"], known["kDecapDK"]
+        )
         assert shared == known[f"kDecapSharedSecret{case}"]
 
 
