@@ -64,7 +64,8 @@ private:
     Element &free = entry->second;
     if (isNew || free.lane == lanes) {
       free = {static_cast<unsigned>(body.size()), 0};
-      body.push_back(Instruction(body[constant]));
+      Instruction copy = body[constant];
+      body.push_back(std::move(copy));
     }
     for (size_t at = 0; at < body[constant].words.size(); at += lanes)
       body[free.vector].words[at + free.lane] = body[constant].words[at];

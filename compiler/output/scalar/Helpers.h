@@ -34,7 +34,7 @@ public:
 private:
   /// Defines an entry of the table, and those that it calls, and gives its name.
   std::string define(llvm::StringRef key);
-  std::string substitute(llvm::StringRef text);
+  std::string substitute(llvm::StringRef rest);
   std::string bodyOf(const Routine &routine, llvm::ArrayRef<std::string> parameters);
 
   CNames &globals;

@@ -61,7 +61,7 @@ public:
 
     for (size_t depth = pass.trips.size(); depth > 0; --depth)
       text = formatv("{0}{1}}\n", loopHead(ownCounters()[depth - 1], pass.trips[depth - 1]),
-                     indented(preludes[depth] + text))
+                     indented(text.insert(0, preludes[depth])))
                  .str();
     return preludes[0] + text;
   }
@@ -113,7 +113,8 @@ private:
     if (instruction.kind == Instruction::Constant)
       return "";
     if (instruction.kind == Instruction::Store)
-      return wordAt(instruction.access) + " = " + textOf(instruction.operands[0]) + ";\n";
+      return wordAt(instruction.access) + (instruction.bytes != 0 ? " = (uint8_t)" : " = ") +
+             textOf(instruction.operands[0]) + ";\n";
     if (instruction.kind == Instruction::Carry) {
       texts[position] = context.variables.get(Variables::Value, freeFrom.size());
       freeFrom.push_back(UINT_MAX);
