@@ -49,7 +49,7 @@ endmacro()
 #
 # Unless it is told otherwise, it writes AVX2 for x86-64, NEON for AArch64, and C for the rest.
 # FORMAT c has the project's own C compiler build portable code. OPTIONS go to `bfly compile` as
-# they are, and DEPENDS names any files that they mention.
+# they are, and DEPENDS names any other files that should have it run again.
 function(bfly_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "TARGET;CPU;TRIPLE;FORMAT" "SOURCES;OPTIONS;DEPENDS")
   if(ARG_UNPARSED_ARGUMENTS)
@@ -86,17 +86,24 @@ function(bfly_add_kernels name)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.bfly)
   file(MAKE_DIRECTORY ${folder})
   set(outputs "")
+  set(imports "")
   foreach(source IN LISTS ARG_SOURCES)
     get_filename_component(source ${source} ABSOLUTE)
     get_filename_component(stem ${source} NAME_WLE)
     if(${folder}/${stem}.h IN_LIST outputs)
       message(FATAL_ERROR "bfly_add_kernels: two programs of ${name} would both make ${stem}.h")
     endif()
+    # Before 3.20, only some generators could read that list of files.
+    if(POLICY CMP0116)
+      cmake_policy(SET CMP0116 NEW)
+      set(imports DEPFILE ${folder}/${stem}.d)
+    endif()
     add_custom_command(
       OUTPUT ${folder}/${stem}${suffix} ${folder}/${stem}.h
       COMMAND bfly::bfly compile ${source} ${ARG_OPTIONS}
-              -o ${folder}/${stem}${suffix} -o ${folder}/${stem}.h
+              -o ${folder}/${stem}${suffix} -o ${folder}/${stem}.h --depfile ${folder}/${stem}.d
       DEPENDS $<TARGET_FILE:bfly::bfly> ${source} ${ARG_DEPENDS}
+      ${imports}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
       COMMENT "Compiling the kernels of ${stem}.bfly"
       VERBATIM)

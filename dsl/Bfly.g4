@@ -7,10 +7,11 @@ grammar Bfly;
 program: declaration* EOF;
 
 declaration
-  : version | module | word | param | use | routine | ring | basis | order | transform | alias
+  : version | imports | module | word | param | use | routine | ring | basis | order | transform | alias
   | kernel;
 
 version: 'version' INTEGER ';';
+imports: 'import' STRING ';';
 module: 'module' symbol ';';
 word: 'word' INTEGER ';';
 param: 'param' name '=' expr ';';
@@ -20,7 +21,8 @@ routine
   : kind=('reducer' | 'multiplier' | 'product' | 'adder' | 'subtractor' | 'butterfly')
     name '(' parameter (',' parameter)* ')' ('scale' sum)? ('->' range)? ('where' expr)? body;
 parameter: constant='const'? name (':' wide='double')? ('in' range)?;
-body: '=' expr ';' | '{' binding* 'return' expr ';' '}';
+body: '=' expr ';' | block;
+block: '{' binding* 'return' expr ';' '}';
 binding: kind=('const' | 'let') name '=' expr ';';
 
 ring: 'ring' name '=' 'Z' '(' expr ')' '[' name ']' '/' '(' expr ')' ';';
@@ -40,14 +42,18 @@ step
   ;
 
 alias: 'type' name '=' type ';';
-type: name extent* ('in' range)? ('scale' sum)? ('order' symbol)? form?;
+type
+  : name extent* ('in' range | 'compressed' compressed=sum)? ('scale' scale=sum)? ('order' symbol)?
+    form? ('packed' packed=sum)?;
 extent: '[' expr ']';
 form: key='with' 'companions' | key='cache' ('of' name)? paired='paired'?;
 range: 'any' | shift '..' shift;
 
 kernel
-  : 'kernel' name '(' argument (',' argument)* ')' '->' type '=' expr (hand='by' 'hand')?
-    ('symbol' symbol)? ('call' '(' passed (',' passed)* ')')? ('aligned' alignment=expr)? ';';
+  : 'kernel' name arguments '->' (type | arguments) ('=' expr linkage ';' | block linkage ';'?);
+arguments: '(' argument (',' argument)* ')';
+linkage
+  : (hand='by' 'hand')? ('symbol' symbol)? ('call' '(' passed (',' passed)* ')')? ('aligned' expr)?;
 argument: name ':' type;
 passed: table='&' symbol | name '=' name | expr;
 
@@ -71,12 +77,13 @@ name
   | 'adder' | 'subtractor' | 'butterfly' | 'ring' | 'Z' | 'basis' | 'split' | 'levels' | 'level'
   | 'root' | 'transform' | 'reduce' | 'type' | 'scale' | 'order' | 'standard' | 'kernel' | 'by'
   | 'hand' | 'word' | 'with' | 'companions' | 'cache' | 'of' | 'symbol' | 'rescale' | 'double'
-  | 'call' | 'aligned' | 'paired';
+  | 'call' | 'aligned' | 'paired' | 'import' | 'compressed' | 'packed';
 symbol: name | 'in' | 'any' | 'const' | 'let' | 'return' | 'where';
 
 IDENTIFIER: [A-Za-z_] [A-Za-z0-9_]*;
 // Letters are taken too, so that 2q is one wrong number and not a number and a name.
 INTEGER: [0-9] [A-Za-z0-9_]*;
+STRING: '"' ~["\r\n]* '"';
 COMMENT: ('//' ~[\r\n]* | '/*' .*? '*/') -> skip;
 OPEN_COMMENT: '/*';
 SPACE: [ \t\r\n\f]+ -> skip;

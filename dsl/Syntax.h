@@ -47,10 +47,19 @@ struct Type {
   std::optional<Token> form;
   std::optional<Token> cacheOf;
   std::optional<Token> paired;
+  /// The numbers of bits.
+  std::optional<Expr> compressed;
+  std::optional<Expr> packed;
 };
 
 struct Version {
   Token number;
+};
+
+/// Whoever reads files puts that file's declarations in its place.
+struct Import {
+  /// With its quotes.
+  Token path;
 };
 
 struct Module {
@@ -64,6 +73,8 @@ struct Word {
 struct Param {
   Token name;
   Expr value;
+  /// Whether the value is from the command line.
+  bool isReplaced = false;
 };
 
 struct Use {
@@ -154,7 +165,9 @@ struct Passed {
 struct Kernel {
   Token name;
   std::vector<std::pair<Token, Type>> arguments;
-  Type result;
+  /// A lone type has an empty name.
+  std::vector<std::pair<Token, Type>> results;
+  std::vector<Binding> bindings;
   Expr body;
   bool byHand = false;
   std::optional<Token> symbol;
@@ -162,8 +175,8 @@ struct Kernel {
   std::optional<Expr> alignment;
 };
 
-using Declaration = std::variant<Version, Module, Word, Param, Use, Routine, Ring, Basis, Order,
-                                 Transform, Alias, Kernel>;
+using Declaration = std::variant<Version, Import, Module, Word, Param, Use, Routine, Ring, Basis,
+                                 Order, Transform, Alias, Kernel>;
 
 struct File {
   llvm::SMLoc start;

@@ -37,6 +37,8 @@ constexpr ForeignOperator foreignOperators[] = {
 std::string replacementFor(StringRef rest) {
   if (rest.starts_with("#"))
     return "start a comment with '//'";
+  if (rest.starts_with("\"") || rest.starts_with("'"))
+    return "a path stands between two double quotes, as in import \"ring.bfly\";";
   if (rest.starts_with("."))
     return "numbers are whole, and a range is written LO..HI";
   return llvm::isASCII(rest[0]) ? "" : fixForPasted(rest);
@@ -51,6 +53,8 @@ std::vector<std::string> describeExpected(const antlr4::misc::IntervalSet &expec
   for (ssize_t type : expected.toList())
     if (type == BflyLexer::INTEGER)
       names.emplace_back("a number");
+    else if (type == BflyLexer::STRING)
+      names.emplace_back("a path in double quotes");
     else if (type > 0)
       names.push_back(vocabulary.getLiteralName(type));
   if (llvm::is_contained(names, "'kernel'"))

@@ -19,6 +19,8 @@ public:
   Declaration build(Parser::DeclarationContext *c) {
     if (auto *version = c->version())
       return Version{token(version->INTEGER()->getSymbol())};
+    if (auto *imports = c->imports())
+      return Import{token(imports->STRING()->getSymbol())};
     if (auto *module = c->module())
       return Module{build(module->symbol())};
     if (auto *word = c->word())
@@ -43,15 +45,7 @@ public:
                        build(transform->name(2)), buildAll<Step>(transform->step())};
     if (auto *alias = c->alias())
       return Alias{build(alias->name()), build(alias->type())};
-    auto *kernel = c->kernel();
-    return Kernel{build(kernel->name()),
-                  buildAll<std::pair<Token, Type>>(kernel->argument()),
-                  build(kernel->type()),
-                  build(kernel->expr(0)),
-                  kernel->hand != nullptr,
-                  buildIf<Token>(kernel->symbol()),
-                  buildAll<Passed>(kernel->passed()),
-                  buildIf<Expr>(kernel->alignment)};
+    return build(c->kernel());
   }
 
   /// The first operator that made an expression too tall, if any did.
@@ -80,15 +74,35 @@ private:
   Token build(Parser::FormContext *c) { return token(c->key); }
   Expr build(Parser::ExtentContext *c) { return build(c->expr()); }
 
+  std::vector<Binding> bindingsOf(Parser::BlockContext *block) {
+    return block ? buildAll<Binding>(block->binding()) : std::vector<Binding>();
+  }
+
+  Kernel build(Parser::KernelContext *c) {
+    using Named = std::pair<Token, Type>;
+    Parser::LinkageContext *linkage = c->linkage();
+    return {build(c->name()),
+            buildAll<Named>(c->arguments(0)->argument()),
+            c->type() ? std::vector<Named>{{Token{}, build(c->type())}}
+                      : buildAll<Named>(c->arguments(1)->argument()),
+            bindingsOf(c->block()),
+            build(c->block() ? c->block()->expr() : c->expr()),
+            linkage->hand != nullptr,
+            buildIf<Token>(linkage->symbol()),
+            buildAll<Passed>(linkage->passed()),
+            buildIf<Expr>(linkage->expr())};
+  }
+
   Routine build(Parser::RoutineContext *c) {
+    Parser::BlockContext *block = c->body()->block();
     return {token(c->kind),
             build(c->name()),
             buildAll<Parameter>(c->parameter()),
             buildIf<Expr>(c->sum()),
             buildIf<Range>(c->range()),
             buildIf<Expr>(c->expr()),
-            buildAll<Binding>(c->body()->binding()),
-            build(c->body()->expr())};
+            bindingsOf(block),
+            build(block ? block->expr() : c->body()->expr())};
   }
 
   Parameter build(Parser::ParameterContext *c) {
@@ -116,13 +130,14 @@ private:
   Type build(Parser::TypeContext *c) {
     return {build(c->name()),
             buildIf<Range>(c->range()),
-            buildIf<Expr>(c->sum()),
+            buildIf<Expr>(c->scale),
             buildIf<Token>(c->symbol()),
             buildAll<Expr>(c->extent()),
             buildIf<Token>(c->form()),
             c->form() ? buildIf<Token>(c->form()->name()) : std::nullopt,
-            c->form() && c->form()->paired ? std::optional(token(c->form()->paired))
-                                           : std::nullopt};
+            c->form() && c->form()->paired ? std::optional(token(c->form()->paired)) : std::nullopt,
+            buildIf<Expr>(c->compressed),
+            buildIf<Expr>(c->packed)};
   }
 
   Passed build(Parser::PassedContext *c) {

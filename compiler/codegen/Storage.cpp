@@ -41,14 +41,14 @@ private:
         pass.address(instruction.access, iteration) +
         (pass.rounds == 1 ? 0 : buffer.firstRound(pass.rounds) + round * buffer.roundStride);
     if (buffer.kind == Buffer::Argument)
-      return word >= isWritten.size() || !isWritten[word];
+      return host != 0 || word >= isWritten.size() || !isWritten[word];
     if (word >= buffer.words)
       return false;
     if (instruction.kind != Instruction::Store)
       return actual != host || owners[word] == own;
     if (actual == host)
       owners[word] = own;
-    if (actual == 0)
+    if (actual == 0 && host == 0)
       isWritten[word] = true;
     return true;
   }
@@ -73,7 +73,11 @@ void merge(Code &code, unsigned guest, unsigned host) {
 
 bool tryToMove(Code &code, unsigned guest, unsigned host) {
   Buffer &buffer = code.buffers[host];
-  if (buffer.kind == Buffer::Argument || buffer.testedForZero || code.buffers[guest].testedForZero)
+  // The trial takes a word of the output to lie over the same word of each argument, and no other.
+  const bool isPlain = code.buffers[1].kind != Buffer::Output &&
+                       llvm::none_of(code.buffers, [](const Buffer &each) { return each.packing; });
+  if (buffer.kind == Buffer::Argument || (buffer.kind == Buffer::Output && !isPlain) ||
+      buffer.testedForZero || code.buffers[guest].testedForZero)
     return false;
   const unsigned words = buffer.words;
   if (buffer.kind == Buffer::Temporary)

@@ -1,4 +1,4 @@
-// Checks that a call passes the output and each argument once.
+// Checks that a call passes each result and each argument once.
 
 #include "front/Calls.h"
 
@@ -20,12 +20,15 @@ Expected<int64_t> evaluateInt(const syntax::Expr &expr, const Scope &scope) {
   return int64_t(value);
 }
 
-std::optional<unsigned> findArgument(const Kernel &kernel, llvm::StringRef name) {
-  const auto found =
-      llvm::find_if(kernel.arguments, [&](const Argument &each) { return each.name == name; });
-  return found == kernel.arguments.end()
-             ? std::nullopt
-             : std::optional<unsigned>(found - kernel.arguments.begin());
+std::optional<unsigned> findArray(llvm::ArrayRef<Argument> arrays, llvm::StringRef name) {
+  const auto *found =
+      llvm::find_if(arrays, [&](const Argument &each) { return each.name == name; });
+  return found == arrays.end() ? std::nullopt : std::optional<unsigned>(found - arrays.begin());
+}
+
+/// A lone result is `out`, whatever else it is called.
+std::optional<unsigned> findResult(const Kernel &kernel, llvm::StringRef name) {
+  return kernel.results.size() == 1 && name == "out" ? 0 : findArray(kernel.results, name);
 }
 
 Expected<Parameter> buildParameter(const syntax::Passed &passed, const Scope &scope,
@@ -33,40 +36,38 @@ Expected<Parameter> buildParameter(const syntax::Passed &passed, const Scope &sc
   if (passed.table)
     return Parameter{.kind = Parameter::Table, .symbol = passed.table->text.str()};
   if (!passed.value) {
-    const std::optional<unsigned> argument = findArgument(kernel, passed.inPlace[1].text);
-    if (passed.inPlace[0].text != "out" || !argument)
+    const std::optional<unsigned> argument = findArray(kernel.arguments, passed.inPlace[1].text);
+    const std::optional<unsigned> result = findResult(kernel, passed.inPlace[0].text);
+    if (!result || !argument)
       return errorAt(passed.inPlace[0].loc(), "only the output can be in place of an argument",
-                     "write 'out = " + kernel.arguments[0].name + "'");
-    return Parameter{Parameter::InPlace, *argument};
+                     "write '" + kernel.spell({Parameter::InPlace}) + "'");
+    return Parameter{.kind = Parameter::InPlace, .argument = *argument, .result = *result};
   }
   const syntax::Expr &value = *passed.value;
-  if (value.kind == syntax::Expr::Name && value.token.text == "out")
-    return Parameter{Parameter::Output};
-  if (const auto argument = findArgument(kernel, value.token.text);
-      argument && value.kind == syntax::Expr::Name)
+  const llvm::StringRef name = value.kind == syntax::Expr::Name ? value.token.text : "";
+  if (const auto result = findResult(kernel, name))
+    return Parameter{.kind = Parameter::Output, .result = *result};
+  if (const auto argument = findArray(kernel.arguments, name))
     return Parameter{Parameter::Input, *argument};
   BFLY_TRY(const int64_t number, evaluateInt(value, scope));
   return Parameter{.kind = Parameter::Integer, .value = number};
 }
 
 Error requireOnce(const Kernel &kernel, llvm::ArrayRef<Parameter> call) {
-  auto check = [&](const std::string &name, Parameter::Kind kind,
-                   std::optional<unsigned> argument) -> Error {
-    const size_t count = llvm::count_if(call, [&](const Parameter &each) {
-      return (each.kind == kind || each.kind == Parameter::InPlace) &&
-             each.argument == argument.value_or(each.argument);
+  for (const auto &[buffer, array] : llvm::enumerate(kernel.arrays())) {
+    const size_t count = llvm::count_if(call, [&, own = buffer](const Parameter &each) {
+      return (each.isResult() && each.result == own) ||
+             (each.isArgument() && kernel.bufferOf(each.argument) == own);
     });
-    if (count == 1)
-      return Error::success();
-    return errorAt(kernel.loc,
-                   "the call of '" + kernel.name + "' " +
-                       (count == 0 ? "does not pass " + name : "passes " + name + " twice"),
-                   "list out and each argument once; 'out = " + kernel.arguments[0].name +
-                       "' passes both as one array");
-  };
-  BFLY_CHECK(check("out", Parameter::Output, std::nullopt));
-  for (const auto &[index, argument] : llvm::enumerate(kernel.arguments))
-    BFLY_CHECK(check(argument.name, Parameter::Input, index));
+    if (count != 1)
+      return errorAt(
+          kernel.loc,
+          "the call of '" + kernel.name + "' " +
+              (count == 0 ? "does not pass " + array.name : "passes " + array.name + " twice"),
+          llvm::Twine("list ") + (kernel.results.size() == 1 ? "out" : "each result") +
+              " and each argument once; '" + kernel.spell({Parameter::InPlace}) +
+              "' passes both as one array");
+  }
   return Error::success();
 }
 
@@ -78,7 +79,7 @@ Error buildCall(const syntax::Kernel &definition, const Scope &scope, Kernel &ke
     if (bytes < 1 || bytes > maxAlignment || !llvm::isPowerOf2_64(bytes))
       return errorAt(definition.alignment->start, "an alignment is a power of two up to " +
                                                       llvm::Twine(maxAlignment) + ", in bytes");
-    if (bytes > kernel.result.word.bits / 8)
+    if (bytes > kernel.results[0].type.word.bits / 8)
       kernel.alignment = bytes;
   }
   if (definition.call.empty())

@@ -36,6 +36,7 @@ constexpr Operator functions[] = {
     {"abs", ConstOp::Abs, 1},        {"log2", ConstOp::Log2, 1},    {"min", ConstOp::Min},
     {"max", ConstOp::Max},           {"centre", ConstOp::Centre},   {"center", ConstOp::Centre},
     {"inverse", ConstOp::Inverse},   {"pow", ConstOp::PowerMod, 3}, {"gcd", ConstOp::Gcd},
+    {"bitrev", ConstOp::BitReverse},
 };
 
 const Operator *findOperator(llvm::ArrayRef<Operator> table, llvm::StringRef name) {
@@ -119,11 +120,11 @@ Expected<Formula::Id> buildConstant(const Expr &expr, const Scope &scope, Formul
     return buildOperation(*findOperator(infixOperators, expr.token.text), expr.operands,
                           expr.token.loc(), scope, formula);
   case Expr::Index:
-    return errorAt(expr.token.loc(), "only a kernel's arguments take an index");
+    return errorAt(expr.token.loc(), "only an array of polynomials takes an index");
   case Expr::Tuple:
     break;
   }
-  return errorAt(expr.start, "only a butterfly returns a pair");
+  return errorAt(expr.start, "only a butterfly or a kernel returns several values");
 }
 
 Expected<Integer> evaluateConstant(const Expr &expr, const Scope &scope) {
@@ -131,6 +132,8 @@ Expected<Integer> evaluateConstant(const Expr &expr, const Scope &scope) {
   BFLY_TRY(Formula::Id term, buildConstant(expr, scope, formula));
   return *formula.known(term);
 }
+
+bool isConstantFunction(llvm::StringRef name) { return findOperator(functions, name) != nullptr; }
 
 llvm::Error checkArity(const Expr &call, size_t count) {
   if (call.operands.size() == count)

@@ -13,6 +13,8 @@ llvm::Expected<Formula::Id> buildConstant(const syntax::Expr &expr, const Scope 
 /// The value of an expression over parameters.
 llvm::Expected<Integer> evaluateConstant(const syntax::Expr &expr, const Scope &scope);
 
+bool isConstantFunction(llvm::StringRef name);
+
 /// Fails unless a call has `count` arguments.
 llvm::Error checkArity(const syntax::Expr &call, size_t count);
 

@@ -68,6 +68,7 @@ public:
       return errorAt(file.start, "the program declares no kernel",
                      "add one, as in 'kernel ntt(a: Rq in 0..q-1) -> Hat in 0..q-1 = forward(a);'");
     applyUses();
+    copyAimedReducers();
     return std::move(program);
   }
 
@@ -129,6 +130,8 @@ private:
 
   Error declare(const syntax::Param &param) {
     BFLY_TRY(Integer value, evaluateConstant(param.value, scope));
+    if (param.isReplaced)
+      program.definitions.emplace_back(param.name.text.str(), value);
     return scope.define(param.name, {Symbol::Param, value});
   }
 
@@ -137,6 +140,7 @@ private:
       return errorAt(ring.name.loc(), "a program has one ring",
                      "put this one in a file of its own");
     BFLY_TRY(program.ring, buildRing(ring, scope, program.word));
+    program.variable = ring.variable.text;
     BFLY_CHECK(nameParameters());
     return scope.define(ring.name, {Symbol::Basis, 0, {Basis{}, Interval::none()}});
   }
@@ -269,6 +273,22 @@ private:
       for (RoutineId chosen : used)
         if (llvm::is_contained({routine.kind, roleOf(routine.kind)}, program.routines[chosen].kind))
           routine.eligible = llvm::is_contained(used, id);
+  }
+
+  /// As `Routine::aimsAt`. A copy needs no check of its own, like a routine of the prelude.
+  void copyAimedReducers() {
+    size_t results = 0;
+    for (const Kernel &kernel : program.kernels)
+      results = std::max(results, kernel.results.size());
+    const size_t originals = program.routines.size();
+    for (unsigned result = 1; result < results; ++result)
+      for (size_t id = 0; id < originals; ++id)
+        if (Routine copy = program.routines[id];
+            copy.kind == RoutineKind::Reducer && copy.eligible && !copy.constantName.empty()) {
+          copy.aimsAt = result;
+          copy.fromPrelude = true;
+          program.routines.push_back(std::move(copy));
+        }
   }
 
   Program program;

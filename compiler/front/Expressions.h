@@ -1,5 +1,4 @@
-// A kernel's expression. Indices, sums and arrays are written out, which leaves one tree over
-// single polynomials for each polynomial of the result.
+// The body of a kernel: its named values, and the expression that it returns.
 
 #pragma once
 
@@ -7,10 +6,10 @@
 
 namespace bfly {
 
-/// `scope` has the arguments as variables, and lies within `outer`. The expression must have the
-/// shape and the basis of the kernel's result.
-llvm::Expected<std::vector<RingExpr>> buildBody(const syntax::Expr &expr, const Kernel &kernel,
-                                                const Scope &scope, const Scope &outer,
-                                                const Program &program);
+/// Gives one expression for each polynomial of each result. `scope` has the kernel's arguments, and
+/// `outer` lacks them. The program has the kernels before this one.
+llvm::Expected<std::vector<RingExpr>> buildBody(const syntax::Kernel &definition,
+                                                const Kernel &kernel, Scope &scope,
+                                                const Scope &outer, const Program &program);
 
 } // namespace bfly

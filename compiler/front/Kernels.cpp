@@ -1,11 +1,14 @@
-// Checks a kernel's arguments, result and symbol, and has its expression built.
+// Checks a kernel's arguments, results and symbol, and has its expression built.
 
 #include "front/Kernels.h"
 
 #include "front/Calls.h"
 #include "front/Expressions.h"
+#include "front/Narrow.h"
 #include "front/Rules.h"
 #include "front/Types.h"
+#include "ir/Modular.h"
+#include "ir/Rounding.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,11 +19,16 @@ namespace bfly {
 namespace {
 
 constexpr size_t maxArguments = 32;
+constexpr size_t maxResults = 8;
 
 class KernelBuilder {
 public:
   KernelBuilder(const Scope &outer, const Program &program)
-      : outer(outer), scope(&outer), program(program) {}
+      : outer(outer), variable(&outer), scope(&variable), program(program) {
+    // Any other meaning of its name hides the ring's variable.
+    if (!outer.find(program.variable))
+      llvm::cantFail(variable.define({program.variable}, {Symbol::Indeterminate}));
+  }
 
   Expected<Kernel> build(const syntax::Kernel &definition) {
     kernel.name = definition.name.text;
@@ -36,14 +44,12 @@ public:
     for (const auto &[name, written] : definition.arguments)
       BFLY_CHECK(addArgument(name, written));
 
-    const syntax::Type &result = definition.result;
-    BFLY_TRY(kernel.result, contract(result));
-    if (result.cacheOf)
-      return errorAt(result.cacheOf->loc(), "a result is the cache of the kernel's expression",
-                     "write 'cache' alone");
-    BFLY_CHECK(checkOutputRange(kernel.result.range, program.ring,
-                                result.range ? result.range->start : result.base.loc()));
-    BFLY_TRY(kernel.body, buildBody(definition.body, kernel, scope, outer, program));
+    for (const auto &[name, written] : definition.results)
+      BFLY_CHECK(addResult(name, written));
+
+    BFLY_TRY(kernel.body, buildBody(definition, kernel, scope, outer, program));
+    for (auto [index, result] : llvm::enumerate(definition.results))
+      BFLY_CHECK(findResidues(index, result.second));
     BFLY_CHECK(buildCall(definition, outer, kernel));
     return std::move(kernel);
   }
@@ -57,6 +63,38 @@ private:
     return type;
   }
 
+  Error addResult(syntax::Token name, const syntax::Type &written) {
+    if (!name.text.empty())
+      BFLY_CHECK(checkIdentifier(name.text, name.loc()));
+    if (kernel.results.size() == maxResults)
+      return errorAt(name.loc(), llvm::formatv("this kernel has more than the limit of {0} results",
+                                               maxResults));
+    if (llvm::any_of(kernel.arrays(),
+                     [&](const Argument &other) { return other.name == name.text; }))
+      return errorAt(name.loc(), "'" + name.text + "' already names an argument or a result");
+    BFLY_TRY(Type type, contract(written));
+    if (written.cacheOf)
+      return errorAt(written.cacheOf->loc(), "a result is the cache of the kernel's expression",
+                     "write 'cache' alone");
+    kernel.results.push_back({name.text.empty() ? "out" : name.text.str(), std::move(type)});
+    return Error::success();
+  }
+
+  Error findResidues(unsigned result, const syntax::Type &written) {
+    Type &type = kernel.results[result].type;
+    const int64_t q = program.ring.q;
+    if (type.compressed) {
+      const auto [range, factor] = Rounding(q, type.compressed, type.word).domain();
+      type.inner = {range, mulMod(type.scale, factor, q)};
+    } else if (type.range.size() < q) {
+      BFLY_TRY(const Interval range,
+               widenNarrowResult(kernel, result, program.ring,
+                                 written.range ? written.range->start : written.base.loc()));
+      type.inner = {range, type.scale};
+    }
+    return Error::success();
+  }
+
   Error addArgument(syntax::Token name, const syntax::Type &written) {
     BFLY_CHECK(checkIdentifier(name.text, name.loc()));
     if (name.text == "out")
@@ -66,6 +104,10 @@ private:
     if (type.form == Type::Cache) {
       BFLY_TRY(type.cacheOf, findCached(type, written));
     }
+    if (type.compressed)
+      type.inner = {
+          {0, Rounding(program.ring.q, type.compressed, type.word).decompress(type.range.hi)},
+          type.scale};
     BFLY_CHECK(scope.define(name, {Symbol::Variable, kernel.arguments.size()}));
     kernel.arguments.push_back({name.text.str(), std::move(type)});
     return Error::success();
@@ -81,12 +123,15 @@ private:
     if (cached.form == Type::Cache || cached.basis != cache.basis || cached.shape != cache.shape)
       return errorAt(written.cacheOf->loc(),
                      "a cache belongs to an argument with values, of its own basis and shape");
+    if (cached.compressed || cached.packed)
+      return errorAt(written.cacheOf->loc(), "a compressed or packed argument can have no cache");
     if (cache.range.size() < program.ring.q)
       return errorAt(written.base.loc(), "a cache's range must hold every residue");
     return symbol.index();
   }
 
   const Scope &outer;
+  Scope variable;
   Scope scope;
   const Program &program;
   Kernel kernel;

@@ -26,6 +26,8 @@ struct Symbol {
     Formula,
     /// Inside a definition: a value known only at run time.
     Variable,
+    /// Inside a kernel: the ring's variable.
+    Indeterminate,
   };
   Kind kind = Param;
   /// A parameter's value, or an index into wherever this kind is kept.

@@ -1,4 +1,4 @@
-// Applies each part of a type in turn: shape, range, scale, order and form.
+// Applies each part of a type in turn: shape, range, scale, order, form and packing.
 
 #include "front/Types.h"
 
@@ -21,6 +21,8 @@ namespace {
 constexpr unsigned maxPolynomials = 256;
 constexpr unsigned maxValues = 1U << 18;
 constexpr size_t maxExtents = 4;
+/// As many as q can have.
+constexpr unsigned maxCompressedBits = 30;
 
 /// Extents that are written go outside any that the type has: Row[2] is two rows.
 Error addShape(Type &type, llvm::ArrayRef<Expr> extents, const Scope &scope, const Ring &ring) {
@@ -48,12 +50,32 @@ Error setScale(Type &type, const Expr &written, const Scope &scope, int64_t q) {
                          type.scale == 0 ? "is a multiple of" : "shares a factor with", q));
 }
 
-Error setOrder(Type &type, syntax::Token name, const Scope &scope) {
+/// The leaves by rising exponent of the root.
+Order naturalOrder(const Ring &ring, Basis basis) {
+  const std::vector<int64_t> exponents = leafExponents(ring, basis);
+  const unsigned degree = leafDegree(ring, basis);
+  Order order(ring.n);
+  std::iota(order.begin(), order.end(), 0);
+  if (!exponents.empty())
+    llvm::sort(order, [&](unsigned a, unsigned b) {
+      return std::pair(exponents[a / degree], a) < std::pair(exponents[b / degree], b);
+    });
+  return order;
+}
+
+/// An order of the program's own hides the natural one.
+Error setOrder(Type &type, syntax::Token name, const Scope &scope, const Ring &ring) {
   type.anyOrder = name.text == "any";
   type.order.clear();
   if (type.anyOrder || name.text == "standard")
     return Error::success();
-  BFLY_TRY(Symbol order, scope.lookup(name, Symbol::Order, "an order", {"any", "standard"}));
+  if (const Symbol *own = scope.find(name.text);
+      name.text == "natural" && (!own || own->kind != Symbol::Order)) {
+    type.order = naturalOrder(ring, type.basis);
+    return Error::success();
+  }
+  BFLY_TRY(Symbol order,
+           scope.lookup(name, Symbol::Order, "an order", {"any", "natural", "standard"}));
   type.order = std::move(order.type.order);
   return Error::success();
 }
@@ -66,6 +88,29 @@ Error setForm(Type &type, syntax::Token key, const Ring &ring) {
     return errorAt(key.loc(), "a cache needs a basis whose leaves have degree 2 or more",
                    "for leaves of degree 1, write 'with companions'");
   return Error::success();
+}
+
+Expected<unsigned> bitsIn(const Expr &written, const Scope &scope, unsigned most,
+                          llvm::StringRef what) {
+  BFLY_TRY(const Integer bits, evaluateConstant(written, scope));
+  if (bits < 1 || bits > most)
+    return errorAt(written.start,
+                   formatv("a {0} word has 1 to {1} bits, not {2}", what, most, toString(bits)));
+  return static_cast<unsigned>(bits);
+}
+
+Error checkEncoding(const Type &type, llvm::SMLoc loc) {
+  if ((type.compressed || type.packed) && type.form != Type::Plain)
+    return errorAt(loc, "companions and caches can be neither compressed nor packed");
+  const Interval held{0, (int64_t{1} << type.packed) - 1};
+  if (!type.packed || type.range.empty() || held.contains(type.range))
+    return Error::success();
+  return errorAt(loc,
+                 formatv("the range {0} does not fit {1} packed bits, which hold {2}",
+                         toString(type.range), type.packed, toString(held)),
+                 type.range.lo < 0
+                     ? "pack a range that starts at 0, such as 0..q-1"
+                     : formatv("write 'packed {0}'", llvm::Log2_64(type.range.hi) + 1).str());
 }
 
 } // namespace
@@ -83,16 +128,27 @@ Expected<Type> buildType(const syntax::Type &written, const Scope &scope, const 
     BFLY_TRY(Integer hi, evaluateConstant(written.range->ends[1], scope));
     BFLY_TRY(type.range, makeRange(lo, hi, program.word, written.range->start));
   }
+  if (written.range)
+    type.compressed = 0;
+  if (written.compressed) {
+    BFLY_TRY(type.compressed, bitsIn(*written.compressed, scope,
+                                     std::min(program.word.bits, maxCompressedBits), "compressed"));
+    type.range = {0, (int64_t{1} << type.compressed) - 1};
+  }
   if (written.scale)
     BFLY_CHECK(setScale(type, *written.scale, scope, program.ring.q));
   if (written.order)
-    BFLY_CHECK(setOrder(type, *written.order, scope));
+    BFLY_CHECK(setOrder(type, *written.order, scope, program.ring));
   if (written.form)
     BFLY_CHECK(setForm(type, *written.form, program.ring));
   if (written.form)
     type.isPaired = written.paired.has_value();
   if (written.paired && program.ring.radices()[type.basis.levels - 1] != 2)
     return errorAt(written.paired->loc(), "these leaves come in threes, and not in pairs");
+  if (written.packed) {
+    BFLY_TRY(type.packed, bitsIn(*written.packed, scope, program.word.bits, "packed"));
+  }
+  BFLY_CHECK(checkEncoding(type, written.packed ? written.packed->start : written.base.loc()));
   return type;
 }
 

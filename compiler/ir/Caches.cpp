@@ -33,11 +33,11 @@ std::vector<int64_t> cacheResidues(const Ring &ring, const Plan &plan, unsigned 
   const int64_t rescale = mulMod(own.scale, invMod(of.scale, ring.q), ring.q);
   const unsigned degree = leafDegree(ring, own.basis);
   const std::vector<int64_t> constants = blockConstants(ring, own.basis, own.basis.levels);
-  const Order stored = storedIndices(ring, own, plan.orders[cache + 1]);
+  const Order stored = storedIndices(ring, own, plan.orders[plan.kernel->bufferOf(cache)]);
 
   std::vector<int64_t> residues, values(ring.n);
   for (size_t first = 0; first < source.size(); first += of.wordsPerPolynomial(ring)) {
-    for (auto [p, i] : llvm::enumerate(plan.orders[own.cacheOf + 1]))
+    for (auto [p, i] : llvm::enumerate(plan.orders[plan.kernel->bufferOf(own.cacheOf)]))
       values[i] = mulMod(modulo(source[first + p], ring.q), rescale, ring.q);
     for (const unsigned i : stored)
       residues.push_back(mulMod(values[i], constants[i / degree], ring.q));

@@ -27,7 +27,7 @@ CompanionSet companionsAt(const Network &network, NodeId id) {
   CompanionSet found = 0;
   for (auto [position, operand] : llvm::enumerate(network.nodes[id].operands))
     if (const Node &source = network.nodes[operand];
-        source.operands.empty() && network.buffers[source.access.buffer].companionDistance != 0)
+        source.loads() && network.buffers[source.access.buffer].companionDistance != 0)
       found |= 1U << position;
   return found;
 }

@@ -68,6 +68,8 @@ llvm::Error checkOperands(ConstOp op, llvm::ArrayRef<Integer> x, SMLoc loc) {
   if (op == DivExact && x[0] % x[1] != 0)
     return errorAt(loc, toString(x[1]) + " does not divide " + toString(x[0]),
                    "say how to round: floor(a / b), ceil(a / b) or round(a / b)");
+  if (op == BitReverse && (x[0] < 0 || x[1] < 0 || x[1] > 64))
+    return errorAt(loc, "bitrev takes a number from 0 up, and 0 to 64 bits");
   if (op == Log2 && x[0] <= 0)
     return errorAt(loc, toString(x[0]) + " has no logarithm");
   return llvm::Error::success();
@@ -131,6 +133,12 @@ Expected<Integer> compute(ConstOp op, llvm::ArrayRef<Integer> x, SMLoc loc) {
     return remainder(a + b / 2, b) - b / 2;
   case ConstOp::Inverse:
     return inverse(a, b, loc);
+  case ConstOp::BitReverse: {
+    Integer reversed = a >> b << b;
+    for (int bit = 0; bit < b; ++bit)
+      reversed |= (a >> bit & 1) << (b - 1 - bit);
+    return reversed;
+  }
   case ConstOp::Literal:
   case ConstOp::Unknown:
     break;

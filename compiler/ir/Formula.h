@@ -45,6 +45,7 @@ enum class ConstOp {
   Centre,
   Inverse,
   PowerMod,
+  BitReverse,
 };
 
 class Formula {

@@ -7,15 +7,29 @@
 
 namespace bfly {
 
+Interval Buffer::bytesAt(int64_t offset, unsigned lanes) const {
+  if (packing)
+    return kind == Output ? packing->spanOf(offset, lanes)
+                          : packing->windowOf(offset, {word, lanes});
+  return {offset * word.bits / 8, (offset + lanes) * word.bits / 8 - 1};
+}
+
+int64_t Buffer::bytes() const {
+  return (packing ? packing->bitOf(words) : int64_t{words} * word.bits) / 8;
+}
+
 std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring) {
-  auto buffer = [&](Buffer::Kind kind, const std::string &name, const Type &type) {
-    return Buffer{kind, name, type.words(ring), type.word,
-                  type.form == Type::WithCompanions ? ring.n : 0};
-  };
-  std::vector<Buffer> buffers{buffer(Buffer::Output, "out", kernel.result)};
-  buffers[0].required = kernel.result.range;
-  for (const Argument &argument : kernel.arguments)
-    buffers.push_back(buffer(Buffer::Argument, argument.name, argument.type));
+  std::vector<Buffer> buffers;
+  for (const auto &[name, type] : kernel.arrays()) {
+    const bool isResult = buffers.size() < kernel.results.size();
+    Buffer &buffer = buffers.emplace_back(Buffer{isResult ? Buffer::Output : Buffer::Argument, name,
+                                                 type.words(ring), type.word,
+                                                 type.form == Type::WithCompanions ? ring.n : 0});
+    if (isResult)
+      buffer.required = type.residues().range;
+    if (type.packed)
+      buffer.packing = Packing{type.packed, ring.n};
+  }
   return buffers;
 }
 
@@ -60,12 +74,12 @@ namespace {
 
 void printNode(llvm::raw_ostream &os, const Network &network, const Node &node) {
   static constexpr const char *names[] = {
-      "load",  "broadcast", "store",      "shuffle", "copy",    "add",      "sub",
-      "scale", "mul",       "accumulate", "narrow",  "nonzero", "zerowhere"};
+      "load", "broadcast", "store", "constant",   "shuffle", "copy",    "add",
+      "sub",  "scale",     "mul",   "accumulate", "narrow",  "nonzero", "zerowhere"};
   os << (node.isDouble ? "double " : "") << (node.isView ? "view" : names[node.kind]);
   for (NodeId operand : node.operands)
     os << " %" << operand;
-  if (node.kind == Node::Load || node.kind == Node::Broadcast || node.kind == Node::Store)
+  if (node.loads() || node.kind == Node::Store)
     print(os << " ", node.access, network.buffers);
   if (!node.mask.empty()) {
     os << " <";
@@ -73,7 +87,7 @@ void printNode(llvm::raw_ostream &os, const Network &network, const Node &node) 
     os << ">";
   }
   if (!node.factors.empty()) {
-    os << " by <";
+    os << (node.kind == Node::Constant ? " <" : " by <");
     llvm::interleave(llvm::ArrayRef(node.factors).take_front(network.lanes), os, " ");
     os << (node.factors.size() > network.lanes ? " ...>" : ">");
   }

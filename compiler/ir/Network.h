@@ -9,7 +9,7 @@ namespace bfly {
 
 using NodeId = unsigned;
 
-/// Buffer 0 is the output, the arguments follow, and the rest are on the stack.
+/// The outputs come first, the arguments follow, and the rest are on the stack.
 struct Buffer {
   enum Kind { Output, Argument, Temporary };
   Kind kind = Temporary;
@@ -26,14 +26,19 @@ struct Buffer {
   /// How many words its addresses move on in each round. See `Pass::rounds`. If it is negative,
   /// the rounds go down from the last polynomials to the first.
   int64_t roundStride = 0;
+  /// A network counts the words of a packed array as those of any other. Code counts its bytes.
+  std::optional<Packing> packing = {};
 
+  /// The bytes that a load or a store of a vector may touch, apart from its companions.
+  Interval bytesAt(int64_t offset, unsigned lanes) const;
+  int64_t bytes() const;
   /// Where the first of so many rounds starts.
   int64_t firstRound(unsigned rounds) const {
     return std::max<int64_t>(-roundStride, 0) * (rounds - 1);
   }
 };
 
-/// The output and the arguments.
+/// The outputs and the arguments.
 std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring);
 
 /// An address in words: the offset plus each loop's counter times its stride.
@@ -53,6 +58,8 @@ struct Node {
     /// Loads `period` words, and repeats them in all the lanes.
     Broadcast,
     Store,
+    /// Its `factors` themselves.
+    Constant,
     /// Picks lanes from its operands by `mask`.
     Shuffle,
     Copy,
@@ -78,7 +85,7 @@ struct Node {
     Free,
     /// Fold nothing into it.
     Twiddle,
-    /// Fold other factors into it, and keep it.
+    /// Fold other factors into it, and keep it. A copy that is kept is a place for reductions.
     Rescale,
   };
   Kind kind = Copy;
@@ -110,6 +117,7 @@ struct Node {
   std::vector<unsigned> indices;
   llvm::SMLoc loc;
 
+  bool loads() const { return kind == Load || kind == Broadcast; }
   /// Whether it is arithmetic, and does not just move words.
   bool computes() const { return kind >= Add; }
 };
@@ -151,7 +159,7 @@ std::string toString(const Stage &stage);
 struct Network {
   unsigned lanes = 1;
   std::vector<Buffer> buffers;
-  /// For the output and each argument, as the buffers are numbered. Each covers n values.
+  /// For each output and each argument, as the buffers are numbered. Each covers n values.
   std::vector<Order> orders;
   std::vector<Stage> stages;
   std::vector<Pass> passes;

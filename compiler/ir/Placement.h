@@ -44,7 +44,7 @@ struct Method {
 /// The reducers that follow a node, in order. Its users see only the last result.
 using Chain = llvm::SmallVector<RoutineId, 4>;
 
-/// One list of words for each argument.
+/// For each argument, the elements of its C array: words, or bytes if it is packed.
 using Inputs = std::vector<std::vector<int64_t>>;
 
 struct Reduction {

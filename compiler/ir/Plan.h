@@ -11,15 +11,15 @@ namespace bfly {
 
 struct Phase {
   PlacedKernel placed;
-  /// Which of the plan's buffers it takes as its output, and then as each argument.
+  /// Which of the plan's buffers it takes as each output, and then as each argument.
   llvm::SmallVector<unsigned, 4> buffers;
 };
 
 struct Plan {
   const Kernel *kernel = nullptr;
-  /// The output, the arguments, and the temporaries between phases.
+  /// The outputs, the arguments, and the temporaries between phases.
   std::vector<Buffer> buffers;
-  /// For the output and each argument.
+  /// For each output and each argument.
   std::vector<Order> orders;
   std::vector<Phase> phases;
   /// The choices that led to it, as a tuning file holds them.

@@ -32,10 +32,30 @@ void Kernel::forEachExpr(llvm::function_ref<void(const RingExpr &)> visit) const
     }
 }
 
+llvm::ArrayRef<RingExpr> Kernel::bodyOf(unsigned result) const {
+  llvm::ArrayRef<RingExpr> rest = body;
+  for (const Argument &earlier : llvm::ArrayRef(results).take_front(result))
+    rest = rest.drop_front(earlier.type.polynomials());
+  return rest.take_front(results[result].type.polynomials());
+}
+
+std::optional<int64_t> Kernel::aimOf(const Routine &reducer) const {
+  if (reducer.aimsAt >= results.size())
+    return std::nullopt;
+  auto lowOf = [](const Argument &result) { return result.type.residues().range.lo; };
+  const int64_t low = lowOf(results[reducer.aimsAt]);
+  const auto earlier = llvm::ArrayRef(results).take_front(reducer.aimsAt);
+  return llvm::is_contained(llvm::map_range(earlier, lowOf), low) ? std::nullopt
+                                                                  : std::optional(low);
+}
+
 std::vector<Parameter> Kernel::parameters() const {
   if (!call.empty())
     return call;
-  std::vector<Parameter> plain{{Parameter::Output}};
+  std::vector<Parameter> plain;
+  plain.reserve(arrayCount());
+  for (unsigned result = 0; result < results.size(); ++result)
+    plain.push_back({.kind = Parameter::Output, .result = result});
   for (unsigned argument = 0; argument < arguments.size(); ++argument)
     plain.push_back({Parameter::Input, argument});
   return plain;
@@ -43,9 +63,10 @@ std::vector<Parameter> Kernel::parameters() const {
 
 std::string Kernel::spell(const Parameter &parameter) const {
   const std::string &name = arguments[parameter.argument].name;
-  return parameter.kind == Parameter::Output    ? "out"
+  const std::string result = results.size() == 1 ? "out" : results[parameter.result].name;
+  return parameter.kind == Parameter::Output    ? result
          : parameter.kind == Parameter::Input   ? name
-         : parameter.kind == Parameter::InPlace ? "out = " + name
+         : parameter.kind == Parameter::InPlace ? result + " = " + name
          : parameter.kind == Parameter::Table   ? "&" + parameter.symbol
                                                 : std::to_string(parameter.value);
 }
@@ -54,6 +75,11 @@ bool Kernel::contains(RingExpr::Kind kind) const {
   bool found = false;
   forEachExpr([&](const RingExpr &expr) { found |= expr.kind == kind; });
   return found;
+}
+
+bool Kernel::isEncoded() const {
+  return llvm::any_of(
+      arrays(), [](const Argument &array) { return array.type.compressed || array.type.packed; });
 }
 
 bool Transform::rescales() const {
@@ -99,6 +125,12 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
            "(" + operand(0, false) + ")";
   case RingExpr::Times:
     return std::to_string(expr.factor) + " * " + operand(0, true);
+  case RingExpr::Monomial:
+    return expr.power == 0 ? std::to_string(expr.factor)
+                           : (expr.factor == 1 ? "" : std::to_string(expr.factor) + " * ") + "x^" +
+                                 std::to_string(expr.power);
+  case RingExpr::Shift:
+    return operand(0, true) + " * x^" + std::to_string(expr.power);
   case RingExpr::Inverse:
     return "inverse(" + operand(0, false) + ")";
   case RingExpr::Mul:
@@ -112,30 +144,36 @@ std::string describe(const RingExpr &expr, const Kernel &kernel, const Program *
   return bracketSums ? "(" + sum + ")" : sum;
 }
 
-std::string describeBody(const Kernel &kernel, const Program *program) {
+std::string describeBody(const Kernel &kernel, unsigned result, const Program *program) {
   std::vector<std::string> parts;
   parts.reserve(kernel.body.size());
-  for (const RingExpr &expr : kernel.body)
+  for (const RingExpr &expr : kernel.bodyOf(result))
     parts.push_back(describe(expr, kernel, program));
-  return kernel.result.shape.empty() ? parts[0] : "(" + llvm::join(parts, ", ") + ")";
+  return kernel.results[result].type.shape.empty() ? parts[0] : "(" + llvm::join(parts, ", ") + ")";
 }
 
 std::string describe(const Type &type) {
-  return llvm::formatv("levels {0} root {1} in {2} scale {3} order {4}", type.basis.levels,
+  return llvm::formatv("levels {0} root {1} in {2} scale {3} order {4}{5}{6}", type.basis.levels,
                        type.basis.root, toString(type.range), type.scale,
                        type.anyOrder            ? "any"
                        : isStandard(type.order) ? "standard"
-                                                : "listed");
+                                                : "listed",
+                       type.compressed ? " compressed " + std::to_string(type.compressed) : "",
+                       type.packed ? " packed " + std::to_string(type.packed) : "");
 }
 
 } // namespace
 
-std::string describeFunction(const Kernel &kernel) { return describeBody(kernel, nullptr); }
+std::string describeFunction(const Kernel &kernel, unsigned result) {
+  return describeBody(kernel, result, nullptr);
+}
 
 void print(llvm::raw_ostream &os, const Program &program) {
   os << "module " << program.name << " over " << toString(program.ring) << "\n";
   for (const Routine &routine : program.routines)
-    os << toString(routine.kind) << " " << routine.name << (routine.eligible ? "\n" : " unused\n");
+    if (routine.aimsAt == 0)
+      os << toString(routine.kind) << " " << routine.name
+         << (routine.eligible ? "\n" : " unused\n");
   for (const Transform &transform : llvm::make_pointee_range(program.transforms)) {
     os << "transform " << transform.name << "\n";
     for (const TransformStep &step : transform.steps)
@@ -149,11 +187,12 @@ void print(llvm::raw_ostream &os, const Program &program) {
            << llvm::count(step.selected, true) << " coefficients\n";
   }
   for (const Kernel &kernel : program.kernels) {
-    os << "kernel " << kernel.symbol << " = " << describeBody(kernel, &program)
-       << (kernel.byHand ? " by hand\n" : "\n");
-    for (const Argument &argument : kernel.arguments)
-      os << "  " << argument.name << ": " << describe(argument.type) << "\n";
-    os << "  out: " << describe(kernel.result) << "\n";
+    os << "kernel " << kernel.symbol << " = ";
+    for (unsigned result = 0; result < kernel.results.size(); ++result)
+      os << (result == 0 ? "" : ", ") << describeBody(kernel, result, &program);
+    os << (kernel.byHand ? " by hand\n" : "\n");
+    for (const Argument &array : llvm::concat<const Argument>(kernel.arguments, kernel.results))
+      os << "  " << array.name << ": " << describe(array.type) << "\n";
   }
 }
 

@@ -79,6 +79,12 @@ std::string toString(const Ring &ring) {
       describePolynomial(ring.kind, std::to_string(ring.n), std::to_string(ring.n / 2)));
 }
 
+unsigned termsPerCoefficient(const Ring &ring) {
+  if (ring.isBinomial())
+    return ring.n;
+  return ring.kind == RingKind::Trinomial ? 3 * ring.n / 2 : 2 * ring.n - 1;
+}
+
 std::vector<int64_t> blockConstants(const Ring &ring, Basis basis, unsigned levels) {
   if (levels == 0)
     return {ring.kind == RingKind::Negacyclic ? ring.q - 1 : 1};

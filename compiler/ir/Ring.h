@@ -43,6 +43,9 @@ std::string describePolynomial(RingKind kind, llvm::StringRef degree, llvm::Stri
 /// "Z_3329[x]/(x^256 + 1)"
 std::string toString(const Ring &ring);
 
+/// The most terms that a product in Z[x] modulo the ring's polynomial has in one coefficient.
+unsigned termsPerCoefficient(const Ring &ring);
+
 /// A way to write ring elements: as residues modulo the factors that some levels leave.
 /// With no levels these are the coefficients, and the root is 1.
 struct Basis {

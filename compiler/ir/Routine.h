@@ -70,6 +70,9 @@ struct Routine {
   std::vector<Input> inputs;
   /// Empty if it takes no constant.
   std::string constantName;
+  /// A reducer's constant is the low end of this result's range. For later results, the program has
+  /// copies of the reducer.
+  unsigned aimsAt = 0;
 
   /// Its constants and bounds, as functions of the constant that it takes.
   Formula formula;

@@ -107,11 +107,11 @@ NodeId NodeBuilder::sum(llvm::ArrayRef<NodeId> terms, unsigned base) {
   return plus(left, sum(terms.drop_front(terms.size() / 2), base), base);
 }
 
-NodeId NodeBuilder::withFactors(Node::Kind kind, NodeId value, FactorOfIndex factor,
-                                unsigned base) {
-  if (value == zero)
+NodeId NodeBuilder::withFactors(Node::Kind kind, llvm::ArrayRef<NodeId> operands,
+                                FactorOfIndex factor, unsigned base) {
+  if (llvm::is_contained(operands, zero))
     return zero;
-  const NodeId id = add(kind, value, base);
+  const NodeId id = add(kind, operands, base);
   Node &node = (*this)[id];
   node.factors.reserve(lanes);
   for (unsigned index : node.indices)
@@ -125,6 +125,10 @@ NodeId NodeBuilder::scale(NodeId value, FactorOfIndex factor, unsigned base) {
 
 NodeId NodeBuilder::relabel(NodeId value, FactorOfIndex factor, unsigned base) {
   return withFactors(Node::Copy, value, factor, base);
+}
+
+NodeId NodeBuilder::constant(FactorOfIndex value, unsigned base) {
+  return withFactors(Node::Constant, {}, value, base);
 }
 
 NodeId NodeBuilder::wrap(NodeId value, unsigned base) {

@@ -76,6 +76,7 @@ public:
   NodeId scale(NodeId value, FactorOfIndex factor, unsigned base);
   /// Multiplies by units, without an instruction: the value's scale changes instead.
   NodeId relabel(NodeId value, FactorOfIndex factor, unsigned base);
+  NodeId constant(FactorOfIndex value, unsigned base);
   /// Multiplies each leaf by the constant of its modulus.
   NodeId wrap(NodeId value, unsigned base);
   /// A node for one vector of a polynomial, even if it is known to be 0.
@@ -91,7 +92,8 @@ public:
   const Summation summation;
 
 private:
-  NodeId withFactors(Node::Kind kind, NodeId value, FactorOfIndex factor, unsigned base);
+  NodeId withFactors(Node::Kind kind, llvm::ArrayRef<NodeId> operands, FactorOfIndex factor,
+                     unsigned base);
 };
 
 } // namespace bfly

@@ -5,13 +5,14 @@
 
 #include "ir/Modular.h"
 #include "layout/Convolution.h"
+#include "layout/DoubleProducts.h"
 #include "layout/Inverses.h"
 #include "layout/Memory.h"
+#include "layout/Monomials.h"
 #include "layout/Products.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-#include "layout/DoubleProducts.h"
 #include <numeric>
 
 namespace bfly {
@@ -53,6 +54,10 @@ private:
     switch (step.kind) {
     case Step::Read:
       return expandRead(builder);
+    case Step::Monomial:
+      return expandMonomial(builder);
+    case Step::Shift:
+      return expandShift(builder, *operands[0], program.ring);
     case Step::Write:
       expandWrite(builder, *operands[0]);
       return {};

@@ -19,14 +19,11 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
     : kernel(kernel), program(program) {
   const Ring &ring = program.ring;
   frame.buffers = buffersOf(kernel, ring);
-  auto addBuffer = [&](const Type &type) {
+  for (const auto &[name, type] : kernel.arrays()) {
     frame.orders.push_back(orders.orderFor(type));
-    scales.emplace_back(type.scale);
+    scales.emplace_back(type.residues().scale);
     words.push_back(storedIndices(ring, type, frame.orders.back()));
-  };
-  addBuffer(kernel.result);
-  for (const Argument &argument : kernel.arguments)
-    addBuffer(argument.type);
+  }
 
   const Rounds rounds = findRounds(kernel, program, options.inRounds);
   for (auto [buffer, stride] : llvm::zip(frame.buffers, rounds.strides))
@@ -47,9 +44,9 @@ LanePlan::LanePlan(const Program &program, const Kernel &kernel, ShufflePlanner 
 }
 
 void LanePlan::print(llvm::raw_ostream &os) const {
-  static constexpr const char *kinds[] = {"read",    "pad",     "fold",    "level",   "times",
-                                          "reduce",  "rescale", "add",     "sub",     "product",
-                                          "inverse", "wrap",    "arrange", "shuffle", "write"};
+  static constexpr const char *kinds[] = {
+      "read", "monomial", "shift",   "pad",     "fold", "level",   "times",   "reduce", "rescale",
+      "add",  "sub",      "product", "inverse", "wrap", "arrange", "shuffle", "write"};
   for (auto [id, step] : llvm::enumerate(steps)) {
     os << "  $" << id << " = " << kinds[step.kind];
     if (step.kind == Step::Level)

@@ -54,7 +54,7 @@ private:
   const Program &program;
   /// The buffers, orders and stages, without any node.
   Network frame;
-  /// For the output and each argument: the index in each word of a polynomial, and its scale.
+  /// For each output and each argument: the index in each word of a polynomial, and its scale.
   std::vector<Order> words;
   std::vector<std::optional<int64_t>> scales;
   Steps steps;

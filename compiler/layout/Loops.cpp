@@ -39,40 +39,69 @@ public:
   }
 
 private:
-  /// The words that an access covers, with their companions.
-  std::vector<size_t> wordsOf(const Access &access) const {
-    std::vector<size_t> words(network.lanes);
-    std::iota(words.begin(), words.end(), access.offset);
-    if (const unsigned distance = network.buffers[access.buffer].companionDistance)
-      for (unsigned lane = 0; lane < network.lanes; ++lane)
-        words.push_back(words[lane] + distance);
-    return words;
+  /// The bytes that an access covers, with its companions.
+  std::vector<size_t> bytesOf(const Access &access) const {
+    const Buffer &buffer = network.buffers[access.buffer];
+    const Interval own = buffer.bytesAt(access.offset, network.lanes);
+    std::vector<size_t> bytes(own.size());
+    std::iota(bytes.begin(), bytes.end(), own.lo);
+    for (int64_t byte = own.lo; byte <= own.hi && buffer.companionDistance != 0; ++byte)
+      bytes.push_back(byte + buffer.companionDistance * buffer.word.bits / 8);
+    return bytes;
   }
 
-  /// The output may be any argument. So a store shares a block with each load of its depth that it
+  bool accesses(const Node &node, Node::Kind kind, Buffer::Kind buffer) const {
+    return node.kind == kind && network.buffers[node.access.buffer].kind == buffer;
+  }
+
+  /// An output may be any argument. So a store shares a block with each load of its depth that it
   /// could overwrite, and with each store that it overlaps.
   void joinHazards(llvm::IntEqClasses &classes) {
     const unsigned last =
         llvm::max_element(flow.steps, [](auto &a, auto &b) { return a.depth < b.depth; })->depth;
-    std::vector<llvm::SmallVector<NodeId, 2>> earlier(network.buffers[0].words);
+    int64_t size = 0;
+    for (const Buffer &buffer : network.buffers)
+      size = std::max(size, buffer.kind == Buffer::Output ? buffer.bytes() : 0);
+    std::vector<llvm::SmallVector<NodeId, 2>> earlier(size);
     for (auto [id, node] : llvm::enumerate(nodes))
-      if (node.kind == Node::Load && flow.steps[node.step].depth == last &&
-          network.buffers[node.access.buffer].kind == Buffer::Argument)
-        for (size_t word : wordsOf(node.access))
-          if (word < earlier.size())
-            earlier[word].push_back(id);
+      if (accesses(node, Node::Load, Buffer::Argument) && flow.steps[node.step].depth == last)
+        for (size_t byte : bytesOf(node.access))
+          if (byte < earlier.size())
+            earlier[byte].push_back(id);
     for (auto [id, node] : llvm::enumerate(nodes)) {
-      if (node.kind != Node::Store || node.access.buffer != 0)
+      if (!accesses(node, Node::Store, Buffer::Output))
         continue;
-      for (size_t word : wordsOf(node.access)) {
-        for (NodeId other : earlier[word]) {
-          classes.join(id, other);
-          if (nodes[other].kind == Node::Load && !llvm::is_contained(node.after, other))
+      for (size_t byte : bytesOf(node.access)) {
+        for (NodeId other : earlier[byte]) {
+          const bool isLoad = nodes[other].kind == Node::Load;
+          if (isLoad || nodes[other].access.buffer == node.access.buffer)
+            classes.join(id, other);
+          if (isLoad && !llvm::is_contained(node.after, other))
             node.after.push_back(other);
         }
-        earlier[word].push_back(id);
+        earlier[byte].push_back(id);
       }
     }
+  }
+
+  /// The vectors that are packed together are stored by one block.
+  void joinGroups(llvm::IntEqClasses &classes) const {
+    std::map<std::pair<unsigned, int64_t>, NodeId> groups;
+    for (auto [id, node] : llvm::enumerate(nodes))
+      if (const auto &packing = network.buffers[node.access.buffer].packing;
+          packing && node.kind == Node::Store) {
+        const int64_t first = packing->groupStart(node.access.offset, {node.word, network.lanes});
+        classes.join(id, groups.try_emplace({node.access.buffer, first}, id).first->second);
+      }
+  }
+
+  /// All that the code for an access to a packed array depends on.
+  std::array<int64_t, 5> packedShapeOf(const Node &node, const Packing &packing) const {
+    const int64_t word = node.access.offset, bit = packing.bitOf(word);
+    const Interval bytes = network.buffers[node.access.buffer].bytesAt(word, network.lanes);
+    return {bit % 8, bit / 8 - bytes.lo, bytes.size(), packing.wordsFrom(word, network.lanes),
+            node.kind == Node::Store ? word - packing.groupStart(word, {node.word, network.lanes})
+                                     : 0};
   }
 
   std::vector<Block> findBlocks() {
@@ -81,6 +110,7 @@ private:
       for (NodeId operand : node.operands)
         classes.join(id, operand);
     joinHazards(classes);
+    joinGroups(classes);
     classes.compress();
     std::vector<Block> blocks(classes.getNumClasses());
     for (NodeId id = 0; id < nodes.size(); ++id)
@@ -98,6 +128,9 @@ private:
       for (NodeId other : llvm::concat<const NodeId>(node.operands, node.after))
         shape.push_back(llvm::lower_bound(block, other) - block.begin());
       llvm::append_range(shape, node.mask);
+      if (const auto &packing = network.buffers[node.access.buffer].packing;
+          packing && (node.loads() || node.kind == Node::Store))
+        llvm::append_range(shape, packedShapeOf(node, *packing));
       shape.push_back(-1);
     }
     return shape;

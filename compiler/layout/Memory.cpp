@@ -10,40 +10,6 @@
 namespace bfly {
 namespace {
 
-/// Where a lane comes from. A lane from `zero` may hold anything.
-struct Source {
-  NodeId node = zero;
-  unsigned lane = 0;
-};
-
-/// Builds a vector by one shuffle for each vector that it draws on after the first.
-NodeId pick(NodeBuilder &builder, std::vector<Source> sources, unsigned base) {
-  llvm::SmallSetVector<NodeId, 4> nodes;
-  bool inPlace = true;
-  for (auto [lane, source] : llvm::enumerate(sources))
-    if (source.node != zero) {
-      nodes.insert(source.node);
-      inPlace &= source.lane == lane;
-    }
-  if (nodes.empty())
-    return zero;
-  NodeId result = nodes[0];
-  if (nodes.size() == 1 && inPlace)
-    return result;
-  for (NodeId next : nodes.getArrayRef().drop_front(nodes.size() > 1)) {
-    const NodeId merged = builder.add(Node::Shuffle, {result, next}, base);
-    for (auto [lane, source] : llvm::enumerate(sources)) {
-      const bool taken = source.node == result || source.node == next;
-      builder[merged].mask.push_back(
-          !taken ? lane : source.lane + (source.node == result ? 0 : builder.lanes));
-      if (taken)
-        source = {merged, static_cast<unsigned>(lane)};
-    }
-    result = merged;
-  }
-  return result;
-}
-
 /// Loads vectors from one polynomial in memory, each at most once.
 class Reader {
 public:
@@ -91,14 +57,42 @@ private:
   std::map<unsigned, NodeId> loads;
 };
 
-/// Coefficient i of a remainder gains or loses coefficient i + shift of the product.
-struct Overlap {
-  unsigned shift;
-  bool negative;
-  /// The i for which it does.
-  unsigned first;
-  unsigned end;
-};
+} // namespace
+
+NodeId pick(NodeBuilder &builder, std::vector<Source> sources, unsigned base) {
+  llvm::SmallSetVector<NodeId, 4> nodes;
+  bool inPlace = true;
+  for (auto [lane, source] : llvm::enumerate(sources))
+    if (source.node != zero) {
+      nodes.insert(source.node);
+      inPlace &= source.lane == lane;
+    }
+  if (nodes.empty())
+    return zero;
+  NodeId result = nodes[0];
+  if (nodes.size() == 1 && inPlace)
+    return result;
+  for (NodeId next : nodes.getArrayRef().drop_front(nodes.size() > 1)) {
+    const NodeId merged = builder.add(Node::Shuffle, {result, next}, base);
+    for (auto [lane, source] : llvm::enumerate(sources)) {
+      const bool taken = source.node == result || source.node == next;
+      builder[merged].mask.push_back(
+          !taken ? lane : source.lane + (source.node == result ? 0 : builder.lanes));
+      if (taken)
+        source = {merged, static_cast<unsigned>(lane)};
+    }
+    result = merged;
+  }
+  return result;
+}
+
+std::vector<Source> sourcesIn(const Vectors &value, const Step &step) {
+  std::vector<Source> sources(step.length);
+  for (auto [base, node] : value)
+    for (auto [lane, index] : llvm::enumerate(indicesOf(step.lanes, base)))
+      sources[index] = {node, static_cast<unsigned>(lane)};
+  return sources;
+}
 
 llvm::SmallVector<Overlap, 4> overlapsOf(const Ring &ring) {
   const unsigned n = ring.n, half = n / 2;
@@ -111,8 +105,6 @@ llvm::SmallVector<Overlap, 4> overlapsOf(const Ring &ring) {
   // And here x^(n+j) = x^(half+j) - x^j, and x^(n+half+j) = -x^j.
   return {low, {half, false, half, n}, {n, true, 0, half}, {n + half, true, 0, half}};
 }
-
-} // namespace
 
 NodeId load(NodeBuilder &builder, unsigned buffer, unsigned offset, unsigned base) {
   const NodeId id = builder.add(Node::Load, {}, base);
@@ -141,14 +133,23 @@ Vectors expandRead(NodeBuilder &builder) {
   return result;
 }
 
-void expandWrite(NodeBuilder &builder, const Vectors &value) {
+void expandWrite(NodeBuilder &builder, const Vectors &polynomial) {
   const Step &step = builder.step;
-  std::vector<Source> sourceOf(step.length);
-  for (auto [base, node] : value)
-    for (auto [lane, index] : llvm::enumerate(indicesOf(step.lanes, base)))
-      sourceOf[index] = {node, static_cast<unsigned>(lane)};
-  for (unsigned first : basesOf(standardLanes(step.lanes.size()), step.words->size())) {
-    const std::vector<unsigned> indices = llvm::ArrayRef(*step.words).slice(first, builder.lanes);
+  const std::vector<Buffer> &buffers = builder.flow.network.buffers;
+  Vectors value = polynomial;
+  for (const unsigned base : basesOf(step.lanes, step.length))
+    if (!value.contains(base))
+      value[base] = builder.constant([](unsigned) { return 0; }, base);
+  const std::vector<Source> sourceOf = sourcesIn(value, step);
+
+  std::vector<unsigned> firsts = basesOf(standardLanes(step.lanes.size()), step.words->size());
+  // A packed store cannot start inside a byte, so the last one is short, and overlaps no other.
+  if (buffers[step.buffer].packing)
+    firsts.back() = llvm::alignTo(firsts.back(), builder.lanes);
+  for (const unsigned first : firsts) {
+    std::vector<unsigned> indices =
+        llvm::ArrayRef(*step.words).drop_front(first).take_front(builder.lanes);
+    indices.resize(builder.lanes, unsigned{indices.back()});
     NodeId vector = value.get(indices[0]);
     const size_t start = builder.flow.network.nodes.size();
     if (vector == zero || indices != indicesOf(step.lanes, indices[0])) {
@@ -157,6 +158,11 @@ void expandWrite(NodeBuilder &builder, const Vectors &value) {
       for (unsigned index : indices)
         sources.push_back(sourceOf[index]);
       vector = pick(builder, std::move(sources), 0);
+    }
+    // Another result may need the same value in another range.
+    if (buffers[1].kind == Buffer::Output) {
+      vector = builder.add(Node::Copy, vector, 0);
+      builder[vector].role = Node::Rescale;
     }
     store(builder, vector, step.buffer, step.offset + first, 0);
     for (Node &node : llvm::drop_begin(builder.flow.network.nodes, start))

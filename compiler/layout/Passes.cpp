@@ -10,6 +10,8 @@
 namespace bfly {
 namespace {
 
+constexpr int64_t mostVectorsInOneBlock = 32;
+
 class PassCutter {
 public:
   PassCutter(Dataflow &flow, unsigned widest)
@@ -32,6 +34,8 @@ public:
     for (unsigned step = 0; step < links.size(); ++step)
       fuse(step);
     setDepths();
+    if (readEarly())
+      setDepths();
     spill(allocateSlots());
   }
 
@@ -110,7 +114,7 @@ private:
     for (unsigned operand : own.operands)
       step.depth = std::max(step.depth, flow.steps[operand].depth + !links[operand].fusedInto);
     for (NodeId id : own.nodes)
-      if (nodes[id].operands.empty())
+      if (nodes[id].loads())
         step.depth = std::max(step.depth, ready[nodes[id].access.buffer]);
     for (NodeId id : own.nodes)
       if (nodes[id].kind == Node::Store)
@@ -130,11 +134,41 @@ private:
         }
     }
     for (const Node &node : nodes)
-      if (node.kind == Node::Store && node.access.buffer == 0)
+      if (node.kind == Node::Store && bufferOf(node).kind == Buffer::Output)
         flow.steps[node.step].depth = last;
     for (size_t step = links.size(); step-- > 0;)
       if (links[step].fusedInto)
         flow.steps[step].depth = flow.steps[*links[step].fusedInto].depth;
+  }
+
+  const Buffer &bufferOf(const Node &node) const {
+    return flow.network.buffers[node.access.buffer];
+  }
+
+  /// Where arrays are packed, an output that lies over an argument does not keep pace with it. The
+  /// last pass would have to be one block. Unless that is small, its arguments are read before it.
+  bool readEarly() {
+    int64_t bytes = 0, vectors = 0;
+    bool isPacked = false;
+    for (const Buffer &buffer : flow.network.buffers)
+      if (buffer.kind == Buffer::Output) {
+        bytes = std::max(bytes, buffer.bytes());
+        isPacked |= buffer.packing.has_value();
+      }
+    unsigned last = 0;
+    for (const Node &node : nodes)
+      if (node.kind == Node::Store && bufferOf(node).kind == Buffer::Output) {
+        ++vectors;
+        last = flow.steps[node.step].depth;
+      }
+    bool changes = false;
+    for (const Node &node : nodes)
+      if (vectors > mostVectorsInOneBlock && node.kind == Node::Load &&
+          bufferOf(node).kind == Buffer::Argument && (isPacked || bufferOf(node).packing) &&
+          flow.steps[node.step].depth == last &&
+          bufferOf(node).bytesAt(node.access.offset, flow.network.lanes).lo < bytes)
+        changes |= std::exchange(links[node.step].fusedInto, std::nullopt).has_value();
+    return changes;
   }
 
   /// The steps of one depth store to one buffer, which is free again once the deepest that reads it

@@ -28,7 +28,7 @@ public:
       if (!matches(kernel.body[index % period], kernel.body[index], index / period))
         return std::nullopt;
     // A cache is read wherever the argument that it is the cache of is.
-    Rounds rounds{count, {int64_t{period} * kernel.result.wordsPerPolynomial(ring)}};
+    Rounds rounds{count, {int64_t{period} * kernel.results[0].type.wordsPerPolynomial(ring)}};
     for (auto [index, argument] : llvm::enumerate(kernel.arguments))
       rounds.strides.push_back(steps[sourceOf(kernel, index)].value_or(0) *
                                argument.type.wordsPerPolynomial(ring));
@@ -46,7 +46,8 @@ private:
   bool matches(const RingExpr &first, const RingExpr &later, int64_t round) {
     if (first.kind != later.kind || first.argument != later.argument ||
         first.reducer != later.reducer || first.factor != later.factor ||
-        first.transform != later.transform || first.basis != later.basis)
+        first.power != later.power || first.transform != later.transform ||
+        first.basis != later.basis)
       return false;
     if (first.kind == RingExpr::Argument) {
       const int64_t moved = int64_t{later.element} - first.element;
@@ -63,17 +64,21 @@ private:
   /// What does not move is read before any round. The layout orders the loads and stores of the
   /// round at the lowest addresses, which serves for all rounds if the strides are equal.
   bool isSafeInPlace(const Rounds &rounds, bool descending) const {
-    const int64_t written = rounds.strides[0];
+    auto bytesOfOne = [&](const Type &type) -> int64_t {
+      return type.bytes(ring) / type.polynomials();
+    };
+    const int64_t written = period * bytesOfOne(kernel.results[0].type);
     for (auto [index, argument] : llvm::enumerate(kernel.arguments)) {
-      const int64_t stride = rounds.strides[index + 1];
-      const int64_t words = argument.type.wordsPerPolynomial(ring);
+      const int64_t size = bytesOfOne(argument.type);
+      const int64_t stride =
+          rounds.strides[index + 1] / argument.type.wordsPerPolynomial(ring) * size;
       for (const unsigned element : read[sourceOf(kernel, index)])
         for (int64_t round = 0; round < count && stride != 0; ++round) {
           const bool isOrdered = round == 0 || stride == written;
-          const int64_t begin = round * stride + element * words;
+          const int64_t begin = round * stride + element * size;
           const int64_t from = descending ? round + isOrdered : 0;
           const int64_t to = descending ? count : round + !isOrdered;
-          if (from < to && begin < to * written && from * written < begin + words)
+          if (from < to && begin < to * written && from * written < begin + size)
             return false;
         }
     }
@@ -93,13 +98,14 @@ private:
 
 Rounds findRounds(const Kernel &kernel, const Program &program, bool evenIfSmall) {
   const unsigned results = kernel.body.size();
-  if (evenIfSmall ||
-      kernel.result.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound)
+  if (kernel.results.size() == 1 &&
+      (evenIfSmall ||
+       kernel.results[0].type.words(program.ring) * (program.word.bits / 8) > maxBytesInOneRound))
     for (unsigned period = 1; period < results; ++period)
       if (results % period == 0)
         if (std::optional<Rounds> rounds = Repetition(kernel, program.ring, period).find())
           return std::move(*rounds);
-  return {1, std::vector<int64_t>(kernel.arguments.size() + 1)};
+  return {1, std::vector<int64_t>(kernel.arrayCount())};
 }
 
 } // namespace bfly

@@ -120,7 +120,8 @@ private:
   Tie tieOf(const Node &node, size_t element) {
     if (node.role == Node::Twiddle)
       return ties[operandOf(node, 0, element)];
-    if (node.kind == Node::Load || node.kind == Node::Scale || node.kind == Node::Mul)
+    if (node.kind == Node::Load || node.kind == Node::Constant || node.kind == Node::Scale ||
+        node.kind == Node::Mul)
       return newClass();
     if (node.kind == Node::Shuffle) {
       const unsigned picked = node.mask[element % lanes];
@@ -245,6 +246,12 @@ private:
     return flow.append(std::move(node));
   }
 
+  /// Where q leaves no headroom, the routines for sums take no negative word.
+  int64_t smallest(int64_t residue) const {
+    const int64_t q = program.ring.q;
+    return residue > q / 2 && flow.word.signedRange().contains(q) ? residue - q : residue;
+  }
+
   void applyScales(llvm::ArrayRef<uint32_t> scales) {
     auto scalesOf = [&](NodeId id) { return scales.slice(size_t{id} * lanes, lanes); };
     std::vector<std::array<NodeId, 2>> operands;
@@ -269,6 +276,8 @@ private:
           word[lane] = units.times(units.times(a[lane], b[lane]), productFactor);
         else if (node.kind == Node::Scale)
           node.factors[lane] = units.over(units.times(node.factors[lane], own[lane]), a[lane]);
+        else if (node.kind == Node::Constant)
+          node.factors[lane] = smallest(units.times(node.factors[lane], own[lane]));
 
       if (node.kind == Node::Mul && node.isDouble) {
         // A double word cannot be multiplied again, so it is an operand that changes its scale.

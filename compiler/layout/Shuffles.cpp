@@ -32,7 +32,9 @@ std::vector<unsigned> stridesFor(const Steps &steps, unsigned laneBits, unsigned
   addStrides(strides, 1, laneBits, length);
   for (const Step &step : steps) {
     const unsigned degree = step.kind == Step::Level ? step.inTransform->distance : step.degree;
-    if (degree % (1U << laneBits) != 0 && !step.isConvolution())
+    const bool isWhole =
+        (step.kind == Step::Shift || step.kind == Step::Monomial) && degree == step.length;
+    if (degree % (1U << laneBits) != 0 && !step.isConvolution() && !isWhole)
       addStrides(strides, degree, laneBits, length);
   }
   for (const Step &step : steps) {
@@ -115,6 +117,9 @@ private:
       graph.keepInPairs(costs, step.degree);
       return true;
     }
+    // A leaf that lies across vectors turns by renaming them.
+    if (step.kind == Step::Shift && step.degree <= Step::maxStraightDegree && step.degree < length)
+      return graph.keepApart(costs, 1, step.degree);
     // A cache leaves out whole vectors, which then need no multiply.
     return llvm::is_contained({Step::Product, Step::Inverse, Step::Wrap}, step.kind) &&
            graph.keepApart(costs, 1, step.degree);

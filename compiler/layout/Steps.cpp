@@ -26,12 +26,13 @@ public:
       : program(program), kernel(kernel), words(words), summation(summation), stages(stages) {}
 
   Steps run(size_t results) {
-    for (auto [element, expr] : llvm::enumerate(llvm::ArrayRef(kernel.body).take_front(results))) {
-      StepId value = build(expr);
-      if (kernel.result.form == Type::Cache)
-        value = add(onLeaves(after(value, Step::Wrap), expr.basis));
-      add(accessing(after(value, Step::Write), 0, kernel.result, element));
-    }
+    for (auto [buffer, result] : llvm::enumerate(kernel.results))
+      for (auto [element, expr] : llvm::enumerate(kernel.bodyOf(buffer).take_front(results))) {
+        StepId value = build(expr);
+        if (result.type.form == Type::Cache)
+          value = add(onLeaves(after(value, Step::Wrap), expr.basis));
+        add(accessing(after(value, Step::Write), buffer, result.type, element));
+      }
     return std::move(steps);
   }
 
@@ -52,6 +53,9 @@ private:
     }
     case RingExpr::Inverse:
       return inverse(expr);
+    case RingExpr::Monomial:
+    case RingExpr::Shift:
+      return withPowerOfX(expr);
     case RingExpr::Reduce:
     case RingExpr::Times:
       break;
@@ -66,8 +70,8 @@ private:
 
   StepId add(Step step) {
     auto [entry, isNew] =
-        known.try_emplace({step.kind, step.operands, step.inTransform, step.factor, step.reducer,
-                           step.buffer, step.offset, step.length, step.constants},
+        known.try_emplace({step.kind, step.operands, step.inTransform, step.factor, step.power,
+                           step.reducer, step.buffer, step.offset, step.length, step.constants},
                           steps.size());
     if (isNew)
       steps.push_back(std::move(step));
@@ -117,8 +121,9 @@ private:
     const Argument &argument = kernel.arguments[index];
     Step step;
     step.length = program.ring.n;
-    return add(staged(accessing(std::move(step), index + 1, argument.type, expr.element),
-                      {Stage::Input, expr.basis.levels, argument.name}, expr.loc));
+    return add(
+        staged(accessing(std::move(step), kernel.bufferOf(index), argument.type, expr.element),
+               {Stage::Input, expr.basis.levels, argument.name}, expr.loc));
   }
 
   StepId resize(StepId value, Step::Kind kind, unsigned length) {
@@ -172,6 +177,20 @@ private:
     return total;
   }
 
+  StepId withPowerOfX(const RingExpr &expr) {
+    Step step;
+    step.kind = Step::Monomial;
+    step.length = program.ring.n;
+    if (expr.kind == RingExpr::Shift)
+      step = after(build(expr.operands[0]), Step::Shift);
+    step.factor = expr.factor;
+    step.power = expr.power;
+    step.degree = step.length;
+    if (expr.basis.levels > 0 || program.ring.isBinomial())
+      step = onLeaves(std::move(step), expr.basis);
+    return add(staged(std::move(step), {Stage::Sum, expr.basis.levels, ""}, expr.loc));
+  }
+
   StepId inverse(const RingExpr &expr) {
     Step step = onLeaves(after(build(expr.operands[0]), Step::Inverse), expr.basis);
     step.summation = std::min(summation, Summation::InDoubleWords);
@@ -221,7 +240,7 @@ private:
   std::vector<Stage> &stages;
   Steps steps;
   std::map<std::tuple<Step::Kind, llvm::SmallVector<StepId, 2>, const TransformStep *, int64_t,
-                      RoutineId, unsigned, unsigned, unsigned, std::vector<int64_t>>,
+                      unsigned, RoutineId, unsigned, unsigned, unsigned, std::vector<int64_t>>,
            StepId>
       known;
   std::map<std::tuple<Stage::Kind, unsigned, std::string, std::vector<unsigned>>, unsigned>

@@ -24,6 +24,9 @@ enum class Summation {
 struct Step {
   enum Kind {
     Read,
+    Monomial,
+    /// Multiplies by a power of x.
+    Shift,
     /// Appends zeros, to go into a longer ring.
     Pad,
     /// Comes back from a longer ring, by dividing by the program's polynomial.
@@ -74,15 +77,17 @@ struct Step {
   const TransformStep *inTransform = nullptr;
   bool forward = true;
   bool keepsTwiddles = false;
-  /// For Times.
+  /// For Times, Monomial and Shift, as in a `RingExpr`.
   int64_t factor = 0;
+  unsigned power = 0;
   /// For Reduce.
   RoutineId reducer = 0;
   /// For Shuffle: which one, and if it takes two vectors, the stride that enters the lanes.
   const BitShuffle *shuffle = nullptr;
   unsigned entering = 0;
 
-  /// For a step on leaves: their degree, and the c in the modulus x^degree - c of each.
+  /// For a step on leaves: their degree, and the c in the modulus x^degree - c of each. The
+  /// coefficients of a ring that is no binomial have none.
   unsigned degree = 1;
   std::vector<int64_t> constants;
   std::vector<Factors> products;
@@ -103,8 +108,8 @@ inline Ring ringOfLength(const Ring &own, unsigned length) {
 /// Operands come before their users.
 using Steps = std::vector<Step>;
 
-/// Computes the first `results` polynomials of the output.
-/// `words` has, for the output and each argument, the index in each word of a polynomial.
+/// Computes the first `results` polynomials of the outputs.
+/// `words` has, for each output and each argument, the index in each word of a polynomial.
 /// Appends the stages that the steps refer to.
 Steps buildSteps(const Program &program, const Kernel &kernel, size_t results,
                  llvm::ArrayRef<Order> words, Summation summation, std::vector<Stage> &stages);

@@ -14,7 +14,8 @@ public:
 
   /// The version, the command and the parameters.
   std::string origin() const;
-  std::string contract(const Plan &plan) const;
+  /// Without `withCall`, it leaves out what only the C signature asks for.
+  std::string contract(const Plan &plan, bool withCall = true) const;
   /// Its declaration in C, without the semicolon.
   std::string prototype(const Kernel &kernel) const;
   /// Of each argument of that function.
@@ -33,8 +34,7 @@ public:
 private:
   void addTable(const std::string &stem, llvm::StringRef meaning, std::vector<int64_t> entries);
   void addTables(const Type &type, const Order &order);
-  std::string array(const Kernel &kernel, const std::string &subject, const Type &type,
-                    const Order &order) const;
+  std::string array(const Plan &plan, unsigned buffer) const;
   std::string leaves(Basis basis) const;
 
   const Build &build;

@@ -89,11 +89,15 @@ Kernel adapt(Kernel kernel, const Choices &choices, Modulus &modulus) {
   const int64_t q = modulus.program.ring.q;
   // These are the ranges that the verifier tries when it cannot follow code on narrow ones.
   for (Argument &argument : kernel.arguments)
-    if (Interval &range = argument.type.range; choices.plain && range.size() < q) {
+    if (Interval range = argument.type.residues().range; choices.plain && range.size() < q) {
       const WordType word = argument.type.word;
       range.hi =
           std::min(range.lo + q - 1, (range.lo < 0 ? word.signedRange() : word.unsignedRange()).hi);
       range.lo = range.hi - q + 1;
+      if (argument.type.compressed || argument.type.packed)
+        argument.type.inner = {range, argument.type.scale};
+      else
+        argument.type.range = range;
     }
   for (RingExpr &expr : kernel.body)
     twist(expr, kernel, choices, modulus);

@@ -91,7 +91,7 @@ std::vector<Knob> knobsFor(const Kernel &kernel, Modulus &modulus, const Target 
   if (able.invertTogether != 0 && kernel.contains(RingExpr::Inverse))
     knobs.push_back({&Choices::invertTogether, Choices::mostNormsTogether / 2});
   llvm::append_range(knobs, summationKnobs(kernel, ring, able.doubles));
-  if (kernel.body.size() > 1 && kernel.contains(RingExpr::Mul))
+  if (kernel.results.size() == 1 && kernel.body.size() > 1 && kernel.contains(RingExpr::Mul))
     knobs.push_back({&Choices::rounds, 1});
   if (inverse)
     knobs.push_back({&Choices::twistInverse, 1});

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <set>
@@ -24,9 +25,12 @@ public:
       : kernel(kernel), moduli(moduli), ring(moduli.program.ring), rates(rates), primes(primes),
         centres(centres), batches(batches), centred{-(ring.q / 2), (ring.q - 1) / 2} {
     route.buffers = buffersOf(kernel, ring);
-    types.push_back(kernel.result);
-    for (const Argument &argument : kernel.arguments)
-      types.push_back(argument.type);
+    for (const Argument &array : kernel.arrays())
+      types.push_back(array.type);
+    // The last phase knows only digits, from which no narrow range follows.
+    for (Type &type : types)
+      if (!type.compressed)
+        type.range = type.residues().range;
   }
 
   std::optional<Route> run() {
@@ -34,7 +38,7 @@ public:
     body.reserve(kernel.body.size());
     for (const RingExpr &expr : kernel.body)
       body.push_back(withBuffers(withoutBases(expr)));
-    evaluate(std::move(body), 0);
+    evaluate(std::move(body), llvm::to_vector(llvm::seq<unsigned>(kernel.results.size())));
     if (failed)
       return std::nullopt;
     route.name =
@@ -75,8 +79,9 @@ private:
     for (RingExpr &operand : expr.operands)
       operand = withBuffers(std::move(operand));
     if (expr.kind == RingExpr::Argument) {
-      const Type &type = types[++expr.argument];
-      if (type.basis.levels > 0 || type.scale != 1)
+      expr.argument = kernel.bufferOf(expr.argument);
+      const Type &type = types[expr.argument];
+      if (type.basis.levels > 0 || type.scale != 1 || type.compressed || type.packed)
         expr.argument = centredCopy(expr.argument);
     }
     return expr;
@@ -156,8 +161,8 @@ private:
       count(operand, factors, products);
   }
 
-  /// Adds the phases that write these polynomials to a buffer.
-  void evaluate(std::vector<RingExpr> body, unsigned buffer) {
+  /// Adds the phases that write these polynomials to some buffers, in turn.
+  void evaluate(std::vector<RingExpr> body, llvm::ArrayRef<unsigned> targets) {
     if (batches)
       batchFactors(body);
     std::vector<RingExpr> sums;
@@ -172,12 +177,14 @@ private:
     if (failed)
       return;
     size_t next = 0;
-    for (RingExpr &expr : body)
-      expr = changeBasis(rewriteProducts(
-                             expr, [](RingExpr factor) { return factor; },
-                             [&](const RingExpr &) { return integers[next++]; }),
-                         types[buffer].basis, true);
-    addPhase(ring.q, std::move(body), buffer);
+    auto expr = body.begin();
+    for (const unsigned buffer : targets)
+      for (unsigned left = types[buffer].polynomials(); left > 0; --left, ++expr)
+        *expr = changeBasis(rewriteProducts(
+                                *expr, [](RingExpr factor) { return factor; },
+                                [&](const RingExpr &) { return integers[next++]; }),
+                            types[buffer].basis, true);
+    addPhase(ring.q, std::move(body), targets);
   }
 
   /// Adds a phase for each digit, and returns each sum of products as the sum of its digits.
@@ -222,22 +229,28 @@ private:
       phase.buffers.push_back(expr.argument);
       phase.kernel.arguments.push_back({route.buffers[expr.argument].name, types[expr.argument]});
     }
-    expr.argument = llvm::find(phase.buffers, expr.argument) - phase.buffers.begin() - 1;
+    expr.argument = llvm::find(phase.buffers, expr.argument) - phase.buffers.begin() -
+                    phase.kernel.results.size();
   }
 
-  void addPhase(int64_t modulus, std::vector<RingExpr> body, unsigned buffer, int64_t scale = 1) {
+  void addPhase(int64_t modulus, std::vector<RingExpr> body, llvm::ArrayRef<unsigned> targets,
+                int64_t scale = 1) {
     Route::Phase phase{modulus,
                        {kernel.name,
                         kernel.symbol + ".phase" + std::to_string(route.phases.size() + 1),
                         kernel.loc,
                         {},
-                        types[buffer],
+                        {},
                         std::move(body)},
-                       {buffer}};
-    phase.kernel.result.scale *= scale;
+                       {targets.begin(), targets.end()}};
+    for (const unsigned buffer : targets) {
+      phase.kernel.results.push_back(
+          {targets.size() == 1 ? "out" : route.buffers[buffer].name, types[buffer]});
+      phase.kernel.results.back().type.scale *= scale;
+      route.guess += rates.pass() * types[buffer].words(ring) / rates.lanes;
+    }
     for (RingExpr &expr : phase.kernel.body)
       bind(expr, phase);
-    route.guess += rates.pass() * types[buffer].words(ring) / rates.lanes;
     route.phases.push_back(std::move(phase));
   }
 

@@ -111,10 +111,4 @@ std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, llvm::ArrayRef<
   return best;
 }
 
-unsigned termsPerCoefficient(const Ring &ring) {
-  if (ring.isBinomial())
-    return ring.n;
-  return ring.kind == RingKind::Trinomial ? 3 * ring.n / 2 : 2 * ring.n - 1;
-}
-
 } // namespace bfly

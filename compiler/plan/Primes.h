@@ -37,7 +37,4 @@ std::vector<Digit> chooseDigits(const Ring &ring, Integer bound, llvm::ArrayRef<
                                 const Workload &workload);
 double costOf(llvm::ArrayRef<Digit> digits);
 
-/// The most terms that a product in Z[x] modulo the ring's polynomial has in one coefficient.
-unsigned termsPerCoefficient(const Ring &ring);
-
 } // namespace bfly

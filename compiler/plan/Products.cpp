@@ -66,8 +66,8 @@ RingExpr applying(std::shared_ptr<const Transform> transform, RingExpr operand) 
 RingExpr withoutBases(const RingExpr &expr) {
   if (expr.kind == RingExpr::Apply)
     return withoutBases(expr.operands[0]);
-  RingExpr result{expr.kind,    expr.loc, {},           {},         expr.argument,
-                  expr.element, nullptr,  expr.reducer, expr.factor};
+  RingExpr result{expr.kind,    expr.loc, {},           {},          expr.argument,
+                  expr.element, nullptr,  expr.reducer, expr.factor, expr.power};
   for (const RingExpr &operand : expr.operands)
     result.operands.push_back(withoutBases(operand));
   return result;

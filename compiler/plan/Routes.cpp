@@ -23,9 +23,8 @@ constexpr size_t manyPhases = 12;
 /// What a kernel does, as far as that decides its route.
 struct Survey {
   Survey(const Kernel &kernel, const Program &program, const Rates &rates) : workload{rates} {
-    noteType(kernel.result);
-    for (const Argument &argument : kernel.arguments)
-      noteType(argument.type);
+    for (const Argument &array : kernel.arrays())
+      noteType(array.type);
     pinned |= kernel.byHand || program.choosesMethods;
     kernel.forEachExpr([&](const RingExpr &expr) { note(expr, program); });
   }

@@ -18,7 +18,7 @@ struct Route {
   };
 
   std::string name;
-  /// The output, the arguments, and the temporaries between phases.
+  /// The outputs, the arguments, and the temporaries between phases.
   std::vector<Buffer> buffers;
   std::vector<Phase> phases;
   /// A rough cost, from `Rates`.

@@ -75,10 +75,9 @@ llvm::Expected<Strategy> parseStrategy(llvm::StringRef text, const Kernel &kerne
 Plan startPlan(const Kernel &kernel, const Strategy &strategy, Moduli &moduli) {
   const PlanOptions &options = strategy.route->stages[0].options;
   ShufflePlanner &orders = moduli.own().shuffles(options.vectorsOf(options.orderTarget));
-  Plan plan{
-      &kernel, strategy.route->buffers, {orders.orderFor(kernel.result)}, {}, toString(strategy)};
-  for (const Argument &argument : kernel.arguments)
-    plan.orders.push_back(orders.orderFor(argument.type));
+  Plan plan{&kernel, strategy.route->buffers, {}, {}, toString(strategy)};
+  for (const Argument &array : kernel.arrays())
+    plan.orders.push_back(orders.orderFor(array.type));
   return plan;
 }
 

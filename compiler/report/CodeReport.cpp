@@ -112,7 +112,7 @@ llvm::json::Object toJson(const CodeReport::Function &function, int64_t q) {
       {"function", describeFunction(*function.kernel)},
       {"inputs", std::move(inputs)},
       {"output",
-       llvm::json::Object{{"range", toJson(function.kernel->result.range)},
+       llvm::json::Object{{"range", toJson(function.kernel->results[0].type.range)},
                           {"proved", toJson(function.stages.back().range)},
                           {"reached", function.reached ? toJson(*function.reached) : nullptr}}},
       {"levels", std::move(levels)},
@@ -145,7 +145,7 @@ std::string describeNeed(const CodeReport::Reduction &reduction) {
 }
 
 std::string describeOutput(const CodeReport::Function &function) {
-  return "stated " + toString(function.kernel->result.range) + ", proved " +
+  return "stated " + toString(function.kernel->results[0].type.range) + ", proved " +
          toString(function.stages.back().range) +
          (function.reached ? ", reached " + toString(*function.reached) : "");
 }

@@ -33,6 +33,10 @@ public:
       json.attribute("q", program.ring.q);
       json.attribute("n", program.ring.n);
       json.attribute("bits", program.word.bits);
+      json.attributeObject("definitions", [&] {
+        for (const auto &definition : program.definitions)
+          attribute(definition.first, [&] { json.rawValue(toString(definition.second)); });
+      });
       Basis basis;
       for (const Kernel &kernel : program.kernels)
         basis = std::max(basis, deepestBasis(kernel));
@@ -85,6 +89,11 @@ private:
     attribute("shape", [&] { writeNumbers(type.shape); });
     json.attribute("form", forms[type.form]);
     json.attribute("words", type.words(program.ring));
+    if (type.compressed)
+      json.attribute("compressed", type.compressed);
+    if (type.packed)
+      json.attribute("packed", type.packed);
+    json.attribute("bytes", type.bytes(program.ring));
     attribute("leaf_exponents", [&] { writeNumbers(leafExponents(program.ring, type.basis)); });
     attribute("order", [&] { writeNumbers(orderOfWords(type, order)); });
     attribute("polynomial_order", [&] { writeNumbers(order); });
@@ -104,12 +113,21 @@ private:
         json.object([&] {
           const Argument &argument = kernel.arguments[index];
           json.attribute("name", argument.name);
-          writeType(argument.type, plan.orders[index + 1]);
+          writeType(argument.type, plan.orders[kernel.bufferOf(index)]);
           if (argument.type.form == Type::Cache)
             json.attribute("cache_of", kernel.arguments[argument.type.cacheOf].name);
         });
     });
-    json.attributeObject("output", [&] { writeType(kernel.result, plan.orders[0]); });
+    json.attributeObject("output", [&] { writeType(kernel.results[0].type, plan.orders[0]); });
+    if (kernel.results.size() > 1)
+      json.attributeArray("outputs", [&] {
+        for (size_t index = 0; index < kernel.results.size(); ++index)
+          json.object([&] {
+            json.attribute("name", kernel.results[index].name);
+            json.attribute("function", describeFunction(kernel, index));
+            writeType(kernel.results[index].type, plan.orders[index]);
+          });
+      });
     json.attribute("returns_flag", kernel.returnsFlag());
     attribute("leaf_exponents",
               [&] { writeNumbers(leafExponents(program.ring, deepestBasis(kernel))); });

@@ -3,6 +3,7 @@
 #include "report/Report.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace bfly {
@@ -77,9 +78,29 @@ std::string describeType(llvm::StringRef name, const Type &type) {
   std::string text = name.str();
   for (unsigned extent : type.shape)
     text += "[" + std::to_string(extent) + "]";
-  text += (text.empty() ? "" : " in ") + toString(type.range);
+  if (type.compressed)
+    text += (text.empty() ? "compressed " : " compressed ") + std::to_string(type.compressed);
+  else
+    text += (text.empty() ? "" : " in ") + toString(type.range);
   if (type.form != Type::Plain)
     text += type.form == Type::Cache ? " cache" : " with companions";
+  return text + (type.packed ? " packed " + std::to_string(type.packed) : "");
+}
+
+std::string describeResults(const Kernel &kernel) {
+  if (kernel.results.size() == 1)
+    return describeType("", kernel.results[0].type);
+  std::vector<std::string> parts;
+  parts.reserve(kernel.results.size());
+  for (const auto &[name, type] : kernel.results)
+    parts.push_back(describeType(name, type));
+  return "(" + llvm::join(parts, ", ") + ")";
+}
+
+std::string describeDefinitions(const Program &program) {
+  std::string text;
+  for (const auto &[name, value] : program.definitions)
+    text += ", " + name + " = " + toString(value);
   return text;
 }
 

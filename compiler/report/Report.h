@@ -61,6 +61,9 @@ std::vector<MethodUse> methodsOf(const PlacedKernel &placed);
 
 /// "a[3][3] in 0..4095 with companions"
 std::string describeType(llvm::StringRef name, const Type &type);
+std::string describeResults(const Kernel &kernel);
+/// Such as ", k = 3", for each parameter that the command line has replaced.
+std::string describeDefinitions(const Program &program);
 /// "0-15, 64-79", cut short past `width` characters.
 std::string describeIndices(llvm::ArrayRef<unsigned> indices, size_t width);
 /// "a = 1 2 3", one line for each argument.

@@ -95,7 +95,7 @@ void writeSummary(llvm::raw_ostream &os, const Plan &plan, const Counts &counts)
   llvm::interleaveComma(kernel.arguments, os, [&](const Argument &argument) {
     os << describeType(argument.name, argument.type);
   });
-  os << formatv(") -> {0}: {1}, {2}, {3}\n", describeType("", kernel.result),
+  os << formatv(") -> {0}: {1}, {2}, {3}\n", describeResults(kernel),
                 countOf(counts.instructions(), "instruction"),
                 countOf(countReductions(plan), "reduction"), toString(qualityOf(plan)));
 }
@@ -124,7 +124,7 @@ void writeText(llvm::raw_ostream &os, const Report &report, bool everyReduction)
     return writeTranscripts(os, report);
   const Program &program = report.program;
   os << formatv("{0}: {1}, {2}. An excess is a magnitude over q, and a signed word holds {3:F2}.\n",
-                program.name, toString(program.ring), report.machine,
+                program.name, toString(program.ring) + describeDefinitions(program), report.machine,
                 excessOf(program.word.signedRange(), program.ring.q));
   for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts)) {
     writeSummary(os, plan, counts);

@@ -7,6 +7,17 @@
 
 namespace bfly {
 
+const ShuffleRow &Instruction::rowIn(const Target &target) const {
+  if (kind == Shuffle)
+    return target.rowFor(mask, type.word);
+  // A zero costs as much as some other byte of the same block.
+  std::vector<int> picks = mask;
+  for (auto [place, pick] : llvm::enumerate(picks))
+    if (pick < 0)
+      pick = static_cast<int>(place - place % blockBytes);
+  return target.rowFor(picks, {8});
+}
+
 void Loop::select(llvm::ArrayRef<unsigned> positions) {
   constexpr unsigned dropped = UINT_MAX;
   std::vector<unsigned> moved(body.size(), dropped);
@@ -74,7 +85,7 @@ static void count(const Instruction &instruction, const Target &target, int64_t 
     counts.loads += runs;
   else if (instruction.kind == Instruction::Store)
     counts.stores += runs;
-  else if (instruction.kind == Instruction::Shuffle)
+  else if (instruction.shuffles())
     counts.shuffles += runs;
   else if (instruction.kind == Instruction::Operation)
     for (const UnitId unit : instruction.row->work.units) {
@@ -96,8 +107,9 @@ Counts LoweredKernel::counts() const {
 }
 
 static void print(llvm::raw_ostream &os, const Instruction &instruction, const Code &code) {
-  static constexpr const char *kinds[] = {"load", "broadcast", "store", "constant", "shuffle",
-                                          "",     "carry",     "check", "double"};
+  static constexpr const char *kinds[] = {"load",    "broadcast",     "store", "constant",
+                                          "shuffle", "shuffle bytes", "",      "carry",
+                                          "check",   "double"};
   os << (instruction.row ? instruction.row->name() : kinds[instruction.kind]);
   for (const unsigned operand : instruction.operands)
     os << " %" << operand;
@@ -114,12 +126,16 @@ static void print(llvm::raw_ostream &os, const Instruction &instruction, const C
   } else if (instruction.touchesMemory()) {
     print(os << " ", instruction.access, code.buffers);
   }
+  if (instruction.bytes != 0)
+    os << ", " << instruction.bytes << " bytes";
+  if (instruction.skipped != 0)
+    os << " from byte " << instruction.skipped;
 
   os << "  ; " << instruction.name;
   if (instruction.row)
     os << ", " << instruction.row->mnemonic;
-  if (instruction.kind == Instruction::Shuffle)
-    os << ", " << code.target->rowFor(instruction.mask, instruction.type.word).mnemonic;
+  if (instruction.shuffles())
+    os << ", " << instruction.rowIn(*code.target).mnemonic;
 }
 
 void print(llvm::raw_ostream &os, const Code &code) {

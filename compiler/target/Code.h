@@ -16,6 +16,8 @@ struct Instruction {
     /// Loads `words` from the kernel's table.
     Constant,
     Shuffle,
+    /// Its `mask` picks among the bytes of one operand, and gives 0 where it is negative.
+    ByteShuffle,
     /// Arithmetic, as its `row` says.
     Operation,
     /// Zero in the first iteration of the innermost loop, and then the last one's `carried`.
@@ -67,6 +69,11 @@ struct Instruction {
   std::vector<int> mask;
   /// How many words a broadcast repeats.
   unsigned period = 1;
+  /// Set for an access to a packed array, which moves so many of the vector's first bytes. A load
+  /// has zeros for the rest, and a broadcast repeats them.
+  unsigned bytes = 0;
+  /// A store may pass over some bytes of the vector first.
+  unsigned skipped = 0;
   /// One for each lane of each iteration, or for each lane if all iterations agree.
   std::vector<uint32_t> words;
   /// For Check: the range, and the value as the message calls it.
@@ -84,6 +91,9 @@ struct Instruction {
   bool touchesMemory() const { return kind <= Constant; }
   bool is(DoubleOp op) const { return kind == Double && doubleOp == op; }
   bool carries() const { return kind == Carry || is(Carried); }
+  bool shuffles() const { return kind == Shuffle || kind == ByteShuffle; }
+  /// The row of a shuffle.
+  const ShuffleRow &rowIn(const Target &target) const;
   /// Whether it is this one operation and no more.
   bool is(WordOp op) const { return row && row->pattern && row->pattern->isJust(op); }
 };
@@ -113,7 +123,7 @@ struct Code {
   unsigned rounds() const { return loops.back().pass.rounds; }
   /// The loops ahead of those that run in every round.
   size_t sharedLoops() const;
-  /// The output and the arguments.
+  /// The outputs and the arguments.
   llvm::ArrayRef<Buffer> parameters() const;
   bool returnsFlag() const;
   /// Whether it loads from a buffer, or stores to it.

@@ -103,4 +103,15 @@ struct DoubleWordRow {
   bool takesPairs = false;
 };
 
+/// Instructions that speed up the packing of 16-bit words. Each may be null.
+struct PackingRows {
+  /// Makes bytes of words below 256. Each block of 16 has those of that block of the first operand,
+  /// and then of the second.
+  const InstructionRow *narrow = nullptr;
+  /// Multiplies bytes by signed bytes, and adds each two neighbouring products in a word.
+  const InstructionRow *bytePairs = nullptr;
+  /// Multiplies signed words, and adds each two neighbouring products in a double word.
+  const InstructionRow *wordPairs = nullptr;
+};
+
 } // namespace bfly

@@ -36,6 +36,11 @@ public:
   /// The bytes of stack that a call may touch besides the frame that LLVM reports.
   virtual uint64_t callOverhead() const = 0;
 
+  /// Rust's macro that asks whether the processor has a feature. Empty if no target needs that.
+  virtual llvm::StringRef rustFeatureTest() const { return ""; }
+  /// What `global_asm!` must be told to read its assembly, each with a comma before it.
+  virtual llvm::StringRef rustAssemblyOptions() const { return ""; }
+
   // IR.
 
   /// Adds the flags that ask for hardened code. The module has its triple already.

@@ -31,6 +31,7 @@ struct Target {
   std::vector<InstructionRow> instructions;
   std::vector<BroadcastRow> broadcasts = {};
   std::vector<DoubleWordRow> doubleWords = {};
+  PackingRows packing = {};
   /// The first that can do a mask is taken. The last must do any.
   std::vector<ShuffleRow> shuffles;
   /// The shuffles that the layout may use on vectors of 2^laneBits words. Together they must reach

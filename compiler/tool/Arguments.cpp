@@ -78,11 +78,37 @@ Expected<Words> completeCache(const Program &program, const Kernel &kernel, size
   return given.empty() ? residues : valuesOf(given);
 }
 
+Expected<std::vector<Number>> readBytes(llvm::StringRef text, const Ring &ring,
+                                        const Argument &argument) {
+  const Type &type = argument.type;
+  const size_t bytes = type.bytes(ring);
+  BFLY_TRY(NumberList list, parseList(text, bytes + 1));
+  if (list.count != bytes)
+    return errorAt(
+        list.count > bytes ? list.numbers.back().loc() : list.end,
+        formatv("'{0}' is packed, and takes {1} integers, one for each byte, but there {2} {3}",
+                argument.name, bytes, list.count == 1 ? "is" : "are", list.count));
+  for (const Number &number : list.numbers)
+    if (number.value < 0 || number.value > UINT8_MAX)
+      return errorAt(number.loc(), formatv("'{0}' is packed, and {1} is not a byte in 0..255",
+                                           argument.name, number.text));
+  const Packing packing{type.packed, ring.n};
+  for (auto [p, word] : llvm::enumerate(packing.unpack(valuesOf(list.numbers))))
+    if (!type.range.contains(word))
+      return errorAt(
+          list.numbers[packing.bitOf(p) / 8].loc(),
+          formatv("the bits from this byte on give {0} = {1}, which is outside its range {2}",
+                  nameOfWord(argument, p, ring.n), word, toString(type.range)));
+  return list.numbers;
+}
+
 } // namespace
 
 Expected<std::vector<Number>> readArgument(llvm::StringRef text, const Program &program,
                                            const Argument &argument) {
   const Type &type = argument.type;
+  if (type.packed)
+    return readBytes(text, program.ring, argument);
   const size_t words = type.words(program.ring);
   const size_t fewest = type.form == Type::WithCompanions ? words / 2 : words;
   BFLY_TRY(NumberList list, parseList(text, words + 1));

@@ -199,4 +199,27 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::str
   return moveIntoPlace(places);
 }
 
+std::string ruleFor(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs) {
+  auto escaped = [](llvm::StringRef path) {
+    std::string text;
+    for (const char next : path) {
+      text += next == '$' ? "$" : next == ' ' || next == '#' ? "\\" : "";
+      text += next;
+    }
+    return text;
+  };
+  std::string rule, phonies;
+  for (const OutputFile &file : files)
+    if (file.path != "-")
+      rule += (rule.empty() ? "" : " ") + escaped(file.path);
+  rule += ":";
+  // An input with a rule of its own may vanish without stopping Make.
+  for (const std::string &input : inputs)
+    if (input != "-") {
+      rule += " " + escaped(input);
+      phonies += escaped(input) + ":\n";
+    }
+  return rule + "\n" + phonies;
+}
+
 } // namespace bfly

@@ -16,4 +16,7 @@ struct OutputFile {
 /// Refuses to write over any of `inputs`. No file is replaced until every one is complete.
 llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs);
 
+/// A rule for Make that says that the files depend on the inputs.
+std::string ruleFor(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs);
+
 } // namespace bfly

@@ -25,7 +25,7 @@ llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<const Plan *> plans) {
                                llvm::Function::ExternalLinkage, entryName(*plan->kernel), *module);
     builder.SetInsertPoint(llvm::BasicBlock::Create(*context, "", entry));
     std::vector<llvm::Value *> buffers;
-    for (unsigned index = 0; index <= plan->kernel->arguments.size(); ++index)
+    for (unsigned index = 0; index < plan->kernel->arrayCount(); ++index)
       buffers.push_back(builder.CreateLoad(
           pointer, builder.CreateConstGEP1_32(pointer, entry->getArg(0), index)));
     const bool returnsFlag = plan->kernel->returnsFlag();
@@ -60,29 +60,34 @@ llvm::Expected<Jit> Jit::load(llvm::StringRef ir, const Build &build) {
 
 Arrays::Arrays(const Program &program, const Kernel &kernel, const Inputs &inputs)
     : program(program), kernel(kernel) {
-  const size_t size = program.word.bits / 8;
-  auto linesFor = [&](size_t words) { return words * size / sizeof(Line) + 1; };
-  std::vector<size_t> firstLines{0, linesFor(kernel.result.words(program.ring))};
-  for (const std::vector<int64_t> &words : inputs)
-    firstLines.push_back(firstLines.back() + linesFor(words.size()));
+  std::vector<size_t> firstLines{0};
+  for (const Argument &array : kernel.arrays())
+    firstLines.push_back(firstLines.back() + array.type.bytes(program.ring) / sizeof(Line) + 1);
   memory.resize(firstLines.back());
   for (size_t line : llvm::drop_end(firstLines))
     starts.push_back(&memory[line]);
 
-  // Every target is little-endian, so a word is the first bytes of a wider integer.
-  for (auto [words, start] : llvm::zip(inputs, llvm::drop_begin(starts)))
-    for (auto [position, word] : llvm::enumerate(words))
-      std::memcpy(static_cast<char *>(start) + position * size, &word, size);
+  // Every target is little-endian, so an element is the first bytes of a wider integer.
+  for (auto [index, values, argument] : llvm::enumerate(inputs, kernel.arguments)) {
+    const size_t size = argument.type.unit().bits / 8;
+    for (auto [position, value] : llvm::enumerate(values))
+      std::memcpy(static_cast<char *>(starts[kernel.bufferOf(index)]) + position * size, &value,
+                  size);
+  }
 }
 
 std::vector<int64_t> Arrays::output() const {
-  const size_t size = program.word.bits / 8;
-  std::vector<int64_t> words(kernel.result.words(program.ring));
-  for (auto [position, word] : llvm::enumerate(words)) {
-    std::memcpy(&word, static_cast<const char *>(starts[0]) + position * size, size);
-    word = program.word.read(word, kernel.result.range);
+  std::vector<int64_t> values;
+  for (auto [result, start] : llvm::zip(kernel.results, starts)) {
+    const Type &type = result.type;
+    const size_t size = type.unit().bits / 8;
+    for (size_t position = 0; position < type.units(program.ring); ++position) {
+      int64_t value = 0;
+      std::memcpy(&value, static_cast<const char *>(start) + position * size, size);
+      values.push_back(type.unit().read(value, type.unitRange()));
+    }
   }
-  return words;
+  return values;
 }
 
 } // namespace bfly

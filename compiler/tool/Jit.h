@@ -12,7 +12,7 @@ namespace bfly {
 
 class Jit {
 public:
-  /// Takes the output and then each argument, as an array. Returns the kernel's flag, or 0.
+  /// Takes each result and then each argument, as an array. Returns the kernel's flag, or 0.
   using Entry = int (*)(void *const *buffers);
 
   /// Links the very object that `compile` would write. This processor must be able to run it.
@@ -36,6 +36,7 @@ public:
   Arrays(const Arrays &) = delete;
 
   void *const *pointers() const { return starts.data(); }
+  /// The elements of each result in turn.
   std::vector<int64_t> output() const;
 
 private:

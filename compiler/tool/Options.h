@@ -12,6 +12,8 @@ namespace bfly {
 /// What every command that reads a program takes.
 struct ProgramOptions {
   std::string file;
+  /// Each is NAME=EXPR, for a parameter.
+  std::vector<std::string> definitions;
   std::optional<std::string> target;
   std::optional<std::string> cpu;
   std::optional<std::string> goal;

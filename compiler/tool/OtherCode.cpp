@@ -18,11 +18,11 @@ constexpr size_t maxCodeBytes = size_t{64} << 20;
 
 /// Where the program leaves an order to the compiler, it is the one that `compile` would choose.
 Expected<std::vector<Order>> ordersOf(Pipeline &pipeline, const Kernel &kernel) {
-  std::vector<Order> orders{kernel.result.order};
-  bool isChosen = kernel.result.anyOrder;
-  for (const Argument &argument : kernel.arguments) {
-    orders.push_back(argument.type.order);
-    isChosen |= argument.type.anyOrder;
+  std::vector<Order> orders;
+  bool isChosen = false;
+  for (const Argument &array : kernel.arrays()) {
+    orders.push_back(array.type.order);
+    isChosen |= array.type.anyOrder;
   }
   if (!isChosen)
     return orders;

@@ -9,6 +9,7 @@
 #include "plan/Search.h"
 #include "target/Cover.h"
 #include "target/all/Targets.h"
+#include "tool/Programs.h"
 #include "tool/Progress.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -53,7 +54,7 @@ Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session,
 
 Expected<std::unique_ptr<Pipeline>> Pipeline::open(Session &session, Settings settings,
                                                    llvm::StringRef text) {
-  BFLY_TRY(syntax::File file, parse(text));
+  BFLY_TRY(const syntax::File file, readProgram(session, settings.options, text));
   BFLY_TRY(auto prelude, parsePrelude(session));
   BFLY_TRY(Program program, elaborate(*prelude, file));
   BFLY_CHECK(requireSomeTarget(program));
@@ -94,8 +95,7 @@ Expected<Plan *> Pipeline::follow(const Kernel &kernel, const Strategy &strategy
 Expected<Plan *> Pipeline::place(const Kernel &kernel, const PlanOptions &options,
                                  llvm::StringRef spelled) {
   const Progress progress("placing the reductions of " + kernel.name);
-  if (kernel.result.isPaired ||
-      llvm::any_of(kernel.arguments, [](const Argument &each) { return each.type.isPaired; }))
+  if (llvm::any_of(kernel.arrays(), [](const Argument &each) { return each.type.isPaired; }))
     return errorAt(
         kernel.loc,
         "bfly writes no code for a paired cache, and only verifies other code against it",

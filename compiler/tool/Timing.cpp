@@ -50,8 +50,8 @@ double lowestDecile(std::vector<double> samples) {
 Inputs someInputs(const Program &program, const Kernel &kernel) {
   Inputs inputs;
   for (const Argument &argument : kernel.arguments) {
-    const Interval range = argument.type.range;
-    for (auto [p, word] : llvm::enumerate(inputs.emplace_back(argument.type.words(program.ring))))
+    const Interval range = argument.type.packed ? Interval{0, 0} : argument.type.range;
+    for (auto [p, word] : llvm::enumerate(inputs.emplace_back(argument.type.units(program.ring))))
       word = range.lo + static_cast<int64_t>(p * p) % range.size();
   }
   return inputs;

@@ -75,6 +75,8 @@ void spell(llvm::raw_ostream &os, const Type &type) {
                 type.range.hi, type.scale, type.polynomials());
   os << (type.form == Type::Cache ? " cache" : type.form == Type::Plain ? "" : " companions");
   os << (type.anyOrder ? " any" : "");
+  if (type.compressed || type.packed)
+    os << " encoded " << type.compressed << " " << type.packed;
   if (!isStandard(type.order))
     for (unsigned index : type.order)
       os << " " << index;
@@ -83,13 +85,16 @@ void spell(llvm::raw_ostream &os, const Type &type) {
 
 void spell(llvm::raw_ostream &os, const RingExpr &expr) {
   static const std::map<RingExpr::Kind, char> signs{
-      {RingExpr::Argument, 'a'}, {RingExpr::Apply, 'b'},  {RingExpr::Reduce, 'r'},
-      {RingExpr::Add, '+'},      {RingExpr::Sub, '-'},    {RingExpr::Mul, '*'},
-      {RingExpr::Times, 't'},    {RingExpr::Inverse, '/'}};
+      {RingExpr::Argument, 'a'}, {RingExpr::Apply, 'b'},   {RingExpr::Reduce, 'r'},
+      {RingExpr::Add, '+'},      {RingExpr::Sub, '-'},     {RingExpr::Mul, '*'},
+      {RingExpr::Times, 't'},    {RingExpr::Inverse, '/'}, {RingExpr::Monomial, 'x'},
+      {RingExpr::Shift, 's'}};
   os << "(" << signs.at(expr.kind) << expr.basis.levels;
   if (expr.kind == RingExpr::Argument || expr.kind == RingExpr::Times)
     os << " " << (expr.kind == RingExpr::Times ? expr.factor : expr.argument) << " "
        << expr.element;
+  if (expr.kind == RingExpr::Monomial || expr.kind == RingExpr::Shift)
+    os << " " << expr.factor << " " << expr.power;
   for (const RingExpr &operand : expr.operands)
     spell(os, operand);
   os << ")";
@@ -103,9 +108,9 @@ std::string fingerprintOf(const Program &program) {
   os << formatv("{0} {1} {2} {3}", program.word.bits, toString(program.ring.kind), program.ring.q,
                 program.ring.n);
   for (const Kernel &kernel : program.kernels) {
-    spell(os << "\n" << kernel.name << ":", kernel.result);
-    for (const Argument &argument : kernel.arguments)
-      spell(os, argument.type);
+    os << "\n" << kernel.name << ":";
+    for (const Argument &array : kernel.arrays())
+      spell(os, array.type);
     for (const RingExpr &expr : kernel.body)
       spell(os, expr);
   }

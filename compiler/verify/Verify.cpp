@@ -59,9 +59,9 @@ Error checkLimits(const MDNode &node) {
   Expected<Contract> contract = readContract(node);
   if (!contract)
     return contract.takeError();
-  uint64_t words = contract->output.words();
-  for (const Argument &input : contract->inputs)
-    words += input.words();
+  uint64_t words = 0;
+  for (const Argument &array : contract->arrays())
+    words += array.words();
   if (words > maxWords)
     return createStringError("its arrays have " + Twine(words) + " words, and the limit is 2^22");
   return choosePoints(*contract).takeError();

@@ -4,7 +4,7 @@ find_program(BFLY_CLANG NAMES clang-19 clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQU
 
 add_library(bfly-harness STATIC
   Contract.cpp Emulator.cpp Inputs.cpp Library.cpp Parameters.cpp Process.cpp Program.cpp
-  RandomKernel.cpp RandomProgram.cpp Reader.cpp Report.cpp Samples.cpp Terms.cpp)
+  RandomKernel.cpp RandomProgram.cpp RandomScheme.cpp Reader.cpp Report.cpp Samples.cpp Terms.cpp)
 # Only for JSON. The whole of LLVM would take seconds to load under an emulator.
 target_include_directories(bfly-harness SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bfly-harness PUBLIC bfly-oracle PRIVATE LLVMSupport ${CMAKE_DL_LIBS})
@@ -33,8 +33,8 @@ foreach(target bfly-faulty-kernels bfly-secret-caller)
 endforeach()
 
 add_executable(bfly-harness-tests
-  ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp DoubleWordTest.cpp ExampleTest.cpp
-  Faults.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp
+  ArithmeticFaultTest.cpp BoundsFaultTest.cpp CornerTest.cpp DoubleWordTest.cpp EncodingTest.cpp
+  ExampleTest.cpp Faults.cpp Leaks.cpp MemoryFaultTest.cpp ObjectFaultTest.cpp
   ReductionTest.cpp ReferenceTest.cpp SampleTest.cpp TargetTest.cpp)
 target_link_libraries(bfly-harness-tests PRIVATE bfly-harness bfly-runtime GTest::gtest_main)
 target_compile_definitions(bfly-harness-tests PRIVATE

@@ -10,6 +10,21 @@ namespace {
 using oracle::residue;
 using std::to_string;
 
+/// The nearest whole number to a quotient of two that are not negative. Halves round up.
+int64_t rounded(int64_t dividend, int64_t divisor) {
+  return dividend / divisor + (2 * (dividend % divisor) >= divisor);
+}
+
+Values powerOfX(const Ring &ring, int64_t exponent) {
+  Values power(ring.n), x(ring.n);
+  power[0] = x[1] = 1;
+  if (exponent == 0)
+    return power;
+  power = powerOfX(ring, exponent / 2);
+  power = oracle::multiply(ring, power, power);
+  return exponent % 2 ? oracle::multiply(ring, power, x) : power;
+}
+
 /// The coefficients of each element that an input stands for.
 std::vector<Values> decode(const Ring &ring, const Layout &layout, const Values &words) {
   if (words.size() != size_t(layout.freeWords(ring)))
@@ -21,7 +36,9 @@ std::vector<Values> decode(const Ring &ring, const Layout &layout, const Values 
     for (int64_t place : layout.order) {
       if (!layout.range.contains(*word))
         throw std::invalid_argument("input word " + to_string(*word) + " is out of range");
-      values[place] = residue(*word++ * unscale, ring.q);
+      const int64_t size = int64_t{1} << layout.compressed, stored = *word++;
+      values[place] =
+          residue((layout.compressed ? rounded(stored * ring.q, size) : stored) * unscale, ring.q);
     }
     elements.push_back(layout.basis.interpolate(values));
   }
@@ -32,6 +49,8 @@ struct Evaluator {
   Values operator()(const Expression &expression) {
     if (expression.kind == Expression::Input)
       return inputs.at(expression.input).at(expression.element);
+    if (expression.kind == Expression::Power)
+      return powerOfX(ring, expression.exponent);
 
     Values value = (*this)(expression.operands[0]);
     if (expression.kind == Expression::Multiply)
@@ -70,7 +89,9 @@ Values Layout::encode(const Ring &ring, const Values &element) const {
   Values values = basis.evaluate(element), residues;
   for (int64_t place : order) {
     int64_t value = residue(scale * values[place], ring.q);
-    if (form != Cache)
+    if (compressed)
+      residues.push_back(rounded(value << compressed, ring.q) % (int64_t{1} << compressed));
+    else if (form != Cache)
       residues.push_back(value);
     else if (place % degree != 0)
       residues.push_back(value * basis.leafConstant(place / degree) % ring.q);
@@ -81,6 +102,12 @@ Values Layout::encode(const Ring &ring, const Values &element) const {
 bool Expression::contains(Kind wanted) const {
   return kind == wanted ||
          std::ranges::any_of(operands, [&](const auto &part) { return part.contains(wanted); });
+}
+
+std::vector<Layout> Contract::outputs() const {
+  std::vector<Layout> all = laterOutputs;
+  all.insert(all.begin(), output);
+  return all;
 }
 
 bool Contract::contains(Expression::Kind kind) const {
@@ -117,28 +144,35 @@ Result Contract::expected(const Arguments &arguments) const {
     evaluate.inputs.push_back(decode(ring, inputs[i], arguments.at(i)));
 
   Values residues;
-  for (const Expression &expression : function)
-    for (int64_t value : output.encode(ring, evaluate(expression)))
-      residues.push_back(value);
+  auto expression = function.begin();
+  for (const Layout &layout : outputs())
+    for (int element = 0; element < layout.count; ++element)
+      std::ranges::copy(layout.encode(ring, evaluate(*expression++)), std::back_inserter(residues));
   return {residues, evaluate.singular};
 }
 
 std::string Contract::findFault(const Result &result, const Result &expected) const {
-  const bool paired = output.form == Layout::WithCompanions;
-  for (size_t at = 0; at < expected.words.size(); ++at) {
-    size_t p = paired ? at + at / ring.n * ring.n : at;
-    int64_t word = result.words.at(p);
-    auto fault = [&](const std::string &what) {
-      return symbol + ": word " + to_string(p) + " is " + to_string(word) + ", which is " + what;
-    };
-    if ((word - expected.words[at]) % ring.q != 0)
-      return fault("not " + to_string(expected.words[at]) + " mod " + to_string(ring.q));
-    if (!output.range.contains(word))
-      return fault("outside " + to_string(output.range.lo) + ".." + to_string(output.range.hi));
-    if (paired &&
-        (result.words.at(p + ring.n) & unsignedWord(bits).hi) != companion(word, ring.q, bits))
-      return fault("followed by the wrong companion");
-  }
+  size_t p = 0;
+  auto wanted = expected.words.begin();
+  for (const Layout &layout : outputs())
+    for (int own = 0; own < layout.words(ring); ++own, ++p) {
+      const int64_t word = result.words.at(p);
+      auto fault = [&](const std::string &what) {
+        return symbol + ": word " + to_string(p) + " is " + to_string(word) + ", which is " + what;
+      };
+      const bool paired = layout.form == Layout::WithCompanions;
+      if (paired && own / ring.n % 2 == 1)
+        continue;
+      const int64_t right = *wanted++;
+      if (layout.compressed ? word != right : (word - right) % ring.q != 0)
+        return fault("not " + to_string(right) +
+                     (layout.compressed ? "" : " mod " + to_string(ring.q)));
+      if (!layout.range.contains(word))
+        return fault("outside " + to_string(layout.range.lo) + ".." + to_string(layout.range.hi));
+      if (paired &&
+          (result.words.at(p + ring.n) & unsignedWord(bits).hi) != companion(word, ring.q, bits))
+        return fault("followed by the wrong companion");
+    }
   if (result.flag != expected.flag)
     return symbol + " returned " + to_string(result.flag) + ", not " + to_string(expected.flag);
   return "";

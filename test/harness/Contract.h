@@ -51,24 +51,33 @@ struct Layout {
   Form form = Plain;
   /// For an input that is a cache, the input whose cache it is.
   int cacheOf = 0;
+  /// The bits of a word, where it is rounded, and where it is packed. Otherwise 0.
+  int compressed = 0;
+  int packed = 0;
 
   /// The size of the array in memory.
   int words(const Ring &ring) const;
+  size_t bytes(const Ring &ring, int bits) const {
+    return packed ? count * ((ring.n * packed + 7) / 8) : words(ring) * bits / 8;
+  }
   /// Its share of `Arguments`.
   int freeWords(const Ring &ring) const { return form == Cache ? 0 : count * ring.n; }
-  /// The residues of the words that stand for one element, without companions.
+  /// The residues of the words that stand for one element, without companions. Compressed words are
+  /// given as they must be.
   Values encode(const Ring &ring, const Values &element) const;
 };
 
 /// An element of the ring, in terms of a kernel's inputs.
 struct Expression {
-  enum Kind { Input, Add, Multiply, Times, Inverse };
+  enum Kind { Input, Add, Multiply, Times, Inverse, Power };
 
   Kind kind = Input;
   std::vector<Expression> operands{};
   int input = 0;
   int element = 0;
   int64_t factor = 1;
+  /// For `Power`, which is a power of x.
+  int64_t exponent = 0;
   /// The leaves that `Inverse` inverts.
   std::optional<Basis> basis{};
 
@@ -77,6 +86,7 @@ struct Expression {
 
 /// What a call leaves behind.
 struct Result {
+  /// Those of each output in turn, unpacked.
   Values words;
   int flag = 0;
 
@@ -90,9 +100,12 @@ struct Contract {
   int bits = 16;
   std::vector<Layout> inputs;
   Layout output;
-  /// One for each element of the output.
+  /// One for each element of each output.
   std::vector<Expression> function;
+  /// Of a kernel with several results.
+  std::vector<Layout> laterOutputs{};
 
+  std::vector<Layout> outputs() const;
   bool contains(Expression::Kind kind) const;
   bool returnsFlag() const { return contains(Expression::Inverse); }
 

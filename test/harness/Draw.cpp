@@ -1,17 +1,19 @@
-// Prints the random program of a seed.
+// Prints the random program of a seed. With `scheme`, it has encodings and several results.
 //
-// Usage: bfly-draw SEED
+// Usage: bfly-draw SEED [scheme]
 
 #include "harness/RandomProgram.h"
+#include "harness/RandomScheme.h"
 
 #include <iostream>
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    std::cerr << "usage: bfly-draw SEED\n";
+  const bool scheme = argc == 3 && std::string_view(argv[2]) == "scheme";
+  if (argc != 2 && !scheme) {
+    std::cerr << "usage: bfly-draw SEED [scheme]\n";
     return 2;
   }
   harness::Random random(std::strtoull(argv[1], nullptr, 10));
-  std::cout << harness::drawProgram(random);
+  std::cout << (scheme ? harness::drawScheme : harness::drawProgram)(random);
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "Process.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -50,22 +51,23 @@ void Emulator::receive(void *bytes, size_t count) const {
     throw std::runtime_error("a kernel has crashed under qemu-aarch64");
 }
 
-int Emulator::call(const std::string &symbol, std::vector<uint8_t> &out,
-                   const std::vector<std::vector<uint8_t>> &inputs) const {
-  auto sendBlock = [&](const void *bytes, uint32_t count) {
-    send(&count, sizeof count);
+int Emulator::call(const std::string &symbol,
+                   const std::vector<std::vector<uint8_t> *> &arrays) const {
+  auto sendBlock = [&](uint32_t first, const void *bytes, uint32_t count) {
+    const uint32_t head[] = {first, count};
+    send(head, sizeof head);
     send(bytes, count);
   };
-  const uint32_t blocks = inputs.size() + 2;
+  const uint32_t blocks = arrays.size() + 1;
   send(&blocks, sizeof blocks);
-  sendBlock(symbol.c_str(), symbol.size() + 1);
-  sendBlock(out.data(), out.size());
-  for (const std::vector<uint8_t> &input : inputs)
-    sendBlock(input.data(), &input == &out ? 0 : input.size());
+  sendBlock(0, symbol.c_str(), symbol.size() + 1);
+  for (const std::vector<uint8_t> *array : arrays)
+    sendBlock(std::ranges::find(arrays, array) - arrays.begin() + 1, array->data(), array->size());
 
   int32_t flag = 0;
   receive(&flag, sizeof flag);
-  receive(out.data(), out.size());
+  for (std::vector<uint8_t> *array : arrays)
+    receive(array->data(), array->size());
   return flag;
 }
 

@@ -15,9 +15,8 @@ public:
   Emulator &operator=(const Emulator &) = delete;
   ~Emulator();
 
-  /// An input that is `out` itself is one array with it there too. Gives the kernel's result.
-  int call(const std::string &symbol, std::vector<uint8_t> &out,
-           const std::vector<std::vector<uint8_t>> &inputs) const;
+  /// An array that is passed twice is one array there too. Gives the kernel's result.
+  int call(const std::string &symbol, const std::vector<std::vector<uint8_t> *> &arrays) const;
 
 private:
   void send(const void *bytes, uint32_t count) const;

@@ -3,6 +3,7 @@
 #include "harness/Inputs.h"
 #include "harness/Process.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 #include <tuple>
@@ -28,40 +29,86 @@ int Kernel::call(void *out, const Pointers &in) const {
   return contract.returnsFlag() ? returned : 0;
 }
 
-Values Kernel::readOutput(const uint8_t *out) const {
-  const int bits = contract.bits;
-  const bool isUnsigned = contract.output.range.isUnsigned(bits);
-  Values words(contract.output.words(contract.ring));
+/// As FIPS 203's ByteEncode. `spare` fills what is left of each polynomial's last byte.
+static Bytes pack(const Values &words, int bits, size_t length, bool spare) {
+  std::vector<bool> stream;
   for (size_t p = 0; p < words.size(); ++p) {
-    std::memcpy(&words[p], out + p * bits / 8, bits / 8);
-    if (!isUnsigned && words[p] > signedWord(bits).hi)
+    for (int bit = 0; bit < bits; ++bit)
+      stream.push_back(words[p] >> bit & 1);
+    while ((p + 1) % length == 0 && stream.size() % 8 != 0)
+      stream.push_back(spare);
+  }
+  Bytes bytes(stream.size() / 8);
+  for (size_t at = 0; at < stream.size(); ++at)
+    bytes[at / 8] |= stream[at] << at % 8;
+  return bytes;
+}
+
+Values Kernel::read(const Layout &layout, const uint8_t *bytes) const {
+  const int bits = contract.bits;
+  const size_t n = contract.ring.n, size = layout.bytes(contract.ring, bits);
+  Values words(layout.words(contract.ring));
+  for (size_t p = 0; p < words.size() && !layout.packed; ++p) {
+    std::memcpy(&words[p], bytes + p * bits / 8, bits / 8);
+    if (!layout.range.isUnsigned(bits) && words[p] > signedWord(bits).hi)
       words[p] -= int64_t(1) << bits;
   }
+  for (size_t at = 0; at < words.size() * layout.packed; ++at) {
+    const size_t p = at / layout.packed, bit = at % (n * layout.packed);
+    words[p] |= int64_t(bytes[p / n * (size / layout.count) + bit / 8] >> bit % 8 & 1)
+                << at % layout.packed;
+  }
+  if (layout.packed && pack(words, layout.packed, n, false) != Bytes(bytes, bytes + size))
+    throw std::runtime_error(contract.symbol + " sets a spare bit");
   return words;
 }
 
-Result Kernel::runOn(const Arguments &complete, std::optional<size_t> inPlace) const {
-  std::vector<Bytes> inputs;
-  for (const Values &words : complete)
-    inputs.push_back(toBytes(words, contract.bits));
-  Bytes fresh, &out = inPlace ? inputs[*inPlace] : fresh;
+Result Kernel::runOn(const Arguments &complete, std::optional<size_t> inPlace,
+                     size_t output) const {
   // Not zero, which is the right answer too often to show a store that is missing.
-  out.resize(std::max(out.size(), outputBytes()), 0xa5);
+  constexpr uint8_t filler = 0xa5;
+  constexpr size_t margin = 64;
+  const std::vector<Layout> outputs = contract.outputs();
+  std::vector<Bytes> memory(outputs.size());
+  for (size_t i = 0; i < complete.size(); ++i) {
+    const int packed = contract.inputs[i].packed;
+    memory.push_back(packed ? pack(complete[i], packed, contract.ring.n, true)
+                            : toBytes(complete[i], contract.bits));
+  }
+  std::vector<Bytes *> arrays;
+  arrays.reserve(memory.size());
+  for (Bytes &bytes : memory)
+    arrays.push_back(&bytes);
+  if (inPlace)
+    arrays[output] = arrays[outputs.size() + *inPlace];
+  for (size_t i = 0; i < outputs.size(); ++i)
+    arrays[i]->resize(std::max(arrays[i]->size(), outputs[i].bytes(contract.ring, contract.bits)) +
+                          margin,
+                      filler);
 
   Pointers pointers{};
-  for (size_t i = 0; i < inputs.size(); ++i)
-    pointers.at(i) = inputs[i].data();
-  int flag = emulator ? emulator->call(contract.symbol, out, inputs) : call(out.data(), pointers);
-  return {readOutput(out.data()), contract.returnsFlag() ? flag : 0};
+  for (size_t i = 1; i < arrays.size(); ++i)
+    pointers.at(i - 1) = arrays[i]->data();
+  const int flag =
+      emulator ? emulator->call(contract.symbol, arrays) : call(arrays[0]->data(), pointers);
+  Result result{{}, contract.returnsFlag() ? flag : 0};
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    std::ranges::copy(read(outputs[i], arrays[i]->data()), std::back_inserter(result.words));
+    if (outputs[i].packed &&
+        Bytes(arrays[i]->end() - margin, arrays[i]->end()) != Bytes(margin, filler))
+      throw std::runtime_error(contract.symbol + " writes past its last byte");
+  }
+  return result;
 }
 
 std::string Kernel::findFault(const Arguments &arguments) const {
   const Arguments complete = contract.complete(arguments);
   const Result result = runOn(complete);
   std::string fault = contract.findFault(result, contract.expected(arguments));
-  for (size_t i = 0; i < arguments.size() && fault.empty(); ++i)
-    if (runOn(complete, i) != result)
-      fault = contract.symbol + " gives another result when out is input " + std::to_string(i);
+  for (size_t output = 0; output <= contract.laterOutputs.size(); ++output)
+    for (size_t i = 0; i < arguments.size() && fault.empty(); ++i)
+      if (runOn(complete, i, output) != result)
+        fault = contract.symbol + " gives another result when out is input " + std::to_string(i);
   return fault;
 }
 

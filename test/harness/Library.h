@@ -17,7 +17,7 @@ using Bytes = std::vector<uint8_t>;
 Bytes toBytes(const Values &words, int bits);
 
 struct Kernel {
-  /// As many as a kernel can have inputs.
+  /// The arrays after the first: any later outputs, and then the inputs.
   using Pointers = std::array<const void *, 32>;
 
   Contract contract;
@@ -27,11 +27,13 @@ struct Kernel {
 
   /// Gives the flag, or 0 for a kernel that has none.
   int call(void *out, const Pointers &in) const;
-  size_t outputBytes() const { return contract.output.words(contract.ring) * contract.bits / 8; }
-  Values readOutput(const uint8_t *out) const;
+  size_t outputBytes() const { return contract.output.bytes(contract.ring, contract.bits); }
+  Values readOutput(const uint8_t *out) const { return read(contract.output, out); }
+  Values read(const Layout &layout, const uint8_t *bytes) const;
 
-  /// Takes the inputs as they lie in memory. With `inPlace`, `out` is that input.
-  Result runOn(const Arguments &complete, std::optional<size_t> inPlace = {}) const;
+  /// Takes the inputs as they lie in memory. With `inPlace`, that input is an output too.
+  Result runOn(const Arguments &complete, std::optional<size_t> inPlace = {},
+               size_t output = 0) const;
   Result operator()(const Arguments &arguments) const {
     return runOn(contract.complete(arguments));
   }

@@ -15,13 +15,21 @@ Command bfly(const Command &arguments) {
   return Command{named && *named ? named : BFLY_EXECUTABLE} + arguments;
 }
 
+static std::vector<std::string> definitionsIn(const Command &flags) {
+  std::vector<std::string> definitions;
+  for (size_t at = 1; at < flags.size(); ++at)
+    if (flags[at - 1] == "-D")
+      definitions.push_back(flags[at]);
+  return definitions;
+}
+
 Program::Program(const Parameters &parameters, Command flags)
     : flags(std::move(flags)), promised(parameters.contracts()) {
   writeFile(file(Source), outputOf(bfly({"new"}) + parameters.options()));
 }
 
 Program::Program(const std::string &text, Command flags)
-    : flags(std::move(flags)), promised(readContracts(text)) {
+    : flags(std::move(flags)), promised(readContracts(text, definitionsIn(this->flags))) {
   writeFile(file(Source), text);
 }
 
@@ -36,11 +44,13 @@ Report Program::report(const Command &more) const {
   return parseReport(outputOf(bfly({"report", file(Source), "--format", "json"}) + flags + more));
 }
 
-Values Program::privateOrder(const Contract &contract, const Layout &layout) const {
+Values Program::privateOrder(const Contract &contract, size_t array) const {
   ReportedKernel kernel = report({"--kernel", contract.kernel}).at(contract.kernel);
-  Values order = &layout == &contract.output
-                     ? kernel.output.order
-                     : kernel.inputs.at(&layout - contract.inputs.data()).order;
+  const size_t inputs = contract.inputs.size();
+  Values order = (array < inputs    ? kernel.inputs.at(array)
+                  : array == inputs ? kernel.output
+                                    : kernel.outputs.at(array - inputs))
+                     .order;
   Values sorted = order;
   std::ranges::sort(sorted);
   if (sorted != standardOrder(contract.ring.n))
@@ -51,13 +61,16 @@ Values Program::privateOrder(const Contract &contract, const Layout &layout) con
 const std::vector<Contract> &Program::contracts() const {
   std::map<std::pair<int, int>, Values> orders;
   for (Contract &contract : promised)
-    for (size_t i = 0; i <= contract.inputs.size(); ++i) {
-      Layout &layout = i < contract.inputs.size() ? contract.inputs[i] : contract.output;
+    for (size_t i = 0, inputs = contract.inputs.size(); i <= inputs + contract.laterOutputs.size();
+         ++i) {
+      Layout &layout = i < inputs    ? contract.inputs[i]
+                       : i == inputs ? contract.output
+                                     : contract.laterOutputs[i - inputs - 1];
       if (!layout.order.empty())
         continue;
       Values &order = orders[{layout.basis.levels(), layout.basis.root()}];
       if (order.empty())
-        order = privateOrder(contract, layout);
+        order = privateOrder(contract, i);
       layout.order = order;
     }
   return promised;

@@ -37,7 +37,8 @@ public:
   std::string findFault() const;
 
 private:
-  Values privateOrder(const Contract &contract, const Layout &layout) const;
+  /// The inputs are numbered first.
+  Values privateOrder(const Contract &contract, size_t array) const;
 
   Command flags;
   Scratch folder;

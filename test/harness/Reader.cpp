@@ -24,12 +24,15 @@ struct Array {
 
 class Reader {
 public:
-  std::vector<Contract> read(const std::string &program) {
+  std::vector<Contract> read(const std::string &program,
+                             const std::vector<std::string> &definitions) {
     std::vector<Tokens> declarations;
     for (Tokens tokens(program); !tokens.atEnd();)
       declarations.push_back(tokens.takeDeclaration());
     for (const Tokens &declaration : declarations)
       readGlobal(declaration);
+    for (const std::string &definition : definitions)
+      readGlobal(Tokens("param " + definition + ";"));
     readRing();
     for (const Tokens &declaration : declarations)
       readOrdered(declaration);
@@ -61,7 +64,7 @@ private:
       in.expect({"=", "Z", "("});
       modulus = in.takeTerm();
       in.expect({")", "["});
-      in.take();
+      variable = in.take();
       in.expect({"]", "/"});
       polynomial = in.takeTerm();
     }
@@ -144,24 +147,88 @@ private:
         layout.range.hi = constant(in.takeTerm());
       }
     }
+    if (in.take("compressed")) {
+      layout.compressed = constant(in.takeTerm());
+      layout.range = unsignedWord(layout.compressed);
+    }
     if (in.take("scale"))
       layout.scale = residue(in.takeTerm());
-    if (in.take("order"))
-      layout.order = orders.at(in.take());
+    if (in.take("order")) {
+      const std::string name = in.take();
+      layout.order = orders.contains(name) ? orders.at(name) : naturalOrder(layout.basis);
+    }
     if (in.take("with") && in.take("companions"))
       layout.form = Layout::WithCompanions;
     if (in.take("cache"))
       layout.form = Layout::Cache;
     if (in.take("of"))
       type.cacheOf = in.take();
+    if (in.take("packed"))
+      layout.packed = constant(in.takeTerm());
     return type;
+  }
+
+  Values naturalOrder(const Basis &basis) const {
+    Values order = standardOrder(ring.n);
+    const int degree = basis.leafDegree();
+    if (basis.levels() > 0)
+      std::ranges::sort(order, {}, [&](int64_t index) {
+        return basis.exponents()[index / degree] * degree + index % degree;
+      });
+    return order;
+  }
+
+  std::vector<Layout> readResults(Tokens &in) const {
+    if (!in.take("("))
+      return {readType(in).layout};
+    std::vector<Layout> results;
+    for (; !in.take(")"); in.take(",")) {
+      in.take();
+      in.expect({":"});
+      results.push_back(readType(in).layout);
+    }
+    return results;
+  }
+
+  /// Gives its results. The kernel's arguments are in `arguments`.
+  std::vector<Array> readBody(Tokens &in) {
+    if (!in.take("="))
+      for (in.expect({"{"}); !in.take("return"); in.expect({";"})) {
+        in.expect({"let"});
+        const std::string name = in.take();
+        in.expect({"="});
+        arguments.emplace(name, arrayOf(in.takeTerm()));
+      }
+    const Term term = in.takeTerm();
+    if (kernels.contains(term.head) && !transforms.contains(term.head) && !term.operands.empty())
+      return callKernel(term);
+    std::vector<Array> results;
+    for (const Term &part : term.head == "," ? term.operands : std::vector{term})
+      results.push_back(arrayOf(part));
+    return results;
+  }
+
+  /// Reads the callee's body again, on other arguments.
+  std::vector<Array> callKernel(const Term &call) {
+    auto [names, body] = kernels.at(call.head);
+    std::map<std::string, Array> passed;
+    for (size_t i = 0; i < names.size(); ++i)
+      passed.emplace(names[i], arrayOf(call.operands.at(i)));
+    std::map<std::string, Integer> own;
+    arguments.swap(passed);
+    indices.swap(own);
+    std::vector<Array> results = readBody(body);
+    arguments.swap(passed);
+    indices.swap(own);
+    return results;
   }
 
   void readKernel(const std::string &name, Tokens &in) {
     std::vector<Type> inputs;
+    std::vector<std::string> names;
     arguments.clear();
     for (in.expect({"("}); !in.take(")"); in.take(",")) {
-      std::string argument = in.take();
+      const std::string argument = names.emplace_back(in.take());
       in.expect({":"});
       const Type &type = inputs.emplace_back(readType(in));
       Array array{type.layout.basis, type.shape, {}};
@@ -170,14 +237,21 @@ private:
       arguments.emplace(argument, array);
     }
     in.expect({"->"});
-    Contract contract{name, module + "_" + name, ring, bits, {}, readType(in).layout, {}};
+    const std::vector<Layout> results = readResults(in);
+    Contract contract{name, module + "_" + name, ring, bits,
+                      {},   results[0],          {},   {results.begin() + 1, results.end()}};
     for (Type &type : inputs) {
       if (!type.cacheOf.empty())
         type.layout.cacheOf = arguments.at(type.cacheOf).elements[0].input;
       contract.inputs.push_back(type.layout);
     }
-    in.expect({"="});
-    contract.function = arrayOf(in.takeTerm()).elements;
+    const Tokens body = in;
+    // A constant stands for every polynomial of its result.
+    auto layout = results.begin();
+    for (const Array &array : readBody(in))
+      for (size_t element = 0, count = layout++->count; element < count; ++element)
+        contract.function.push_back(array.elements[element % array.elements.size()]);
+    kernels.emplace(name, std::pair(names, body));
     if (in.take("by"))
       in.expect({"hand"});
     if (in.take("symbol"))
@@ -188,14 +262,20 @@ private:
 
   bool isConstant(const Term &term) const {
     if (term.operands.empty())
-      return !arguments.contains(term.head);
+      return !arguments.contains(term.head) && term.head != variable;
     return std::ranges::all_of(term.operands, [&](const Term &part) { return isConstant(part); });
   }
 
   Array arrayOf(const Term &term) {
     const auto &[head, operands] = term;
+    if (isConstant(term) && !transforms.contains(head))
+      return times(residue(term), powerOfX(0));
     if (operands.empty())
-      return arguments.at(head);
+      return arguments.contains(head) ? arguments.at(head) : powerOfX(1);
+    if (head == "^" && operands[0].head == variable)
+      return powerOfX(constant(operands[1]));
+    if (kernels.contains(head) && !transforms.contains(head))
+      return callKernel(term).at(0);
     if (head == "[")
       return rowOf(arrayOf(operands[0]), constant(operands[1]));
     if (head == "each" || head == "sum")
@@ -208,10 +288,14 @@ private:
         return times(residue(operands[side]), arrayOf(operands[1 - side]));
     Array right = times(head == "-" ? -1 : 1, arrayOf(operands[1]));
     // Negation is written as 0 - a.
-    if (isConstant(operands[0]))
+    if (isConstant(operands[0]) && constant(operands[0]) == 0)
       return right;
     return combine(head == "*" ? Expression::Multiply : Expression::Add, arrayOf(operands[0]),
                    right);
+  }
+
+  Array powerOfX(int64_t exponent) const {
+    return {Basis(ring, 0, 1), {}, {{.kind = Expression::Power, .exponent = exponent}}};
   }
 
   /// A reducer changes nothing mod q, and a transform changes only the basis.
@@ -259,13 +343,15 @@ private:
   /// Element by element. A single polynomial meets every element of the other side.
   static Array combine(Expression::Kind kind, const Array &a, const Array &b) {
     Array all = a.shape.empty() ? b : a;
+    // A constant counts as coefficients.
+    all.basis = (a.basis.levels() > 0 ? a : b).basis;
     for (size_t i = 0; i < all.elements.size(); ++i)
       all.elements[i] = {
           kind, {a.elements.at(a.shape.empty() ? 0 : i), b.elements.at(b.shape.empty() ? 0 : i)}};
     return all;
   }
 
-  std::string module = "ring", ringName;
+  std::string module = "ring", ringName, variable;
   int bits = 16;
   Term modulus, polynomial;
   Ring ring;
@@ -275,11 +361,16 @@ private:
   std::map<std::string, Values> orders;
   std::map<std::string, Basis> transforms;
   std::map<std::string, Array> arguments;
+  /// The names of each one's arguments, and its body.
+  std::map<std::string, std::pair<std::vector<std::string>, Tokens>> kernels;
   std::vector<Contract> contracts;
 };
 
 } // namespace
 
-std::vector<Contract> readContracts(const std::string &program) { return Reader().read(program); }
+std::vector<Contract> readContracts(const std::string &program,
+                                    const std::vector<std::string> &definitions) {
+  return Reader().read(program, definitions);
+}
 
 } // namespace harness

@@ -10,7 +10,9 @@
 namespace harness {
 
 /// One for each kernel, in the program's order. Private orders are left empty.
-std::vector<Contract> readContracts(const std::string &program);
+/// Each definition is as for `-D`.
+std::vector<Contract> readContracts(const std::string &program,
+                                    const std::vector<std::string> &definitions = {});
 
 } // namespace harness
 

@@ -34,6 +34,7 @@ static bool fromJSON(const json::Value &value, ReportedKernel &kernel, json::Pat
   json::ObjectMapper object(value, path);
   return object && object.map("name", kernel.name) && object.map("symbol", kernel.symbol) &&
          object.map("inputs", kernel.inputs) && object.map("output", kernel.output) &&
+         object.mapOptional("outputs", kernel.outputs) &&
          object.map("reductions", kernel.reductions);
 }
 

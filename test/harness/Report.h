@@ -29,6 +29,8 @@ struct ReportedKernel {
   std::string symbol;
   std::vector<ReportedArgument> inputs;
   ReportedArgument output;
+  /// All of them, if there are several.
+  std::vector<ReportedArgument> outputs;
   std::vector<ReportedReduction> reductions;
 };
 

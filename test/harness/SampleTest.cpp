@@ -2,6 +2,7 @@
 // BFLY_TARGET names another target for them all.
 
 #include "harness/RandomProgram.h"
+#include "harness/RandomScheme.h"
 #include "harness/Samples.h"
 #include "harness/Testing.h"
 
@@ -32,6 +33,7 @@ std::vector<Case> casesOf(const std::vector<Parameters> &sets) {
 }
 
 Case drawCase(Random &random, const std::string &name) { return {name, drawProgram(random)}; }
+Case drawSchemeCase(Random &random, const std::string &name) { return {name, drawScheme(random)}; }
 
 using Sample = CaseTest;
 
@@ -65,6 +67,7 @@ INSTANTIATE_TEST_SUITE_P(Trinomial, ArmSample, seeded(2, drawTrinomial), nameOf)
 INSTANTIATE_TEST_SUITE_P(Rootless, ArmSample, seeded(2, drawRootless), nameOf);
 INSTANTIATE_TEST_SUITE_P(WideWords, ArmSample, seeded(3, drawWideWords), nameOf);
 INSTANTIATE_TEST_SUITE_P(RandomProgram, ArmSample, seeded(8, drawCase), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomScheme, ArmSample, seeded(8, drawSchemeCase), nameOf);
 
 INSTANTIATE_TEST_SUITE_P(BoundaryPrime, Sample, testing::ValuesIn(casesOf(boundaryPrimes())),
                          nameOf);
@@ -77,6 +80,7 @@ INSTANTIATE_TEST_SUITE_P(Rootless, Sample, seeded(6, drawRootless), nameOf);
 INSTANTIATE_TEST_SUITE_P(PowerOfTwoModulus, Sample, seeded(6, drawPowerOfTwoModulus), nameOf);
 INSTANTIATE_TEST_SUITE_P(WideWords, Sample, seeded(6, drawWideWords), nameOf);
 INSTANTIATE_TEST_SUITE_P(RandomProgram, Sample, seeded(24, drawCase), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomScheme, Sample, seeded(24, drawSchemeCase), nameOf);
 
 } // namespace
 } // namespace harness

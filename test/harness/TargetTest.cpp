@@ -26,6 +26,16 @@ std::vector<Case> cases() {
         transform backward: Hat -> R { gs level 2; gs3 level 1; gs_trinomial level 0; }
         kernel intt(a: Hat[2] in 0..q-1) -> R in 0..q-1 scale 7 = backward(a[0] - a[1]);
       )"},
+      {"bytes_to_bytes", R"(
+        ring R = Z(7681)[x] / (x^32 + 1);
+        basis Hat = split(R, levels 4);
+        transform forward: R -> Hat { ct levels 0..3; }
+        kernel send(m: R compressed 3 packed 3, key: Hat in 0..8191 order natural packed 13)
+            -> (c: Hat compressed 11 packed 11, d: R compressed 5, e: Hat in 0..q-1 packed 14) {
+          let h = forward(m) + key;
+          return (h, m * x^3 + 1, 2 * h);
+        }
+      )"},
       Parameters{.name = "other_primes", .ring = {2048, 29, Prime}, .secondInput = Range{-1, 1}},
       Parameters{.name = "wide_words", .ring = {8380417, 16}, .bits = 32},
   };

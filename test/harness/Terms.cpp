@@ -63,6 +63,12 @@ Integer apply(const std::string &name, Integer a, Integer b, Integer c) {
       {"min", [&] { return std::min(a, b); }},
       {"max", [&] { return std::max(a, b); }},
       {"gcd", [&] { return std::gcd(int64_t(a), int64_t(b)); }},
+      {"bitrev",
+       [&] {
+         return b == 0 ? a
+                       : apply("bitrev", a >> 1, b - 1, 0) % (1 << (b - 1)) + (a % 2 << (b - 1)) +
+                             (a >> b << b);
+       }},
       {"abs", [&] { return std::max(a, -a); }}};
   if (!table.contains(name))
     throw std::runtime_error("the tests know no function named " + name);
@@ -105,6 +111,10 @@ Term Tokens::takePrimary() {
   Term term{take()};
   if (term.head == "(") {
     term = takeTerm();
+    if (peek() == ",")
+      term = {",", {term}};
+    while (take(","))
+      term.operands.push_back(takeTerm());
     expect({")"});
   } else if (take("(")) {
     do
@@ -133,8 +143,10 @@ Tokens Tokens::takeDeclaration() {
   for (bool inBraces = false;;) {
     const std::string &word = declaration.words.emplace_back(take());
     inBraces |= word == "{";
-    if (word == (inBraces ? "}" : ";"))
+    if (word == (inBraces ? "}" : ";")) {
+      take(";");
       return declaration;
+    }
   }
 }
 

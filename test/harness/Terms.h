@@ -10,7 +10,8 @@
 
 namespace harness {
 
-/// A number, a name, an operator on its operands, or a call. Indexing is the operator "[".
+/// A number, a name, an operator on its operands, or a call. Indexing is the operator "[", and a
+/// tuple ",".
 struct Term {
   std::string head;
   std::vector<Term> operands{};

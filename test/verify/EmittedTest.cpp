@@ -265,6 +265,92 @@ TEST(Inverses, OnShortRangesAreProved) {
   EXPECT_TRUE(isProved(emitInverse(193, 64, 5, "0..255")));
 }
 
+std::string emitRecoding(const std::string &from, const std::string &to) {
+  return runBfly(
+      "compile - --no-verify",
+      formatv("ring R = Z(3329)[x] / (x^32 + 1);\nkernel k(a: R {0}) -> R {1} = a;\n", from, to));
+}
+
+/// Each way, for a width that merges words and for two that do not.
+class Encoded : public testing::TestWithParam<std::tuple<int, bool>> {
+protected:
+  void SetUp() override { ASSERT_TRUE(is(Verdict::Proved, text, "every bit of its encodings")); }
+
+  const int bits = std::get<0>(GetParam());
+  const bool isResult = std::get<1>(GetParam());
+  const std::string type = formatv("compressed {0} packed {0}", bits);
+  const std::string text =
+      isResult ? emitRecoding("in 0..q - 1", type) : emitRecoding(type, "in 0..q - 1");
+  const Lines lines{text};
+};
+
+INSTANTIATE_TEST_SUITE_P(Widths, Encoded,
+                         testing::Combine(testing::Values(4, 10, 11), testing::Bool()));
+
+TEST_P(Encoded, EachConstantMatters) {
+  SmallVector<StringRef> groups;
+  ASSERT_TRUE(Regex(R"(constant \[[0-9]+ x i16\] \[([^]]*)\])").match(text, &groups));
+  const std::vector<std::string> words(split(groups[1], ", ").begin(),
+                                       split(groups[1], ", ").end());
+  for (size_t place = 0; place < words.size(); place += 16) {
+    std::vector<std::string> wrong = words;
+    wrong[place] = formatv("i16 {0}", std::stoi(words[place].substr(4)) / 2);
+    EXPECT_TRUE(isRejected(replaced(text, groups[1].str(), join(wrong, ", ")))) << place;
+  }
+}
+
+TEST_P(Encoded, AnotherWidthInTheContractIsRejected) {
+  EXPECT_TRUE(isRejected(replaced(replaced(text, formatv("\"compressed\", i64 {0}", bits),
+                                           formatv("\"compressed\", i64 {0}", bits - 1)),
+                                  formatv("i64 0, i64 {0},", (1 << bits) - 1),
+                                  formatv("i64 0, i64 {0},", (1 << (bits - 1)) - 1))));
+}
+
+TEST_P(Encoded, AnAccessOfOneByteMoreIsRefuted) {
+  const std::string access = isResult ? "store <1 x i8> zeroinitializer, ptr %past, align 1"
+                                      : "%byte = load <1 x i8>, ptr %past, align 1";
+  auto at = [&](int offset) {
+    return replaced(text, "entry:",
+                    formatv("entry:\n%past = getelementptr i8, ptr %{0}, i64 {1}\n{2}",
+                            isResult ? "out" : "a", offset, access));
+  };
+  EXPECT_TRUE(is(Verdict::Refuted, at(4 * bits), "out of bounds"));
+  if (!isResult) {
+    EXPECT_TRUE(isProved(at(4 * bits - 1)));
+  }
+}
+
+// 315 / 2^15 is near enough to 32 / q for every residue.
+TEST(Rounding, MustWrapAtTheTop) {
+  Kernel kernel{.out = "0 31", .body = "%t = mulhrs %x, #315\n%r = and V %t, #31"};
+  auto compressed = [&] {
+    return replaced(kernel.text(), "!\"standard\"}\n!6",
+                    "!\"standard\", !\"compressed\", i64 5}\n!6");
+  };
+  EXPECT_TRUE(isProved(compressed()));
+  // Only values from q - 52 on round up to 32.
+  kernel.body = "%r = mulhrs %x, #315";
+  EXPECT_TRUE(isRejected(compressed(), "rounded to 5 bits"));
+}
+
+TEST(SpareBits, MustBeZero) {
+  const std::string text = runBfly(
+      "compile - --no-verify --target portable",
+      "ring R = Z(17)[x] / (x^9 + 1);\nkernel k(a: R in any) -> R compressed 3 packed 3 = a;");
+  ASSERT_TRUE(isProved(text));
+  EXPECT_TRUE(isRejected(replaced(text, "ret void",
+                                  "%last = getelementptr i8, ptr %out, i64 3\n"
+                                  "store <1 x i8> <i8 128>, ptr %last, align 1\nret void"),
+                         "spare bits"));
+}
+
+TEST(SmallResults, MustFitOverTheIntegers) {
+  const std::string text = emitRecoding("in -2..2", "in -2..2");
+  ASSERT_TRUE(isProved(text));
+  EXPECT_TRUE(isRejected(
+      Lines(text).editAll(R"(^(.*"output".*"range", )i64 -2(.*)$)", into("{1}i64 -1{2}"))));
+}
+
 TEST(Phases, MustCoverTheDeclaredRanges) {
   const std::string text =
       runBfly("compile - --no-verify --strategy mod4289x7937/block=16",

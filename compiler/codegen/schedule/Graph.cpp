@@ -11,10 +11,10 @@ namespace bfly {
 namespace {
 
 const Work *workOf(const Instruction &instruction, const Target &target) {
-  if (instruction.kind == Instruction::Shuffle)
-    return &target.rowFor(instruction.mask, instruction.type.word).work;
+  if (instruction.shuffles())
+    return &instruction.rowIn(target).work;
   for (const BroadcastRow &row : target.broadcasts)
-    if (instruction.kind == Instruction::Broadcast &&
+    if (instruction.kind == Instruction::Broadcast && instruction.bytes == 0 &&
         row.word.bits == instruction.type.word.bits * instruction.period)
       return &row.work;
   return instruction.row ? &instruction.row->work : nullptr;
@@ -49,7 +49,8 @@ Vertex vertexOf(const Instruction &instruction, const Target &target) {
   case Instruction::Load:
   case Instruction::Store: {
     vertex.role = instruction.kind == Instruction::Load ? Vertex::Load : Vertex::Store;
-    auto isOdd = [&](int64_t words) { return words % lanes != 0; };
+    const unsigned size = instruction.bytes != 0 ? llvm::bit_ceil(instruction.bytes) : lanes;
+    auto isOdd = [&](int64_t units) { return units % size != 0; };
     vertex.straddles =
         isOdd(instruction.access.offset) || llvm::any_of(instruction.access.strides, isOdd);
     break;

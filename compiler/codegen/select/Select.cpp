@@ -1,7 +1,8 @@
-// Walks each pass node by node. Equal constants and equal operations within a pass are shared.
+// Walks each pass node by node, and writes out its routines.
 
 #include "codegen/select/Select.h"
 
+#include "codegen/select/Edges.h"
 #include "codegen/select/Elements.h"
 #include "ir/Companions.h"
 #include "target/Cover.h"
@@ -18,23 +19,23 @@ class Selector {
 public:
   Selector(const PlacedKernel &placed, const Target &target, const Probes &probes)
       : program(*placed.program), placed(placed), network(*placed.network), target(target),
-        probes(probes), stageRanges(placed.stageRanges()), unreduced(network.nodes.size()),
-        values(network.nodes.size()) {
+        probes(probes), stageRanges(placed.stageRanges()),
+        roundings(chooseRoundings(placed, target)), values(network.nodes.size()) {
     for (const Reduction &reduction : placed.placement.reductions)
       reductions[{reduction.node, reduction.link}] = &reduction;
   }
 
   Loop run(const Pass &pass) {
-    loop = {pass, {}};
-    constants.clear();
-    operations.clear();
-    companions.clear();
-    stores.clear();
+    Loop &loop = emit.emplace(target, VectorType{program.word, network.lanes}, pass).loop;
+    auto checkInput = [this](unsigned value, const Argument &argument) {
+      check(value, argument.type.range, "input " + argument.name);
+    };
+    edges.emplace(*emit, placed, roundings, probes.checkBounds ? checkInput : Edges::Watcher());
     for (NodeId id = pass.begin; id < pass.end; ++id) {
       const Node &node = network.nodes[id];
-      name = nameOf(node);
+      emit->name = nameOf(node);
       const unsigned first = loop.body.size();
-      unsigned value = unreduced[id] = compute(node, placed.placement.nodeMethods[id]);
+      unsigned value = compute(id, placed.placement.nodeMethods[id]);
       if (target.isScalar() && isSignedSum(id))
         loop.body[value].isSignedSum = true;
       if (node.isDouble)
@@ -86,8 +87,8 @@ private:
 
   unsigned onDoubles(Instruction::DoubleOp op, llvm::ArrayRef<unsigned> operands,
                      llvm::StringRef suffix) {
-    const unsigned result = add(Instruction::Double, program.word, operands, suffix);
-    loop.body[result].doubleOp = op;
+    const unsigned result = emit->add(Instruction::Double, operands, suffix);
+    (*emit)[result].doubleOp = op;
     return result;
   }
 
@@ -101,7 +102,8 @@ private:
                      "sum");
   }
 
-  unsigned compute(const Node &node, const std::optional<Method> &method) {
+  unsigned compute(NodeId id, const std::optional<Method> &method) {
+    const Node &node = network.nodes[id];
     llvm::SmallVector<unsigned, 2> operands;
     for (NodeId operand : node.operands)
       operands.push_back(values[operand]);
@@ -111,34 +113,40 @@ private:
       operands = {onDoubles(Instruction::High, operands[0], "high"),
                   onDoubles(Instruction::Low, operands[0], "low")};
     if (node.kind == Node::Accumulate)
-      operands.insert(operands.begin(), add(Instruction::Carry, node.word, {}, "carry"));
+      operands.insert(operands.begin(), emit->add(Instruction::Carry, {}, "carry"));
     if (method)
       return expand(method->routine, operands,
                     node.factors.empty() ? llvm::ArrayRef<int64_t>(method->constant)
                                          : llvm::ArrayRef(node.factors));
-    auto apply = [&](WordOp op, llvm::ArrayRef<unsigned> words) {
-      return operate(*target.rowFor(op, node.word), words);
-    };
-    unsigned value = 0;
     switch (node.kind) {
     case Node::Copy:
       return operands[0];
     case Node::Shuffle:
-      value = add(Instruction::Shuffle, node.word, operands, "shuffled");
-      loop.body.back().mask = node.mask;
-      return value;
+      if (const std::optional<unsigned> loaded = edges->loadShuffled(node))
+        return *loaded;
+      return emit->shuffle(operands, node.mask);
     case Node::Store:
-      return store(node, operands[0]);
+      if (network.buffers[node.access.buffer].kind == Buffer::Output)
+        check(operands[0], *network.buffers[node.access.buffer].required, "the output");
+      edges->store(id, operands[0]);
+      return operands[0];
     case Node::Load:
     case Node::Broadcast:
-      return load(node);
+      return edges->load(id);
+    case Node::Constant: {
+      std::vector<Word> words;
+      words.reserve(node.factors.size());
+      for (const int64_t value : node.factors)
+        words.push_back(node.word.read(value, 0));
+      return emit->constant(std::move(words));
+    }
     case Node::NonZero:
-      return apply(WordOp::MaxUnsigned, {operands[0], constant(node.word, {1})});
+      return emit->applyWith(WordOp::MaxUnsigned, operands[0], 1);
     case Node::ZeroWhere:
-      value = apply(WordOp::Greater, {operands[1], constant(node.word, {0})});
-      return apply(WordOp::And, {operands[0], value});
+      return emit->apply(WordOp::And,
+                         {operands[0], emit->applyWith(WordOp::Greater, operands[1], 0)});
     default:
-      return apply(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, operands);
+      return emit->apply(node.kind == Node::Sub ? WordOp::Sub : WordOp::Add, operands);
     }
   }
 
@@ -154,75 +162,12 @@ private:
            });
   }
 
-  /// The companion is loaded here, ahead of any store to it, and pruned if nothing asks for it.
-  unsigned load(const Node &node) {
-    const auto kind = node.kind == Node::Load ? Instruction::Load : Instruction::Broadcast;
-    const unsigned value = access(kind, {}, node.access, 0);
-    loop.body[value].period = node.period;
-    if (network.buffers[node.access.buffer].kind == Buffer::Argument) {
-      const Argument &argument = placed.kernel->arguments[node.access.buffer - 1];
-      check(value, argument.type.range, "input " + argument.name);
-    }
-    if (unsigned distance = network.buffers[node.access.buffer].companionDistance)
-      companions[value] = access(kind, {}, node.access, distance);
-    return value;
-  }
-
-  unsigned store(const Node &node, unsigned value) {
-    const Buffer &buffer = network.buffers[node.access.buffer];
-    if (buffer.kind == Buffer::Output)
-      check(value, placed.kernel->result.range, "the output");
-    auto put = [&](unsigned words, unsigned distance) {
-      const unsigned position = access(Instruction::Store, words, node.access, distance);
-      for (NodeId id : node.after) {
-        loop.body[position].after.push_back(unreduced[id]);
-        if (auto companion = companions.find(unreduced[id]); companion != companions.end())
-          loop.body[position].after.push_back(companion->second);
-      }
-      // The network does not see companions, which the output may lie over.
-      const int64_t offset = loop.body[position].access.offset;
-      for (auto [plain, companion] : companions)
-        for (unsigned earlier : {plain, companion})
-          if (buffer.kind == Buffer::Output &&
-              std::abs(loop.body[earlier].access.offset - offset) < network.lanes)
-            loop.body[position].after.push_back(earlier);
-      return stores.emplace_back(position);
-    };
-    const unsigned position = put(value, 0);
-    if (buffer.companionDistance != 0)
-      put(companionOf(value, buffer.word), buffer.companionDistance);
-    return position;
-  }
-
-  unsigned companionOf(unsigned value, WordType word) {
-    if (const auto loaded = companions.find(value); loaded != companions.end())
-      return loaded->second;
-    const unsigned factor = constant(word, {static_cast<Word>(companionFactor(program))});
-    return operate(*target.rowFor(WordOp::MulLow, word), {value, factor});
-  }
-
-  unsigned access(Instruction::Kind kind, llvm::ArrayRef<unsigned> operands, Access where,
-                  unsigned distance) {
-    where.offset += distance;
-    const unsigned position = add(kind, network.buffers[where.buffer].word, operands,
-                                  distance == 0 ? "words" : "companions");
-    for (unsigned earlier : stores)
-      if (mayOverlap(loop.body[earlier].access, where))
-        loop.body[position].after.push_back(earlier);
-    loop.body[position].access = std::move(where);
-    return position;
-  }
-
-  bool mayOverlap(const Access &a, const Access &b) const {
-    return a.buffer == b.buffer &&
-           (a.strides != b.strides || std::abs(a.offset - b.offset) < network.lanes);
-  }
-
   unsigned reduce(unsigned value, const Reduction &reduction) {
     std::string label = " reduction " + std::to_string(reduction.id);
     check(value, reduction.before, "the value before" + label);
     if (probes.omitted != reduction.id)
-      value = expand(reduction.reducer, value, placed.kernel->result.range.lo);
+      value = expand(reduction.reducer, value,
+                     *placed.kernel->aimOf(program.routines[reduction.reducer]));
     check(value, reduction.after, "the value after" + label);
     return value;
   }
@@ -242,12 +187,12 @@ private:
     llvm::SmallVector<unsigned, 16> results(routine.nodes.size());
     CompanionSet atHand = 0;
     for (auto [position, input] : llvm::enumerate(inputs))
-      atHand |= companions.count(input) << position;
+      atHand |= edges->companions.count(input) << position;
     for (auto [index, node, result] : llvm::enumerate(routine.nodes, results))
       if (node.kind == WordNode::Input)
         result = inputs[node.input];
       else if (const auto input = companionInput(program, routine, index, atHand))
-        result = companions.at(inputs[*input]);
+        result = edges->companions.at(inputs[*input]);
 
     auto valueOf = [&](unsigned index) {
       if (routine.nodes[index].kind != WordNode::Constant)
@@ -256,12 +201,14 @@ private:
       words.reserve(elements.size());
       for (const Instance *instance : elements)
         words.push_back(instance->words[index]);
-      return constant(routine.nodes[index].type, std::move(words));
+      return emit->constant(std::move(words));
     };
+    Loop &loop = emit->loop;
     const unsigned first = loop.body.size();
     for (const Cover::Match &match : coverOf(id, atHand).matches)
-      results[match.result] = operate(*match.row, llvm::map_to_vector(match.operands, valueOf),
-                                      match.distance ? elements[0]->words[*match.distance] : 0);
+      results[match.result] =
+          emit->operate(*match.row, llvm::map_to_vector(match.operands, valueOf),
+                        match.distance ? elements[0]->words[*match.distance] : 0);
     const unsigned result = valueOf(results.size() - 1);
     if (!target.isScalar() || atHand != 0 || result < first || !loop.body[result].row)
       return result;
@@ -283,49 +230,12 @@ private:
     return entry->second;
   }
 
-  unsigned constant(WordType word, std::vector<uint32_t> words) {
-    const unsigned lanes = network.lanes;
-    if (words.size() == 1 || std::equal(words.begin() + lanes, words.end(), words.begin()))
-      words.resize(lanes, uint32_t{words[0]});
-    auto [entry, isNew] = constants.try_emplace({word.bits, words}, loop.body.size());
-    if (isNew) {
-      add(Instruction::Constant, word, {}, "constant");
-      loop.body.back().words = std::move(words);
-    }
-    return entry->second;
-  }
-
-  /// Equal operations are shared, such as the part of a product that depends on one factor alone.
-  unsigned operate(const InstructionRow &row, llvm::ArrayRef<unsigned> operands,
-                   unsigned distance = 0) {
-    std::array<unsigned, maxOperands> key{};
-    assert(operands.size() <= maxOperands && "a row has more operands than the scheduler holds");
-    llvm::copy(operands, key.begin());
-    auto [entry, isNew] = operations.try_emplace({&row, key, distance}, loop.body.size());
-    if (isNew) {
-      add(Instruction::Operation, row.word, operands, row.name());
-      loop.body.back().row = &row;
-      loop.body.back().distance = distance;
-    }
-    return entry->second;
-  }
-
   void check(unsigned value, Interval bound, const std::string &what) {
     if (!probes.checkBounds)
       return;
-    add(Instruction::Check, loop.body[value].type.word, value, "check");
-    loop.body.back().bound = bound;
-    loop.body.back().subject = what;
-  }
-
-  unsigned add(Instruction::Kind kind, WordType word, llvm::ArrayRef<unsigned> operands,
-               llvm::StringRef suffix) {
-    Instruction &instruction = loop.body.emplace_back();
-    instruction.kind = kind;
-    instruction.type = {word, network.lanes};
-    instruction.operands.assign(operands.begin(), operands.end());
-    instruction.name = name + "." + suffix.str();
-    return loop.body.size() - 1;
+    Instruction &checking = (*emit)[emit->add(Instruction::Check, value, "check")];
+    checking.bound = bound;
+    checking.subject = what;
   }
 
   const Program &program;
@@ -337,19 +247,13 @@ private:
   std::map<std::pair<NodeId, unsigned>, const Reduction *> reductions;
   std::map<std::pair<RoutineId, int64_t>, Instance> instances;
   std::map<std::pair<RoutineId, CompanionSet>, Cover> covers;
-  /// For each node, the instruction before its reductions, and the one that its users read.
-  std::vector<unsigned> unreduced;
+  const std::vector<Formulation> roundings;
+  /// For each node, the instruction that its users read.
   std::vector<unsigned> values;
 
-  Loop loop;
-  std::string name;
-  std::map<std::pair<unsigned, std::vector<uint32_t>>, unsigned> constants;
-  std::map<std::tuple<const InstructionRow *, std::array<unsigned, maxOperands>, unsigned>,
-           unsigned>
-      operations;
-  /// For a load, the load of its companions.
-  std::map<unsigned, unsigned> companions;
-  std::vector<unsigned> stores;
+  /// For the current pass.
+  std::optional<Emitter> emit;
+  std::optional<Edges> edges;
 };
 
 } // namespace
@@ -357,6 +261,12 @@ private:
 Code selectInstructions(const PlacedKernel &placed, const Target &target, const Probes &probes) {
   const Network &network = *placed.network;
   Code code{&target, {placed.program->word, network.lanes}, network.buffers, {}, {}};
+  for (Buffer &buffer : code.buffers)
+    if (const std::optional<Packing> &packing = buffer.packing) {
+      buffer.roundStride = buffer.roundStride / packing->length * packing->bytes();
+      buffer.words = buffer.bytes();
+      buffer.word = {8};
+    }
   Selector selector(placed, target, probes);
   for (const Pass &pass : network.passes) {
     Loop &loop = code.loops.emplace_back(selector.run(pass));

@@ -38,8 +38,8 @@ public:
     for (const Buffer &buffer : network.buffers)
       memory.emplace_back(buffer.words);
     for (auto [index, words] : llvm::enumerate(inputs))
-      for (auto [twin, value] : llvm::zip(memory[index + 1], words))
-        twin.sound = twin.lacking = network.buffers[index + 1].word.read(value, 0);
+      for (auto [twin, value] : llvm::zip(memory[ranges.kernel.bufferOf(index)], words))
+        twin.sound = twin.lacking = ranges.program.word.read(value, 0);
   }
 
   void execute(const Reduction &omitted) {
@@ -58,13 +58,16 @@ public:
   }
 
   bool failed() const {
-    const Interval range = ranges.kernel.result.range;
-    const WordType word = ranges.kernel.result.word;
-    for (auto [sound, lacking] : memory[0]) {
-      const int64_t right = word.read(sound, range), got = word.read(lacking, range);
-      if (got != right && (!range.contains(got) || (got - right) % ranges.program.ring.q != 0))
-        return true;
-    }
+    for (auto [result, words] : llvm::zip(ranges.kernel.results, memory))
+      for (auto [sound, lacking] : words) {
+        const Type &type = result.type;
+        const Interval range = type.residues().range;
+        const int64_t right = type.word.read(sound, range), got = type.word.read(lacking, range);
+        // Outside its domain, compression may still happen to be right.
+        const bool strays = !range.contains(got) && !type.compressed;
+        if (got != right && (strays || (got - right) % ranges.program.ring.q != 0))
+          return true;
+      }
     bool rightFlag = false, flag = false;
     for (auto [buffer, words] : llvm::zip(network.buffers, memory))
       for (auto [sound, lacking] : words) {
@@ -127,6 +130,10 @@ private:
       return cell(lane);
     case Node::Broadcast:
       return cell(lane % node.period);
+    case Node::Constant: {
+      const Word word = node.word.read(node.factors[iteration * network.lanes + lane], 0);
+      return {word, word};
+    }
     case Node::Narrow:
       return combine({operand(0), lowAt(node.operands[0], lane)});
     case Node::NonZero:

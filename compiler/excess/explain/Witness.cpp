@@ -97,7 +97,7 @@ public:
       const Interval range = argument.type.range;
       const bool extreme = random() % 2;
       auto &words = inputs.emplace_back();
-      for (std::optional<int64_t> value : chosen[index + 1])
+      for (std::optional<int64_t> value : chosen[ranges.kernel.bufferOf(index)])
         words.push_back(value          ? *value
                         : !extreme     ? within(range)
                         : random() % 2 ? range.lo
@@ -130,7 +130,7 @@ private:
   /// Requires a point that has been looked through.
   bool isArgument(Point point) const {
     const Node &node = network.nodes[point.element.node];
-    return point.links == 0 && node.operands.empty() && !network.passes[node.pass].uniform;
+    return point.links == 0 && node.loads() && !network.passes[node.pass].uniform;
   }
 
   /// A point's range, which is one value if it follows from one word that is already chosen.
@@ -223,6 +223,8 @@ private:
     }
     if (node.kind == Node::Load || node.kind == Node::Broadcast)
       return choose(point.element, target);
+    if (node.kind == Node::Constant)
+      return true;
     // The rest of the walk knows only routines and sums of two words.
     if (node.isDouble || node.kind >= Node::Narrow)
       return false;
@@ -343,9 +345,11 @@ std::vector<unsigned> mostExtreme(const Ranges &ranges, const Fault &fault, int 
 } // namespace
 
 std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
-  // A cache is tied to another argument by the leaves' roots, which a network does not show.
-  if (llvm::any_of(ranges.kernel.arguments,
-                   [](const Argument &argument) { return argument.type.form == Type::Cache; }))
+  // A cache is tied to another argument by the leaves' roots, which a network does not show. Nor
+  // does it show which residues compressed words can stand for.
+  if (llvm::any_of(ranges.kernel.arguments, [](const Argument &argument) {
+        return argument.type.form == Type::Cache || argument.type.compressed;
+      }))
     return std::nullopt;
   const Replay replay(ranges);
   int64_t words = 0;
@@ -370,6 +374,10 @@ std::optional<Inputs> findWitness(Ranges &ranges, const Reduction &reduction) {
     }
   }
   ranges.rollBack(mark);
+  for (auto [index, argument] : llvm::enumerate(ranges.kernel.arguments))
+    if (witness && argument.type.packed)
+      (*witness)[index] =
+          Packing{argument.type.packed, ranges.program.ring.n}.pack((*witness)[index]);
   return witness;
 }
 

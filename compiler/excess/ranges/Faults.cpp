@@ -6,6 +6,14 @@
 
 namespace bfly {
 
+static std::string describeStored(const Kernel &kernel, unsigned buffer) {
+  if (buffer >= kernel.results.size())
+    return "a word that is tested for zero";
+  const auto &[name, type] = kernel.results[buffer];
+  return (type.compressed ? "what is compressed into " : "") +
+         (kernel.results.size() == 1 ? "the output" : name);
+}
+
 std::string describe(const Ranges &ranges, const Fault &fault) {
   const Node &node = ranges.network.nodes[fault.node];
   const Stage &stage = ranges.network.stages[node.stage];
@@ -14,8 +22,7 @@ std::string describe(const Ranges &ranges, const Fault &fault) {
   std::string value = toString(fault.value), allowed = toString(fault.allowed);
   if (fault.kind == Fault::Output)
     return llvm::formatv("{0} would reach {1}, outside {2}",
-                         node.access.buffer == 0 ? "the output" : "a word that is tested for zero",
-                         value, allowed);
+                         describeStored(ranges.kernel, node.access.buffer), value, allowed);
   if (fault.kind == Fault::Operand && !ranges.routine(fault.node))
     return llvm::formatv("{0} in {1} would get {2}, outside {3}",
                          node.isDouble ? "a double product" : "a test for zero", place, value,

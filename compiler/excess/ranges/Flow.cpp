@@ -81,8 +81,11 @@ void Flow::follow(const Pass &pass, Memory &memory) {
   for (int64_t iteration = 0; iteration < pass.iterations(); ++iteration)
     for (NodeId id : accesses) {
       const Node &node = network.nodes[id];
-      auto *words = &memory[node.access.buffer][pass.address(node.access, iteration)];
-      for (unsigned lane = 0; lane < lanes; ++lane) {
+      const int64_t address = pass.address(node.access, iteration);
+      auto *words = &memory[node.access.buffer][address];
+      const std::optional<Packing> &packing = network.buffers[node.access.buffer].packing;
+      const unsigned touched = packing ? packing->wordsFrom(address, lanes) : lanes;
+      for (unsigned lane = 0; lane < touched; ++lane) {
         if (node.kind == Node::Store) {
           words[lane] = {id, static_cast<unsigned>(iteration * lanes + lane)};
           continue;
@@ -104,6 +107,9 @@ void Flow::followUniform(const Pass &pass, Memory &memory) {
       continue;
     const unsigned lanes = node.kind == Node::Broadcast ? node.period : network.lanes;
     for (int64_t address : wordsOf(pass, node.access, lanes)) {
+      // The last vector of a packed array may be short.
+      if (address >= std::ssize(memory[node.access.buffer]))
+        continue;
       std::optional<Element> &word = memory[node.access.buffer][address];
       if (node.kind == Node::Store)
         word = {id, 0};

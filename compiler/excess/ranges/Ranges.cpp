@@ -66,14 +66,15 @@ llvm::Expected<std::unique_ptr<Ranges>> Ranges::create(Arithmetic &arithmetic, c
 }
 
 llvm::Expected<bool> Ranges::bindAll() {
-  const int64_t low = kernel.result.range.lo;
-  for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer)) {
-    BFLY_TRY(reducers[id], arithmetic.summary(id, low));
-  }
+  for (RoutineId id : arithmetic.eligible(RoutineKind::Reducer))
+    if (const std::optional<int64_t> low = kernel.aimOf(program.routines[id])) {
+      BFLY_TRY(reducers[id], arithmetic.summary(id, *low));
+    }
   for (auto [id, node] : llvm::enumerate(network.nodes)) {
     if (node.written) {
       chains[id] = {*node.written};
-      BFLY_TRY(reducers[*node.written], arithmetic.summary(*node.written, low));
+      BFLY_TRY(reducers[*node.written],
+               arithmetic.summary(*node.written, *kernel.aimOf(program.routines[*node.written])));
       if (!reducers[*node.written])
         return errorAt(node.loc, "'" + program.routines[*node.written].name +
                                      "' does not apply to the output range of '" + kernel.name +
@@ -227,13 +228,17 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
         value = results[flow.offset(origin.node) + origin.index];
       return std::nullopt;
     }
-    Interval all = flow.sources(id).empty() ? kernel.arguments[node.access.buffer - 1].type.range
+    Interval all = flow.sources(id).empty() ? kernel.array(node.access.buffer).type.residues().range
                                             : Interval::none();
     for (NodeId store : flow.sources(id))
       all = hull(all, hullOf(store));
     std::fill(out.begin(), out.end(), all);
     return std::nullopt;
   }
+  case Node::Constant:
+    for (auto [value, word] : llvm::zip(out, llvm::drop_begin(node.factors, first)))
+      value = {word, word};
+    return std::nullopt;
   case Node::Copy:
   case Node::Store:
     llvm::copy(operand(0), out.begin());

@@ -39,13 +39,14 @@ private:
 
     os << "\n" << description.prototype(kernel) << " {\n";
     CNames locals = globals;
-    std::vector<std::string> bases{"(" + vectors.wordType() + " *)out"};
-    for (const Argument &argument : kernel.arguments)
-      bases.push_back("(const " + vectors.wordType() + " *)" + argument.name);
+    std::vector<std::string> bases;
+    for (const Buffer &buffer : llvm::ArrayRef(plan.buffers).take_front(kernel.arrayCount()))
+      bases.push_back("(" + pointerTo(buffer) + ")" + buffer.name);
     for (const auto &[parameter, name] :
          llvm::zip(kernel.call, Description::parameterNames(kernel)))
       if (parameter.kind == Parameter::InPlace)
-        bases[parameter.argument + 1] = bases[0];
+        bases[kernel.bufferOf(parameter.argument)] =
+            "(" + pointerTo(plan.buffers[kernel.bufferOf(parameter.argument)]) + ")" + name;
       else if (parameter.kind == Parameter::Table || parameter.kind == Parameter::Integer)
         os << "  (void)" << name << ";\n";
     declareTemporaries(plan.buffers, locals, bases);
@@ -57,6 +58,11 @@ private:
          << llvm::join(llvm::map_range(phase.buffers, [&](unsigned b) { return bases[b]; }), ", ")
          << ");\n";
     os << (kernel.returnsFlag() ? "  return " + flag + ";\n}\n" : "}\n");
+  }
+
+  std::string pointerTo(const Buffer &buffer) const {
+    return (buffer.kind == Buffer::Output ? "" : "const ") +
+           (buffer.packing ? "uint8_t" : vectors.wordType()) + " *";
   }
 
   void declareTemporaries(llvm::ArrayRef<Buffer> buffers, CNames &locals,
@@ -80,7 +86,7 @@ private:
     std::vector<std::string> bases;
     os << "\nstatic " << (code.returnsFlag() ? "int " : "void ") << name << "(";
     for (const Buffer &buffer : code.parameters())
-      os << (buffer.kind == Buffer::Output ? "" : ", const ") << vectors.wordType() << " *"
+      os << (&buffer == code.buffers.data() ? "" : ", ") << pointerTo(buffer)
          << bases.emplace_back(locals.fresh(buffer.name + "_words"));
     os << ") {\n";
     declareTemporaries(code.buffers, locals, bases);

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace bfly {
 namespace {
@@ -204,7 +205,40 @@ std::string CVectors::shuffle(llvm::ArrayRef<int> mask, unsigned used) {
   return define(name, text + "  return ($t){{" + list + "}};\n}\n");
 }
 
+std::string CVectors::shuffleBytes(llvm::ArrayRef<int> mask) {
+  const int size = word.bits / 8;
+  std::vector<std::string> picks;
+  for (; !mask.empty(); mask = mask.drop_front(size)) {
+    std::vector<std::string> parts;
+    for (auto [place, byte] : llvm::enumerate(mask.take_front(size)))
+      if (byte >= 0)
+        parts.push_back(llvm::formatv("(a.lane[{0}] >> {1} & 255u) << {2}", byte / size,
+                                      byte % size * 8, 8 * place));
+    picks.push_back(parts.empty() ? "0" : "($word)(" + llvm::join(parts, " | ") + ")");
+  }
+  const std::string list = llvm::join(picks, ",\n               ");
+  const std::string name =
+      "shuffle" + std::to_string(shuffles.try_emplace(list, shuffles.size()).first->second);
+  return define(name,
+                "static inline $t $" + name + "($t a) {\n  return ($t){{" + list + "}};\n}\n");
+}
+
+std::string CVectors::accessBytes(const Instruction &instruction) {
+  const std::string count = std::to_string(instruction.bytes);
+  const std::string each = "  for (int i = 0; i < " + count + "; ++i)\n    ";
+  if (instruction.kind == Instruction::Store)
+    return define("store_bytes" + count,
+                  "static inline void $store_bytes" + count + "(uint8_t *to, $t a) {\n" + each +
+                      "to[i] = (uint8_t)(a.lane[i / (@B / 8)] >> i % (@B / 8) * 8);\n}\n");
+  return define(
+      "load_bytes" + count,
+      "static inline $t $load_bytes" + count + "(const uint8_t *from) {\n  $t a = {{0}};\n" + each +
+          "a.lane[i / (@B / 8)] |= ($word)(($wide)from[i] << i % (@B / 8) * 8);\n  return a;\n}\n");
+}
+
 std::string CVectors::functionFor(const Instruction &instruction) {
+  if (instruction.bytes != 0)
+    return accessBytes(instruction);
   const unsigned used = instruction.type.lanes;
   const std::string count = std::to_string(used), part = used == lanes ? "" : count;
   const std::string each = "  for (int i = 0; i < " + count + "; ++i)\n    ";
@@ -223,6 +257,8 @@ std::string CVectors::functionFor(const Instruction &instruction) {
                                       each + "to[i] = a.lane[i];\n}\n");
   case Instruction::Shuffle:
     return shuffle(instruction.mask, used);
+  case Instruction::ByteShuffle:
+    return shuffleBytes(instruction.mask);
   case Instruction::Check:
     checks = true;
     return define("check" + part,

@@ -38,6 +38,8 @@ public:
 private:
   std::string define(const std::string &name, const std::string &text);
   std::string shuffle(llvm::ArrayRef<int> mask, unsigned used);
+  std::string shuffleBytes(llvm::ArrayRef<int> mask);
+  std::string accessBytes(const Instruction &instruction);
   /// Fills in the prefix and the widths.
   std::string substitute(llvm::StringRef text) const;
 

@@ -16,10 +16,24 @@ namespace bfly {
 namespace {
 
 /// A module states the first that can express it, so that an older bfly can still read most.
-constexpr int64_t plainFormat = 2, formatWithCalls = 3;
+constexpr int64_t plainFormat = 2, formatWithCalls = 3, formatWithEncodings = 4;
 
+bool needsEncodings(const Kernel &kernel) {
+  return kernel.results.size() > 1 || kernel.contains(RingExpr::Monomial) ||
+         kernel.contains(RingExpr::Shift) || kernel.isEncoded();
+}
+
+int64_t versionOf(const llvm::Module &module, llvm::StringRef name) {
+  const llvm::NamedMDNode *node = module.getNamedMetadata(name);
+  return node ? llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(0)->getOperand(0))
+                    ->getSExtValue()
+              : 0;
+}
+
+/// Never lowers it.
 void setVersion(llvm::Module &module, llvm::StringRef name, int64_t version) {
   llvm::LLVMContext &context = module.getContext();
+  version = std::max(version, versionOf(module, name));
   llvm::NamedMDNode *node = module.getOrInsertNamedMetadata(name);
   node->clearOperands();
   node->addOperand(llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(
@@ -61,6 +75,10 @@ struct ContractWriter {
       add("cache", role == "output" ? name : llvm::StringRef(kernel.arguments[type.cacheOf].name));
     if (type.isPaired)
       add("paired");
+    if (type.compressed)
+      add("compressed", type.compressed);
+    if (type.packed)
+      add("packed", type.packed);
     return llvm::MDNode::get(context, items);
   }
 
@@ -79,6 +97,10 @@ struct ContractWriter {
       return function(expr.operands[0]);
     case RingExpr::Times:
       return tuple("times", expr.factor, function(expr.operands[0]));
+    case RingExpr::Monomial:
+      return tuple("monomial", expr.factor, expr.power);
+    case RingExpr::Shift:
+      return tuple("*", function(expr.operands[0]), tuple("monomial", int64_t{1}, expr.power));
     default:
       const char *op = expr.kind == RingExpr::Mul ? "*" : expr.kind == RingExpr::Add ? "+" : "-";
       return tuple(op, function(expr.operands[0]), function(expr.operands[1]));
@@ -95,8 +117,10 @@ llvm::MDNode *buildContract(llvm::LLVMContext &context, const Program &program,
   std::vector<Metadata *> clauses{
       writer.tuple("ring", toString(ring.kind), "q", ring.q, "n", ring.n)};
   for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-    clauses.push_back(writer.array("input", argument.name, argument.type, orders[index + 1]));
-  clauses.push_back(writer.array("output", "out", kernel.result, orders[0]));
+    clauses.push_back(
+        writer.array("input", argument.name, argument.type, orders[kernel.bufferOf(index)]));
+  for (auto [result, order] : llvm::zip(kernel.results, orders))
+    clauses.push_back(writer.array("output", result.name, result.type, order));
   std::vector<Metadata *> results{writer.item("function")};
   for (const RingExpr &expr : kernel.body)
     results.push_back(writer.function(expr));
@@ -115,8 +139,8 @@ llvm::MDNode *buildCall(llvm::LLVMContext &context, const Program &program, cons
 
 void attachContract(llvm::Function &function, const Program &program, const Kernel &kernel,
                     llvm::ArrayRef<Order> orders) {
-  if (!function.getParent()->getNamedMetadata("bfly.format"))
-    setVersion(*function.getParent(), "bfly.format", plainFormat);
+  setVersion(*function.getParent(), "bfly.format",
+             needsEncodings(kernel) ? formatWithEncodings : plainFormat);
   function.setMetadata("bfly.contract",
                        buildContract(function.getContext(), program, kernel, orders));
 }
@@ -126,10 +150,13 @@ void attachCall(llvm::Function &function, const Program &program, const Kernel &
   function.setMetadata("bfly.call", buildCall(function.getContext(), program, kernel));
 }
 
-std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims) {
+std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims,
+                        const llvm::Module *source) {
   llvm::Module module("", context);
   setVersion(module, "bfly.claims", 1);
-  setVersion(module, "bfly.format", formatWithCalls);
+  setVersion(module, "bfly.format",
+             source ? std::max(versionOf(*source, "bfly.format"), formatWithCalls)
+                    : formatWithEncodings);
   llvm::NamedMDNode *functions = module.getOrInsertNamedMetadata("bfly.functions");
   auto number = [&](unsigned bits, uint64_t value) {
     return llvm::ConstantAsMetadata::get(
@@ -149,7 +176,7 @@ std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims
 llvm::Error checkProvable(const Program &program, const Kernel &kernel) {
   llvm::LLVMContext context;
   // No limit depends on the orders, and an empty one counts as standard.
-  const std::vector<Order> orders(kernel.arguments.size() + 1);
+  const std::vector<Order> orders(kernel.arrayCount());
   if (llvm::Error error = verify::checkLimits(*buildContract(context, program, kernel, orders)))
     return errorAt(kernel.loc,
                    "'" + kernel.name +

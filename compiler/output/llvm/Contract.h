@@ -37,8 +37,10 @@ struct Claim {
   bool wipes = false;
 };
 
-/// As text, for an object to carry or for the verifier to hold other code to.
-std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims);
+/// As text, for an object to carry or for the verifier to hold other code to. `source` is the
+/// module that the contracts are from, if there is one.
+std::string writeClaims(llvm::LLVMContext &context, llvm::ArrayRef<Claim> claims,
+                        const llvm::Module *source = nullptr);
 
 /// Fails if the kernel's contract is beyond the verifier's limits, whatever its code will be.
 llvm::Error checkProvable(const Program &program, const Kernel &kernel);

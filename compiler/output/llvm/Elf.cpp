@@ -23,7 +23,7 @@ std::string claimsOf(const llvm::Module &module, const MachineCode &code, bool w
                         function.getFnAttribute("target-features").getValueAsString().str(),
                         wipes && !function.hasLocalLinkage()});
     }
-  return writeClaims(module.getContext(), claims);
+  return writeClaims(module.getContext(), claims, &module);
 }
 
 /// The flag e has the linker leave the section out.

@@ -238,6 +238,46 @@ private:
                                        mask);
   }
 
+  Value *asBytes(Value *vector) {
+    const unsigned bits = vector->getType()->getPrimitiveSizeInBits();
+    return builder.CreateBitCast(vector, typeOf(VectorType{{8}, bits / 8}));
+  }
+
+  Value *buildPackedAccess(const Instruction &instruction, Value *address, bool pinned) {
+    if (instruction.kind == Instruction::Store) {
+      const auto picks =
+          llvm::seq<int>(instruction.skipped, instruction.skipped + instruction.bytes);
+      return builder.CreateAlignedStore(
+          builder.CreateShuffleVector(asBytes(values[instruction.operands[0]]),
+                                      llvm::to_vector(picks)),
+          address, llvm::Align(1), pinned);
+    }
+    llvm::FixedVectorType *words = registerOf(instruction.type);
+    const unsigned size = words->getPrimitiveSizeInBits() / 8;
+    // LLVM would load a volatile block, and then shuffle it.
+    const bool repeatsBlock =
+        instruction.kind == Instruction::Broadcast && instruction.bytes == blockBytes;
+    Value *bytes = builder.CreateAlignedLoad(typeOf(VectorType{{8}, instruction.bytes}), address,
+                                             llvm::Align(1), pinned && !repeatsBlock);
+    if (instruction.kind == Instruction::Load)
+      return builder.CreateBitCast(resize(bytes, size), words);
+    llvm::SmallVector<int, 64> repeated;
+    for (unsigned byte = 0; byte < size; ++byte)
+      repeated.push_back(static_cast<int>(byte % instruction.bytes));
+    return builder.CreateBitCast(builder.CreateShuffleVector(bytes, repeated), words);
+  }
+
+  Value *buildByteShuffle(Value *words, llvm::ArrayRef<int> picks) {
+    Value *bytes = asBytes(words);
+    const int size = llvm::cast<llvm::FixedVectorType>(bytes->getType())->getNumElements();
+    llvm::SmallVector<int, 64> mask(size, size);
+    for (auto [byte, picked] : llvm::zip(mask, picks))
+      byte = picked < 0 ? size : picked;
+    return builder.CreateBitCast(
+        builder.CreateShuffleVector(bytes, llvm::Constant::getNullValue(bytes->getType()), mask),
+        words->getType());
+  }
+
   /// Rings smaller than a register still compute in one, where no compiler makes a branch.
   Value *buildAccess(const Instruction &instruction, const Cursors &cursors) {
     const Access &access = instruction.access;
@@ -248,6 +288,8 @@ private:
         advance(cursors.at({access.buffer, access.strides}), access.buffer, access.offset);
     // LLVM neither merges, moves nor forwards volatile accesses, but still folds them.
     const bool pinned = code.allocated;
+    if (instruction.bytes != 0)
+      return buildPackedAccess(instruction, address, pinned);
     if (instruction.kind == Instruction::Broadcast) {
       const unsigned period = instruction.period;
       Value *words = builder.CreateAlignedLoad(builder.getIntNTy(word.bits * period), address,
@@ -277,6 +319,8 @@ private:
                                      *instruction.element));
     if (instruction.kind == Instruction::Operation)
       return buildOperation(builder, *instruction.row, operands, instruction.distance);
+    if (instruction.kind == Instruction::ByteShuffle)
+      return buildByteShuffle(operands[0], instruction.mask);
 
     llvm::SmallVector<int, 16> mask(registerOf(instruction.type)->getNumElements());
     std::iota(mask.begin(), mask.end(), 0);

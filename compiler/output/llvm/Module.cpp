@@ -66,10 +66,10 @@ void addAdapter(llvm::Function &plain, const Program &program, const Kernel &ker
   for (auto [parameter, argument, name] :
        llvm::zip_equal(kernel.call, adapter->args(), Description::parameterNames(kernel))) {
     argument.setName(name);
-    if (parameter.kind == Parameter::Output || parameter.kind == Parameter::InPlace)
-      arrays[0] = &argument;
-    if (parameter.kind == Parameter::Input || parameter.kind == Parameter::InPlace)
-      arrays[parameter.argument + 1] = &argument;
+    if (parameter.isResult())
+      arrays[parameter.result] = &argument;
+    if (parameter.isArgument())
+      arrays[kernel.bufferOf(parameter.argument)] = &argument;
   }
   builder.SetInsertPoint(llvm::BasicBlock::Create(plain.getContext(), "entry", adapter));
   llvm::CallInst *call = builder.CreateCall(&plain, arrays);

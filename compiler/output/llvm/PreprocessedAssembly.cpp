@@ -52,17 +52,22 @@ std::string withoutComments(llvm::StringRef assembly, llvm::StringRef mark) {
 
 } // namespace
 
+llvm::Expected<std::string> assemblyFor(llvm::StringRef triple, const Platform &platform,
+                                        llvm::StringRef ir, const ElfCode &elf) {
+  MachineCode code = elf.assembly;
+  if (!llvm::Triple(triple).isOSBinFormatELF()) {
+    BFLY_TRY(code, emitMachineCode(ir, platform, MachineCode::Assembly, triple));
+  }
+  return withoutComments(code.bytes, platform.commentMark(triple));
+}
+
 llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir,
                                                      const ElfCode &elf) {
   const Platform &platform = build.platform();
   std::string text = blockComment(Description(build).banner());
   for (auto [number, system] : llvm::enumerate(platform.sourceSystems())) {
-    MachineCode code = elf.assembly;
-    if (!llvm::Triple(system.triple).isOSBinFormatELF()) {
-      BFLY_TRY(code, emitMachineCode(ir, platform, MachineCode::Assembly, system.triple));
-    }
-    text += (number == 0 ? "\n#if " : "\n#elif ") + system.condition.str() + "\n\n" +
-            withoutComments(code.bytes, platform.commentMark(system.triple));
+    BFLY_TRY(const std::string assembly, assemblyFor(system.triple, platform, ir, elf));
+    text += (number == 0 ? "\n#if " : "\n#elif ") + system.condition.str() + "\n\n" + assembly;
   }
   return text + "\n" + emptyObject.str();
 }

@@ -11,4 +11,8 @@ namespace bfly {
 llvm::Expected<std::string> emitPreprocessedAssembly(const Build &build, llvm::StringRef ir,
                                                      const ElfCode &elf);
 
+/// The part for one system, without comments.
+llvm::Expected<std::string> assemblyFor(llvm::StringRef triple, const Platform &platform,
+                                        llvm::StringRef ir, const ElfCode &elf);
+
 } // namespace bfly

@@ -82,7 +82,7 @@ private:
 
   /// The code reads an array of unsigned words through a pointer to signed ones.
   void takeArguments(Function &function, const Kernel &kernel) const {
-    function.arrays.resize(kernel.arguments.size() + 1);
+    function.arrays.resize(kernel.arrayCount());
     for (const auto &[parameter, name] :
          llvm::zip_equal(kernel.parameters(), Description::parameterNames(kernel))) {
       if (parameter.kind == Parameter::Table || parameter.kind == Parameter::Integer) {
@@ -90,17 +90,22 @@ private:
         continue;
       }
       const bool isInput = parameter.kind == Parameter::Input;
-      const Type &type = isInput ? kernel.arguments[parameter.argument].type : kernel.result;
+      const Type &type = kernel.arrayOf(parameter).type;
       std::string array = name;
-      if (!type.word.isSigned(type.range)) {
+      if (!type.packed && !type.word.isSigned(type.range)) {
         array = function.locals.fresh(name + "_words");
         function.declarations += formatv("{0}{1} *{2} = ({0}{1} *){3};\n", isInput ? "const " : "",
                                          helpers.type, array, name);
       }
-      if (!isInput)
-        function.arrays[0] = array;
-      if (parameter.kind != Parameter::Output)
-        function.arrays[parameter.argument + 1] = array;
+      if (parameter.isResult())
+        function.arrays[parameter.result] = array;
+      if (!parameter.isArgument())
+        continue;
+      // In place, bytes may become words, or words bytes.
+      if (const bool isPacked = kernel.arguments[parameter.argument].type.packed;
+          isPacked != bool(type.packed))
+        array = formatv("((const {0} *){1})", isPacked ? "uint8_t" : helpers.type, name);
+      function.arrays[kernel.bufferOf(parameter.argument)] = array;
     }
   }
 
@@ -116,9 +121,9 @@ private:
     std::vector<std::string> parameters;
     for (const Buffer &buffer : code.parameters()) {
       const bool isOutput = buffer.kind == Buffer::Output;
-      parameters.push_back(
-          formatv("{0}{1} *{2}", isOutput ? "" : "const ", helpers.type,
-                  function.arrays.emplace_back(function.locals.fresh(isOutput ? "to" : "from"))));
+      parameters.push_back(formatv(
+          "{0}{1} *{2}", isOutput ? "" : "const ", buffer.packing ? "uint8_t" : helpers.type,
+          function.arrays.emplace_back(function.locals.fresh(isOutput ? "to" : "from"))));
     }
     writePhase(function, code, placed);
     finish(formatv("/* Computes mod {0}. */\nstatic void {1}({2})", placed.program->ring.q, name,

@@ -40,7 +40,7 @@ public:
                         worstCases.empty() ? std::vector<Inputs>() : worstCases[number]) +
               ",\n";
     os << "\nstatic const struct selftest_kernel selftest_kernels[] = {\n"
-       << rows << "    {0, 0, 0, 0, 0, 0, 0}};\n\n"
+       << rows << "    {0, 0, 0, 0, 0, 0, 0, 0}};\n\n"
        << "int main(void) { return selftest_run(selftest_kernels); }\n";
     return text;
   }
@@ -85,27 +85,37 @@ private:
     return formatv("{{{0}, {1}}", blocks, table(std::move(constants)));
   }
 
-  std::string arrayRow(const Type &type, const Order &order) {
+  std::string arrayRow(const Kernel &kernel, const Type &type, const Order &order) {
     static constexpr const char *forms[] = {"PLAIN", "COMPANIONS", "CACHE"};
     const std::string basis = basisRow(type.basis);
-    return formatv("    {{{0}, {1}, {2}, {3}, SELFTEST_{4}, {5}, {6}, {7}},\n", type.range.lo,
-                   type.range.hi, type.scale, type.polynomials(), forms[type.form],
-                   type.form == Type::WithCompanions ? companionFactor(program) : type.cacheOf + 1,
-                   basis, isStandard(order) ? "0" : table({order.begin(), order.end()}));
+    return formatv("    {{{0}, {1}, {2}, {3}, SELFTEST_{4}, {5}, {6}, {7}, {8}, {9}},\n",
+                   type.range.lo, type.range.hi, type.scale, type.polynomials(), forms[type.form],
+                   type.form == Type::WithCompanions ? companionFactor(program)
+                                                     : kernel.bufferOf(type.cacheOf),
+                   basis, isStandard(order) ? "0" : table({order.begin(), order.end()}),
+                   type.compressed, type.packed);
+  }
+
+  static std::string stepRow(char code, int64_t value = 0, unsigned element = 0,
+                             const std::string &basis = "{1, 0}") {
+    return formatv("    {{'{0}', {1}, {2}, {3}},\n", code, value, element, basis);
   }
 
   /// In postfix order.
-  std::string stepsOf(const RingExpr &expr) {
+  std::string stepsOf(const Kernel &kernel, const RingExpr &expr) {
     static constexpr llvm::StringLiteral codes = "a  +-*k/";
     std::string steps;
     for (const RingExpr &operand : expr.operands)
-      steps += stepsOf(operand);
+      steps += stepsOf(kernel, operand);
+    if (expr.kind == RingExpr::Monomial || expr.kind == RingExpr::Shift)
+      return steps + stepRow('x', expr.kind == RingExpr::Shift ? 1 : expr.factor, expr.power) +
+             (expr.kind == RingExpr::Shift ? stepRow('*') : "");
     if (expr.kind == RingExpr::Apply || expr.kind == RingExpr::Reduce)
       return steps;
-    return steps + formatv("    {{'{0}', {1}, {2}, {3}},\n", codes[expr.kind],
-                           expr.kind == RingExpr::Times ? expr.factor : expr.argument, expr.element,
-                           expr.kind == RingExpr::Inverse ? basisRow(expr.basis) : "{1, 0}")
-                       .str();
+    return steps +
+           stepRow(codes[expr.kind],
+                   expr.kind == RingExpr::Times ? expr.factor : kernel.bufferOf(expr.argument),
+                   expr.element, expr.kind == RingExpr::Inverse ? basisRow(expr.basis) : "{1, 0}");
   }
 
   /// The statements that run a kernel on the driver's buffers, without the last semicolon.
@@ -113,19 +123,21 @@ private:
     std::vector<std::string> passed;
     std::string before, after;
     for (const Parameter &parameter : kernel.parameters()) {
-      const std::string input = formatv("buffers[{0}]", parameter.argument + 1);
-      passed.push_back(parameter.kind == Parameter::Output    ? "buffers[0]"
+      const std::string input = formatv("buffers[{0}]", kernel.bufferOf(parameter.argument));
+      const std::string output = formatv("buffers[{0}]", parameter.result);
+      const std::string shared = formatv("shared{0}", parameter.result);
+      passed.push_back(parameter.kind == Parameter::Output    ? output
                        : parameter.kind == Parameter::Input   ? input
-                       : parameter.kind == Parameter::InPlace ? "(void *)shared"
+                       : parameter.kind == Parameter::InPlace ? "(void *)" + shared
                        : parameter.kind == Parameter::Table   ? "0"
                                                               : std::to_string(parameter.value));
       if (parameter.kind != Parameter::InPlace)
         continue;
-      const unsigned bytes = program.word.bits / 8, out = kernel.result.words(program.ring);
-      const unsigned in = kernel.arguments[parameter.argument].type.words(program.ring);
-      before = formatv("static uint{0}_t shared[{1}];\n  memcpy(shared, {2}, {3});\n  ",
-                       program.word.bits, std::max(in, out), input, in * bytes);
-      after = formatv("memcpy(buffers[0], shared, {0});\n  ", out * bytes);
+      const unsigned out = kernel.arrayOf(parameter).type.bytes(program.ring);
+      const unsigned in = kernel.arguments[parameter.argument].type.bytes(program.ring);
+      before += formatv("static selftest_word {0}[{1}];\n  memcpy({0}, {2}, {3});\n  ", shared,
+                        llvm::divideCeil(std::max(in, out), program.word.bits / 8), input, in);
+      after += formatv("memcpy({0}, {1}, {2});\n  ", output, shared, out);
     }
     const std::string call = kernel.symbol + "(" + llvm::join(passed, ", ") + ")";
     if (kernel.returnsFlag())
@@ -137,18 +149,23 @@ private:
 
   std::string kernelRow(const Plan &plan, size_t number, llvm::ArrayRef<Inputs> worstCases) {
     const Kernel &kernel = *plan.kernel;
-    std::string arrays = arrayRow(kernel.result, plan.orders[0]), steps;
-    for (auto [index, argument] : llvm::enumerate(kernel.arguments))
-      arrays += arrayRow(argument.type, plan.orders[index + 1]);
-    for (const RingExpr &expr : kernel.body)
-      steps += stepsOf(expr) + "    {'=', 0, 0, {1, 0}},\n";
+    std::string arrays, steps;
+    for (auto [array, order] : llvm::zip_equal(kernel.arrays(), plan.orders))
+      arrays += arrayRow(kernel, array.type, order);
+    for (unsigned result = 0; result < kernel.results.size(); ++result)
+      for (auto [element, expr] : llvm::enumerate(kernel.bodyOf(result)))
+        steps += stepsOf(kernel, expr) + stepRow('=', result, element);
 
     const std::set<Inputs> distinct(worstCases.begin(), worstCases.end());
     std::vector<int64_t> words;
     for (const Inputs &inputs : distinct)
-      for (auto [argument, given] : llvm::zip_equal(kernel.arguments, inputs))
-        for (unsigned position = 0; position < argument.type.words(program.ring); ++position)
-          words.push_back(position < given.size() ? given[position] : argument.type.range.lo);
+      for (auto [argument, given] : llvm::zip_equal(kernel.arguments, inputs)) {
+        const Type &type = argument.type;
+        std::vector<int64_t> own =
+            type.packed ? Packing{type.packed, program.ring.n}.unpack(given) : given;
+        own.resize(type.words(program.ring), type.range.lo);
+        llvm::append_range(words, own);
+      }
     const std::string cases = table(std::move(words));
 
     os << formatv("\n{1};\nstatic int selftest_call{0}(void **buffers) {{\n  {2};\n}\n"
@@ -157,8 +174,8 @@ private:
                   "    {{0, 0, 0, {{1, 0}}};\n",
                   number, description.prototype(kernel), callOf(kernel), arrays, steps);
     return formatv(
-        "{{\"{1}\", selftest_call{0}, {2}, selftest_arrays{0}, selftest_steps{0}, {3}, {4}}",
-        number, kernel.symbol, kernel.arguments.size() + 1, distinct.size(), cases);
+        "{{\"{1}\", selftest_call{0}, {5}, {2}, selftest_arrays{0}, selftest_steps{0}, {3}, {4}}",
+        number, kernel.symbol, kernel.arrayCount(), distinct.size(), cases, kernel.results.size());
   }
 
   const Build &build;

@@ -27,8 +27,7 @@ std::string signatureOf(const Kernel &kernel) {
   arguments.reserve(kernel.arguments.size());
   for (const Argument &argument : kernel.arguments)
     arguments.push_back(describeType(argument.name, argument.type));
-  return "(" + escape(llvm::join(arguments, ", ")) + ") &rarr; " +
-         escape(describeType("", kernel.result));
+  return "(" + escape(llvm::join(arguments, ", ")) + ") &rarr; " + escape(describeResults(kernel));
 }
 
 void openPage(llvm::raw_ostream &os, const Program &program, llvm::ArrayRef<const Kernel *> kernels,
@@ -44,7 +43,7 @@ void openPage(llvm::raw_ostream &os, const Program &program, llvm::ArrayRef<cons
     os << formatv("<a href='#kernel-{0}'>{0}</a>", escape(kernel->name));
   os << "<a href='#source'>source</a></nav>\n<main>\n";
   os << formatv("<header><h1>{0} <small>{1}, {2}</small></h1>\n", escape(program.name),
-                typeset(program.ring), escape(machine));
+                typeset(program.ring) + escape(describeDefinitions(program)), escape(machine));
   os << formatv("<p>A value's <em>excess</em> is its magnitude over q, and a signed {0}-bit word "
                 "holds {1:F2}. Each row of a chart bounds every value of one stage, for all "
                 "inputs in range. Point at a row for its figures, or click a mark for its "

@@ -156,7 +156,8 @@ private:
   void reloadOddLanes(unsigned position) {
     Forms &value = forms[position];
     const VectorType type = old[position].type;
-    if (old[position].kind != Instruction::Load || value.low || target.registerFor(type) != type)
+    if (old[position].kind != Instruction::Load || old[position].bytes != 0 || value.low ||
+        target.registerFor(type) != type)
       return;
     Instruction twin = body[*value.whole];
     for (unsigned lane = 0; lane < type.lanes; ++lane)
@@ -173,7 +174,7 @@ private:
 
   /// Copies each odd lane into the even lane below it.
   unsigned oddLanes(unsigned value) {
-    if (body[value].kind == Instruction::Broadcast)
+    if (body[value].kind == Instruction::Broadcast && body[value].bytes == 0)
       return value;
     if (body[value].kind != Instruction::Constant)
       return shuffle(value, [](unsigned lane) { return lane | 1; }, ".down");

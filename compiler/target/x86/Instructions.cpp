@@ -10,13 +10,18 @@ using llvm::Value;
 namespace bfly::x86 {
 namespace {
 
-/// Calls the intrinsic for a register of 128, 256 or 512 bits.
+/// Calls the intrinsic for a register of 128, 256 or 512 bits, whatever elements it sees there.
 template <llvm::Intrinsic::ID... byWidth>
 Value *buildIntrinsic(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
-  llvm::Type *type = operands[0]->getType();
-  const std::array ids{byWidth...};
-  return builder.CreateIntrinsic(
-      type, ids[llvm::Log2_64(type->getPrimitiveSizeInBits() / segmentBits)], operands);
+  llvm::Type *words = operands[0]->getType();
+  const llvm::Intrinsic::ID id =
+      std::array{byWidth...}[llvm::Log2_64(words->getPrimitiveSizeInBits() / segmentBits)];
+  llvm::FunctionType *type = llvm::Intrinsic::getType(builder.getContext(), id);
+  llvm::SmallVector<Value *, 2> arguments;
+  for (auto [operand, wanted] : llvm::zip_equal(operands, type->params()))
+    arguments.push_back(builder.CreateBitCast(operand, wanted));
+  return builder.CreateBitCast(builder.CreateIntrinsic(type->getReturnType(), id, arguments),
+                               words);
 }
 
 llvm::FixedVectorType *doublesIn(const Value *words) {
@@ -45,17 +50,6 @@ Value *buildEvenProducts(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> o
   };
   Value *x = evenLanes(operands[0]), *y = evenLanes(operands[1]);
   return builder.CreateBitCast(builder.CreateMul(x, y), operands[0]->getType());
-}
-
-Value *buildPairProducts(llvm::IRBuilderBase &builder, llvm::ArrayRef<Value *> operands) {
-  namespace id = llvm::Intrinsic;
-  constexpr std::array ids{id::x86_sse2_pmadd_wd, id::x86_avx2_pmadd_wd,
-                           id::x86_avx512_pmaddw_d_512};
-  llvm::Type *words = operands[0]->getType();
-  const llvm::Intrinsic::ID chosen =
-      ids[llvm::Log2_64(words->getPrimitiveSizeInBits() / segmentBits)];
-  return builder.CreateBitCast(builder.CreateIntrinsic(doublesIn(operands[0]), chosen, operands),
-                               words);
 }
 
 DoubleRows makeDoubleRows(WordType word, const std::array<llvm::StringRef, 4> &names) {
@@ -162,9 +156,33 @@ const InstructionRow &evenProducts(bool isSigned) {
 }
 
 const InstructionRow &pairProducts() {
+  namespace id = llvm::Intrinsic;
   static const InstructionRow row{
-      "vpmaddwd", {16}, std::nullopt, {{Multiply}, eitherOperand}, buildPairProducts};
+      "vpmaddwd",
+      {16},
+      std::nullopt,
+      {{Multiply}, eitherOperand},
+      buildIntrinsic<id::x86_sse2_pmadd_wd, id::x86_avx2_pmadd_wd, id::x86_avx512_pmaddw_d_512>};
   return row;
+}
+
+PackingRows packingRows() {
+  namespace id = llvm::Intrinsic;
+  static const InstructionRow narrow{
+      "vpackuswb",
+      {16},
+      std::nullopt,
+      {{Shuffle}, secondOperand},
+      buildIntrinsic<id::x86_sse2_packuswb_128, id::x86_avx2_packuswb,
+                     id::x86_avx512_packuswb_512>};
+  static const InstructionRow bytePairs{
+      "vpmaddubsw",
+      {16},
+      std::nullopt,
+      {{Multiply}, secondOperand},
+      buildIntrinsic<id::x86_ssse3_pmadd_ub_sw_128, id::x86_avx2_pmadd_ub_sw,
+                     id::x86_avx512_pmaddubs_w_512>};
+  return {&narrow, &bytePairs, &pairProducts()};
 }
 
 const DoubleRows &doubleRows(WordType word) {

@@ -82,11 +82,14 @@ public:
   }
 
   /// LLVM merges two shuffles into one that may take three, and a sum of 32-bit shuffles into a
-  /// horizontal one, which is slower still.
+  /// horizontal one, which is slower still. Where a shift drops whole bytes, it leaves rubbish in
+  /// them, and the verifier cannot follow that.
   bool mayMerge(const Instruction &operand, const Instruction &user) const override {
     const bool isWideSum =
         user.type.word.bits == 32 && (user.is(WordOp::Add) || user.is(WordOp::Sub));
-    return operand.kind == Instruction::Shuffle && (user.kind == Instruction::Shuffle || isWideSum);
+    const bool dropsBytes = user.is(WordOp::ShiftLeft) && user.distance >= 8;
+    return operand.shuffles() ? user.shuffles() || isWideSum || dropsBytes
+                              : dropsBytes && !operand.touchesMemory();
   }
 
   void afterComputation(llvm::IRBuilderBase &builder, unsigned count) const override {
@@ -105,6 +108,9 @@ public:
   llvm::InlineAsm *wipeAssembly(const llvm::Function &function) const override {
     return verify::x86::wipeAssembly(function);
   }
+
+  llvm::StringRef rustFeatureTest() const override { return "std::is_x86_feature_detected!"; }
+  llvm::StringRef rustAssemblyOptions() const override { return ", att_syntax"; }
 
   llvm::StringRef commentMark(llvm::StringRef) const override { return "#"; }
 

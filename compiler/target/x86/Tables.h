@@ -42,6 +42,7 @@ constexpr uint8_t neitherOperand = 0, secondOperand = 2, eitherOperand = 3;
 
 std::vector<Unit> units();
 std::vector<InstructionRow> instructions(Level level);
+PackingRows packingRows();
 
 /// Instructions on double words, each of which lies across an even lane and the odd one above it.
 struct DoubleRows {

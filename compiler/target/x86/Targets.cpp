@@ -28,6 +28,7 @@ Target makeTarget(llvm::StringRef name, Level level, llvm::StringRef features) {
           // The load unit spreads 32-bit words by itself.
           .broadcasts = {{{16}, {{Shuffle}}}},
           .doubleWords = level == Sse2 ? std::vector<DoubleWordRow>() : doubleWords,
+          .packing = level == Sse2 ? PackingRows() : packingRows(),
           .shuffles = shuffles(level),
           .offerShuffles = offerShuffles,
           .rewrite = level == Sse2 ? nullptr : rewrite};

@@ -15,8 +15,16 @@
 namespace bfly {
 namespace {
 
+CLI::Option *addDefinitions(CLI::App &command, ProgramOptions &options) {
+  return command
+      .add_option("-D", options.definitions, "Replace the value of a param; may be repeated")
+      ->type_name("NAME=EXPR")
+      ->allow_extra_args(false);
+}
+
 void addFile(CLI::App &command, ProgramOptions &options) {
   command.add_option("FILE", options.file, "A .bfly program, or - for standard input")->required();
+  addDefinitions(command, options);
 }
 
 void addMachine(CLI::App &command, ProgramOptions &options) {
@@ -102,7 +110,8 @@ void addCompile(CLI::App &command, CompileOptions &options) {
   addChoices(command, options);
   addNoVerify(command, options);
   CLI::Option *output =
-      command.add_option("-o", options.outputs, "A .ll, .s, .S, .o, .h or .c file (IR, printed)")
+      command
+          .add_option("-o", options.outputs, "A .ll, .s, .S, .o, .h, .c or .rs file (IR, printed)")
           ->type_name("OUT")
           ->allow_extra_args(false);
   command.add_option("--triple", options.triple,
@@ -117,6 +126,10 @@ void addCompile(CLI::App &command, CompileOptions &options) {
   CLI::Option *selfTest =
       command.add_option("--self-test", options.selfTest, "Write a C program that tests the code")
           ->type_name("FILE");
+  command
+      .add_option("--depfile", options.depfile,
+                  "Write a rule for Make, with every file that was read")
+      ->type_name("FILE");
   command.add_option("--omit-reduction", options.omittedReduction,
                      "Leave out the reduction with this id, to see what it is for");
   command.add_flag("--assert-bounds", options.assertBounds,
@@ -188,6 +201,7 @@ void addVerify(CLI::App &command, VerifyOptions &options) {
           .add_option("--against", options.file, "Prove the function that has each kernel's symbol")
           ->type_name("PROGRAM");
   addKernels(command, options, "Prove");
+  addDefinitions(command, options)->needs(program);
   command.add_option("--target", options.target, "Allow only this target's instructions (any)");
   command.add_flag("--wipe", options.wipe,
                    "Also prove that no data is left in registers or on the stack");

@@ -46,6 +46,8 @@ struct CompileOptions : ProgramOptions {
   std::string visibility = "default";
   bool wipe = false;
   std::optional<std::string> selfTest;
+  /// Where to write a rule for Make, with the files that the outputs depend on.
+  std::optional<std::string> depfile;
   std::optional<unsigned> omittedReduction;
   bool assertBounds = false;
   /// One of the compiler's own forms, to print in place of any output.

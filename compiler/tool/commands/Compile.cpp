@@ -5,6 +5,7 @@
 #include "output/c/Source.h"
 #include "output/header/Header.h"
 #include "output/llvm/PreprocessedAssembly.h"
+#include "output/rust/Module.h"
 #include "output/scalar/Source.h"
 #include "output/selftest/SelfTest.h"
 #include "report/Report.h"
@@ -32,14 +33,17 @@ constexpr uint64_t largeStack = 64 << 10;
 
 StringRef formOf(StringRef path) { return path == "-" ? ".ll" : llvm::sys::path::extension(path); }
 
+/// Whether a form of file holds assembly for several systems.
+bool isSource(StringRef form) { return form == ".S" || form == ".rs"; }
+
 /// Checks the outputs, and fills in what they imply.
 Expected<CompileOptions> complete(CompileOptions options) {
   if (options.outputs.empty() && !options.selfTest)
     options.outputs = {"-"};
   for (const std::string &path : options.outputs)
-    if (!llvm::is_contained({".ll", ".s", ".S", ".o", ".h", ".c"}, formOf(path)))
+    if (!llvm::is_contained({".ll", ".s", ".S", ".o", ".h", ".c", ".rs"}, formOf(path)))
       return usageError("cannot tell what to write to '" + path + "'",
-                        "the supported suffixes are .ll, .s, .S, .o, .h and .c");
+                        "the supported suffixes are .ll, .s, .S, .o, .h, .c and .rs");
   // Beside an object, C would make it slow without a word.
   const auto forms = llvm::map_range(options.outputs, formOf);
   if (!options.target && llvm::is_contained(forms, ".c") &&
@@ -57,9 +61,10 @@ Expected<CompileOptions> complete(CompileOptions options) {
     if (!triple)
       return asUsageError(triple.takeError());
     options.triple = *triple;
-    if (llvm::is_contained(forms, ".S") && llvm::Triple(*triple).isOSWindows())
-      return usageError("a .S file is for ELF and Mach-O, and not for Windows",
-                        "write a .s or a .o file");
+    for (const StringRef form : forms)
+      if (isSource(form) && llvm::Triple(*triple).isOSWindows())
+        return usageError("a " + form + " file is for ELF and Mach-O, and not for Windows",
+                          "write a .s or a .o file");
   }
   return options;
 }
@@ -93,6 +98,8 @@ std::string commandFor(const CompileOptions &options, const Settings &settings) 
     if (given)
       command += " " + option.str() + (value.empty() ? "" : " " + quote(value));
   };
+  for (const std::string &definition : options.definitions)
+    add(true, "-D", definition);
   add(true, "--target", settings.targetName);
   add(settings.cpu != &settings.architecture->cpus.front(), "--cpu", settings.cpu->name);
   add(settings.goal != "speed", "--optimize", settings.goal);
@@ -163,7 +170,7 @@ bool needsMachineCode(const Build &build, StringRef form) {
 
 bool needsElf(const Build &build, llvm::ArrayRef<std::string> paths) {
   return llvm::any_of(llvm::map_range(paths, formOf), [&](StringRef form) {
-    return form == ".S" || (needsMachineCode(build, form) && elfTriple(build) == build.triple());
+    return isSource(form) || (needsMachineCode(build, form) && elfTriple(build) == build.triple());
   });
 }
 
@@ -187,8 +194,9 @@ Expected<std::vector<OutputFile>> render(Session &session, const Build &build,
                                                 : emitC(build)});
       continue;
     }
-    if (form == ".S") {
-      BFLY_TRY(std::string text, emitPreprocessedAssembly(build, ir, elf));
+    if (isSource(form)) {
+      BFLY_TRY(std::string text,
+               (form == ".S" ? emitPreprocessedAssembly : emitRust)(build, ir, elf));
       files.push_back({path, std::move(text)});
       continue;
     }
@@ -242,6 +250,8 @@ Error compile(Session &session, const CompileOptions &options) {
   BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, elf, options.outputs));
   if (options.selfTest)
     files.push_back({*options.selfTest, emitSelfTest(build, findWorstCases(*pipeline, build))});
+  if (options.depfile)
+    files.push_back({*options.depfile, ruleFor(files, session.inputs)});
   return writeFiles(files, session.inputs);
 }
 

@@ -61,8 +61,8 @@ std::string declareOrder(llvm::raw_ostream &os, llvm::StringRef name,
 /// The usual factors are Montgomery's, and n for an inverse that does not divide.
 std::string spellScale(const verify::Contract &contract) {
   const verify::Field field = contract.field;
-  const verify::Residue scale = contract.output.scale;
-  const unsigned bits = contract.output.width.bits, blocks = contract.inputs[0].basis.blocks();
+  const verify::Residue scale = contract.outputs[0].scale;
+  const unsigned bits = contract.outputs[0].width.bits, blocks = contract.inputs[0].basis.blocks();
   const verify::Residue montgomery = field.power(2, bits);
   return scale == 1                               ? ""
          : scale == montgomery                    ? formatv(" scale 2^{0}", bits).str()
@@ -74,7 +74,7 @@ std::string spellScale(const verify::Contract &contract) {
 
 std::string writeFinding(const verify::Inspection &found, const std::string &symbol,
                          const Ring &ring, WordType word) {
-  const verify::Argument &input = found.contract.inputs[0], &output = found.contract.output;
+  const verify::Argument &input = found.contract.inputs[0], &output = found.contract.outputs[0];
   const bool isForward = !output.basis.radices.empty(), isBackward = !input.basis.radices.empty();
   std::string text;
   llvm::raw_string_ostream os(text);

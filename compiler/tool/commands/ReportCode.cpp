@@ -15,7 +15,8 @@ Interval toInterval(verify::Range range) { return {range.lo, range.hi}; }
 
 /// A lone transform with one depth for each level has its levels numbered as in the program.
 std::optional<unsigned> levelAt(const Kernel &kernel, size_t depth, size_t deepest) {
-  const unsigned from = kernel.arguments[0].type.basis.levels, to = kernel.result.basis.levels;
+  const unsigned from = kernel.arguments[0].type.basis.levels,
+                 to = kernel.results[0].type.basis.levels;
   if (depth == 0 || kernel.arguments.size() != 1 ||
       std::max(from, to) - std::min(from, to) != deepest)
     return std::nullopt;
@@ -61,6 +62,12 @@ llvm::Error reportCodeCommand(Session &session, const ReportOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_TRY(const auto files, readCodeFiles(session, options.code));
   BFLY_TRY(const auto kernels, pipeline->wantedKernels());
+  for (const Kernel *kernel : kernels)
+    if (kernel->results.size() > 1 || kernel->isEncoded())
+      return errorAt(
+          kernel->loc,
+          "there is no report on machine code that compresses, packs or has several results",
+          "'bfly verify --against' proves it; for a report, name other kernels with --kernel");
   BFLY_TRY(const std::string claims, claimsOf(*pipeline, false));
   BFLY_CHECK(requireProofs(files, {claims, options.file}));
   BFLY_TRY(const auto surveys, [&] {

@@ -158,7 +158,7 @@ Body Functions::bodyOf(Function &function) {
     return calls && calls->calls.size() == 1 &&
                    identities.at(calls->calls[0].callee) == function.claim.identity &&
                    equal(calls->calls[0].buffers,
-                         seq<unsigned>(function.claim.contract.inputs.size() + 1))
+                         seq<unsigned>(function.claim.contract.arrayCount()))
                ? calls->calls[0].callee
                : nullptr;
   };

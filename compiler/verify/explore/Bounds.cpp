@@ -4,6 +4,7 @@
 
 #include "verify/judge/Prove.h"
 #include "verify/machine/Pack.h"
+#include "verify/spec/Narrow.h"
 
 using namespace llvm;
 
@@ -64,7 +65,8 @@ std::optional<std::string> findDoubt(const Trace &trace, const Contract &contrac
     return toString(points.takeError());
   Program program = pack(trace, contract).program;
   Random random;
-  const std::optional<Obstacle> obstacle = prove(program, contract, summariser, random, *points);
+  const std::optional<Obstacle> obstacle =
+      prove(program, widenNarrowOutputs(contract), summariser, random, *points);
   if (!obstacle)
     return std::nullopt;
   return obstacle->reason +

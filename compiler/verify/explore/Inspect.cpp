@@ -48,7 +48,7 @@ Expected<Trace> traceAtLeastAlignment(Functions &functions, const Question &ques
 /// It grows the range at both ends or, if that has no negative word, upwards.
 Range findWidestInput(const Trace &trace, Contract contract, Summariser &summariser) {
   const Range given = contract.inputs[0].range;
-  const Width width = contract.output.width;
+  const Width width = contract.outputs[0].width;
   auto rangeFor = [&](int64_t bound) {
     return given.lo >= 0 ? Range{given.lo, bound}
                          : Range{std::min(given.lo, -bound),
@@ -57,8 +57,8 @@ Range findWidestInput(const Trace &trace, Contract contract, Summariser &summari
   auto isSafe = [&](int64_t bound) {
     contract.inputs[0].range = rangeFor(bound);
     const std::optional<Range> output =
-        provedRange(trace, deriveFacts(trace, contract, summariser));
-    contract.output.range = output.value_or(Range());
+        provedRange(trace, examine(trace, contract, summariser).facts);
+    contract.outputs[0].range = output.value_or(Range());
     return output && !findDoubt(trace, contract, summariser);
   };
   int64_t safe = given.lo >= 0 ? given.hi : std::min(-given.lo, given.hi);
@@ -86,8 +86,8 @@ Expected<Inspection> pose(const Question &question) {
                  {},
                  std::vector<unsigned>(question.ring.n)};
   std::iota(array.order.begin(), array.order.end(), 0);
-  Inspection posed{{question.ring, question.field, {array}, array, {Formula{}}, {0}}, {}, {}, {}};
-  posed.contract.output.name = "out";
+  Inspection posed{{question.ring, question.field, {array}, {array}, {Formula{}}, {0}}, {}, {}, {}};
+  posed.contract.outputs[0].name = "out";
   posed.signature = plainSignature(posed.contract);
   if (!question.call.empty())
     if (Error error = readSignature(to_vector_of<StringRef>(question.call), 0, posed.contract)
@@ -115,10 +115,10 @@ Expected<Inspection> inspect(ArrayRef<MemoryBufferRef> files, const Question &qu
         ") nor a multiple of its input, in any order and with one factor on all words");
 
   Summariser summariser(contract.field);
-  const std::vector<Fact> facts = deriveFacts(*trace, contract, summariser);
+  const std::vector<Fact> facts = examine(*trace, contract, summariser).facts;
   const std::optional<Range> output = provedRange(*trace, facts);
   Contract tight = contract;
-  tight.output.range = output.value_or(Range());
+  tight.outputs[0].range = output.value_or(Range());
   if (!output || findDoubt(*trace, tight, summariser))
     return found;
   contract = std::move(tight);

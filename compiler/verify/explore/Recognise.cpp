@@ -148,8 +148,8 @@ bool recogniseMatrix(const Matrix &byInput, Contract &contract) {
   for (size_t entry = 0; entry < identity.size(); entry += ring.n + 1)
     identity[entry] = 1;
   if (std::optional<Match> match = matchRows(byOutput, orders[0], identity, field)) {
-    contract.output.order = std::move(match->order);
-    contract.output.scale = match->scale;
+    contract.outputs[0].order = std::move(match->order);
+    contract.outputs[0].scale = match->scale;
     return true;
   }
 
@@ -163,11 +163,11 @@ bool recogniseMatrix(const Matrix &byInput, Contract &contract) {
         std::optional<Match> match = matchRows(isForward ? byOutput : byInput, order, known, field);
         if (!match)
           continue;
-        Argument &values = isForward ? contract.output : contract.inputs[0];
-        (isForward ? contract.inputs[0] : contract.output).order = order;
+        Argument &values = isForward ? contract.outputs[0] : contract.inputs[0];
+        (isForward ? contract.inputs[0] : contract.outputs[0]).order = order;
         values.basis = basis;
         values.order = std::move(match->order);
-        contract.output.scale = match->scale;
+        contract.outputs[0].scale = match->scale;
         chooseRoot(values, ring, field);
         return true;
       }
@@ -202,7 +202,7 @@ std::optional<std::vector<Digit>> digitsOf(ArrayRef<unsigned> order) {
 
 bool recognise(const Trace &trace, Contract &contract) {
   return any_of(std::array{trace.graph->width.leastSigned(), int64_t{0}}, [&](int64_t base) {
-    contract.output.range = {base, base + trace.graph->width.count() - 1};
+    contract.outputs[0].range = {base, base + trace.graph->width.count() - 1};
     return recogniseMatrix(respond(trace, contract, base), contract);
   });
 }

@@ -48,8 +48,8 @@ class Surveyor {
 public:
   Surveyor(const Trace &trace, const Contract &contract)
       : trace(trace), graph(*trace.graph), contract(contract), summariser(contract.field),
-        facts(deriveFacts(trace, contract, summariser, &hashes)), depths(graph.size()),
-        roots(graph.size()), isFactor(graph.size()) {}
+        findings(examine(trace, contract, summariser)), depths(graph.size()), roots(graph.size()),
+        isFactor(graph.size()) {}
 
   Expected<Survey> run(const std::string &symbol);
 
@@ -73,8 +73,9 @@ private:
   const Graph &graph;
   const Contract &contract;
   Summariser summariser;
-  std::vector<uint64_t> hashes;
-  std::vector<Fact> facts;
+  const Findings findings;
+  const std::vector<uint64_t> &hashes = findings.hashes;
+  const std::vector<Fact> &facts = findings.facts;
   std::vector<unsigned> depths;
   /// The input or the mixture that a value is a function of.
   std::vector<NodeId> roots;
@@ -117,10 +118,10 @@ void Surveyor::findCoefficients() {
       firstIn[id] = std::min(firstIn[id], firstIn[operand]);
   }
   for (const auto &[word, id] : enumerate(trace.output)) {
-    const unsigned index = indexOf(contract.output, word);
+    const unsigned index = indexOf(contract.outputs[0], word);
     firstOut[id] = std::min(firstOut[id], index);
     unmixed[index] = firstIn[id];
-    if (word % contract.output.stride() < contract.output.length() &&
+    if (word % contract.outputs[0].stride() < contract.outputs[0].length() &&
         facts[id].kind == Fact::Congruent)
       include(result.output[index], facts[id].range());
   }

@@ -100,18 +100,20 @@ Error admitKernel(const Function &kernel, const Contract &contract) {
   const Type *result = kernel.getReturnType();
   if (!(contract.inverts() ? result->isIntegerTy(32) : result->isVoidTy()))
     return createStringError("a kernel must return i32 if it inverts, and otherwise void");
-  if (kernel.isVarArg() || kernel.arg_size() != contract.inputs.size() + 1)
-    return createStringError("a kernel must take its output and each input");
+  if (kernel.isVarArg() || kernel.arg_size() != contract.arrayCount())
+    return createStringError("a kernel must take each output and each input");
   return admitFunction(kernel);
 }
 
 Expected<Region> admitArgument(const llvm::Argument &argument, const Contract &contract) {
-  const bool isOutput = argument.getArgNo() == 0;
-  const Argument &array = isOutput ? contract.output : contract.inputs[argument.getArgNo() - 1];
+  const unsigned position = argument.getArgNo();
+  const bool isOutput = position < contract.outputs.size();
+  const Argument &array =
+      isOutput ? contract.outputs[position] : contract.inputs[position - contract.outputs.size()];
   Region region{isOutput ? Region::Output : Region::Input,
                 argument.hasName() ? ("%" + argument.getName()).str()
                                    : ("argument " + Twine(argument.getArgNo())).str(),
-                array.width, array.words(), array.width.bytes()};
+                array.unit(), array.units(), array.unit().bytes()};
   region.writable = isOutput;
   if (argument.getType() != PointerType::get(argument.getContext(), 0))
     return createStringError(region.name + " is not a plain pointer");

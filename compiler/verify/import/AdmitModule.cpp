@@ -40,7 +40,7 @@ constexpr StringLiteral namedMetadata[] = {"bfly.format", "llvm.module.flags", "
 
 Error admitMetadata(const Module &module) {
   if (!hasKnownFormat(module))
-    return createStringError("the module does not declare !bfly.format 1, 2 or 3");
+    return createStringError("the module does not declare !bfly.format 1, 2, 3 or 4");
   for (const NamedMDNode &node : module.named_metadata())
     if (!is_contained(namedMetadata, node.getName()))
       return createStringError("the metadata !" + node.getName() + " is not supported");
@@ -112,7 +112,7 @@ std::optional<uint64_t> versionOf(const Module &module, StringRef name) {
 
 // Each format only adds to the one before, so one reader serves them all.
 bool hasKnownFormat(const Module &module) {
-  return is_contained({1U, 2U, 3U}, versionOf(module, "bfly.format").value_or(0));
+  return is_contained({1U, 2U, 3U, 4U}, versionOf(module, "bfly.format").value_or(0));
 }
 
 Error admitModule(const Module &module) {

@@ -50,10 +50,12 @@ Error CallReader::readBuffer(const AllocaInst &stack) {
 
 Error CallReader::readCall(const CallInst &call) {
   const Kernel *callee = kernels.lookup(call.getCalledFunction());
-  if (!callee || call.arg_size() != callee->contract.inputs.size() + 1)
+  if (!callee || call.arg_size() != callee->contract.arrayCount())
     return createStringError("it calls something other than a kernel");
-  Call &phase = result.calls.emplace_back(
-      Call{callee, {}, !call.getCalledFunction()->hasParamAttribute(0, Attribute::WriteOnly)});
+  Call &phase = result.calls.emplace_back(Call{callee, {}, false});
+  for (unsigned output = 0; output < callee->contract.outputs.size(); ++output)
+    phase.mayReadOutput |=
+        !call.getCalledFunction()->hasParamAttribute(output, Attribute::WriteOnly);
   for (const Value *pointer : call.args()) {
     const auto position = positions.find(pointer);
     if (position == positions.end())
@@ -83,7 +85,7 @@ Expected<Calls> importCalls(const Function &kernel, const Kernels &kernels) {
   const Contract &contract = kernels.at(&kernel)->contract;
   if (Error error = admitKernel(kernel, contract))
     return error;
-  CallReader reader(kernels, contract.output.width);
+  CallReader reader(kernels, contract.width());
   for (const llvm::Argument &argument : kernel.args()) {
     Expected<Region> region = admitArgument(argument, contract);
     if (!region)

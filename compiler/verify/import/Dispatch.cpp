@@ -119,7 +119,7 @@ Expected<const Function *> importAdapter(const Function &adapter, const Kernel &
     return error;
   if (adapter.hasLocalLinkage() || adapter.isVarArg() || adapter.arg_size() != parameters.size())
     return createStringError("a kernel with a call must be exported, and take what the call lists");
-  std::vector<const llvm::Value *> arrays(kernel.contract.inputs.size() + 1);
+  std::vector<const llvm::Value *> arrays(kernel.contract.arrayCount());
   for (const auto &[parameter, argument] : zip_equal(parameters, adapter.args())) {
     const Type *type = argument.getType();
     if (adapter.getAttributes().hasParamAttrs(argument.getArgNo()) ||
@@ -127,9 +127,9 @@ Expected<const Function *> importAdapter(const Function &adapter, const Kernel &
                                                : type == PointerType::get(adapter.getContext(), 0)))
       return createStringError("a kernel with a call takes only plain pointers and i64");
     if (parameter.kind == Parameter::Output || parameter.kind == Parameter::InPlace)
-      arrays[0] = &argument;
+      arrays[parameter.output] = &argument;
     if (parameter.kind == Parameter::Input || parameter.kind == Parameter::InPlace)
-      arrays[parameter.input + 1] = &argument;
+      arrays[kernel.contract.outputs.size() + parameter.input] = &argument;
   }
 
   const CallInst *call = asVariant(&adapter.getEntryBlock().front());

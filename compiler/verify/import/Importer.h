@@ -1,4 +1,4 @@
-// The state of an import, which Instructions.cpp, Registers.cpp and Widened.cpp share.
+// The state of an import, which Instructions.cpp, Registers.cpp, Widened.cpp and Bytes.cpp share.
 
 #pragma once
 
@@ -17,6 +17,11 @@ namespace bfly::verify {
 /// A vector of truth values has a word for each, which is all ones or zero.
 inline bool isMask(const llvm::Type *type) {
   return type->isVectorTy() && type->isIntOrIntVectorTy(1);
+}
+
+/// Such a vector is held as words too. Zeros fill up the last.
+inline bool holdsBytes(const llvm::Type *type) {
+  return llvm::isa<llvm::FixedVectorType>(type) && type->isIntOrIntVectorTy(8);
 }
 
 inline bool hasFixedStride(llvm::gep_type_iterator index) {
@@ -85,8 +90,7 @@ private:
   void importCall(const llvm::CallInst &call);
   void importElementAccess();
   void importAddress(const llvm::GEPOperator &address);
-  Step access(Step::Kind kind, const llvm::Value *pointer, const llvm::Type *type,
-              llvm::Align alignment);
+  Step access(Step::Kind kind, const llvm::Value *pointer, llvm::Type *type, llvm::Align alignment);
   uint32_t importEdge(const llvm::BasicBlock *target);
 
   // Widened.cpp
@@ -98,6 +102,11 @@ private:
   Halves shiftWide(const Halves &x);
   std::optional<Halves> computeWide();
   bool importWide();
+
+  // Bytes.cpp
+  uint32_t pickBytes(uint32_t x, uint32_t y, llvm::ArrayRef<int> bytes);
+  bool importByteCall(const llvm::CallInst &call);
+  bool importBytes();
 
   const llvm::Function &kernel;
   const llvm::DataLayout &layout;

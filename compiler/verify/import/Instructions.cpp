@@ -287,12 +287,13 @@ void Importer::importAddress(const GEPOperator &address) {
   }
 }
 
-Step Importer::access(Step::Kind kind, const Value *pointer, const Type *type, Align alignment) {
+Step Importer::access(Step::Kind kind, const Value *pointer, Type *type, Align alignment) {
   require(!isMask(type) && !current->isAtomic());
   return {.kind = kind,
           .x = counter(pointer),
           .lanes = wordsIn(type),
           .width = width,
+          .bytes = uint32_t(layout.getTypeStoreSize(type).getKnownMinValue()),
           .alignment = alignment.value()};
 }
 
@@ -312,7 +313,7 @@ uint32_t Importer::importEdge(const BasicBlock *target) {
 
 void Importer::import(const Instruction &instruction) {
   current = sources.emplace_back(&instruction);
-  if (makesFlag(instruction, width) || importWide())
+  if (makesFlag(instruction, width) || importBytes() || importWide())
     return;
   if (const auto *call = dyn_cast<CallInst>(current)) {
     importCall(*call);
@@ -399,7 +400,7 @@ Expected<Program> Importer::run(const Contract &contract) {
 Expected<Program> importKernel(const Function &kernel, const Contract &contract) {
   if (Error error = admitKernel(kernel, contract))
     return error;
-  return Importer(kernel, contract.output.width).run(contract);
+  return Importer(kernel, contract.width()).run(contract);
 }
 
 } // namespace bfly::verify

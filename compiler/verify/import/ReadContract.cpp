@@ -18,7 +18,8 @@ namespace {
 constexpr int64_t maxSize = 16384;
 constexpr int64_t maxPrime = 1 << 30;
 constexpr int64_t maxPowerOfTwo = 1 << 15;
-constexpr unsigned maxInputs = 64;
+constexpr unsigned maxArrays = 72;
+constexpr int64_t maxCompressedBits = 30;
 constexpr int64_t maxCount = 1024;
 constexpr unsigned maxFormulas = 1 << 14;
 constexpr unsigned maxFormulaDepth = 2048;
@@ -28,6 +29,15 @@ bool isPrime(int64_t q) {
     if (q % divisor == 0)
       return false;
   return q >= 2;
+}
+
+/// The string that a clause starts with.
+StringRef kindOf(const Metadata *node) {
+  const auto *clause = dyn_cast_or_null<MDTuple>(node);
+  const auto *name = clause && clause->getNumOperands() != 0
+                         ? dyn_cast_or_null<MDString>(clause->getOperand(0))
+                         : nullptr;
+  return name ? name->getString() : "";
 }
 
 /// Reads on past a fault with harmless values, and keeps the first complaint.
@@ -62,7 +72,8 @@ private:
   Basis readBasis();
   void readRange(Argument &argument);
   void readOrder(Argument &argument);
-  Argument readArgument();
+  void readEncoding(Argument &argument, bool isInput);
+  Argument readArgument(bool isInput);
   void linkCaches();
   unsigned findInput(StringRef name);
   Formula readInput(StringRef name, std::optional<int64_t> index);
@@ -102,9 +113,8 @@ bool Reader::accept(StringRef word) {
 
 bool Reader::open(const Metadata *node, StringRef kind) {
   clause = dyn_cast_or_null<MDTuple>(node);
-  position = 0;
-  const auto *name = clause ? dyn_cast_or_null<MDString>(next()) : nullptr;
-  return require(name && name->getString() == kind, "expected the clause \"" + kind + "\"");
+  position = 1;
+  return require(kindOf(node) == kind, "expected the clause \"" + kind + "\"");
 }
 
 void Reader::readRing() {
@@ -185,7 +195,31 @@ void Reader::readOrder(Argument &argument) {
   require(valid, "the order of " + argument.name + " is not a permutation of n words");
 }
 
-Argument Reader::readArgument() {
+void Reader::readEncoding(Argument &argument, bool isInput) {
+  auto bitsAfter = [&](StringRef key, int64_t most) -> unsigned {
+    if (!accept(key))
+      return 0;
+    const int64_t bits = integer();
+    return require(bits >= 1 && bits <= most,
+                   argument.name + " is not " + key + " to 1 to " + Twine(most) + " bits")
+               ? bits
+               : 0;
+  };
+  auto allOf = [](unsigned bits) { return Range{0, (int64_t{1} << bits) - 1}; };
+  argument.compressed =
+      bitsAfter("compressed", std::min<int64_t>(argument.width.bits, maxCompressedBits));
+  argument.packed = bitsAfter("packed", argument.width.bits);
+  require(!argument.isEncoded() || (!argument.companions && !argument.cacheOf),
+          argument.name +
+              " is compressed or packed, and so can have no companions and be no cache");
+  require(!argument.compressed || argument.range == allOf(argument.compressed),
+          "the range of " + argument.name + " is not that of its compressed words");
+  require(!argument.packed || (!isInput && !argument.compressed) ||
+              allOf(argument.packed).contains(argument.range),
+          "the range of " + argument.name + " does not fit its packed bits");
+}
+
+Argument Reader::readArgument(bool isInput) {
   Argument argument;
   argument.name = text();
   require(!argument.name.empty() &&
@@ -217,6 +251,7 @@ Argument Reader::readArgument() {
                 (!argument.basis.radices.empty() && argument.basis.radices.back() == 2),
             "the leaves of the cache " + argument.name + " do not come in pairs");
   }
+  readEncoding(argument, isInput);
   close();
   return argument;
 }
@@ -239,8 +274,9 @@ void Reader::linkCaches() {
     require(input.count == contract.inputs[*input.cacheOf].count,
             input.name + " and " + name + " have different counts");
   }
-  require(!contract.output.cacheOf || cached.back() == contract.output.name,
-          "the output can only be a cache of itself");
+  for (const auto &[output, name] :
+       zip(contract.outputs, drop_begin(cached, contract.inputs.size())))
+    require(!output.cacheOf || name == output.name, "an output can only be a cache of itself");
 }
 
 Formula Reader::readInput(StringRef name, std::optional<int64_t> index) {
@@ -260,6 +296,7 @@ Formula Reader::readOperation(unsigned depth) {
                         .Case("*", Formula::Product)
                         .Case("times", Formula::Multiple)
                         .Case("inverse", Formula::Inverse)
+                        .Case("monomial", Formula::Monomial)
                         .Default(std::nullopt);
   if (!require(kind.has_value(), "unknown operation \"" + sign + "\""))
     return {};
@@ -270,8 +307,15 @@ Formula Reader::readOperation(unsigned depth) {
   }
 
   Formula formula{*kind};
-  if (kind == Formula::Multiple)
+  if (kind == Formula::Multiple || kind == Formula::Monomial)
     formula.factor = integer();
+  if (kind == Formula::Monomial) {
+    const int64_t power = integer();
+    require(power >= 0 && power < contract.ring.n, "a power of x is not from 0 to n - 1");
+    formula.power = power;
+    close();
+    return formula;
+  }
   const Metadata *left = next();
   const Metadata *right = kind == Formula::Multiple || kind == Formula::Inverse ? left : next();
   if (kind == Formula::Inverse) {
@@ -303,7 +347,10 @@ unsigned Reader::readFormula(const Metadata *node, unsigned depth) {
 
 void Reader::readFunction() {
   const ArrayRef<MDOperand> expressions = clause->operands().drop_front();
-  if (require(expressions.size() == contract.output.count,
+  size_t polynomials = 0;
+  for (const Argument &output : contract.outputs)
+    polynomials += output.count;
+  if (require(expressions.size() == polynomials,
               "the function needs one expression for each output polynomial"))
     for (const MDOperand &expression : expressions)
       contract.results.push_back(readFormula(expression, 0));
@@ -312,14 +359,18 @@ void Reader::readFunction() {
 Expected<Contract> Reader::read(const MDNode &node) {
   const ArrayRef<MDOperand> clauses = node.operands();
   if (require(clauses.size() >= 4, "it needs a ring, an input, an output and a function") &&
-      require(clauses.size() <= maxInputs + 3, "it has over " + Twine(maxInputs) + " inputs") &&
+      require(clauses.size() <= maxArrays + 2, "it has over " + Twine(maxArrays) + " arrays") &&
       open(clauses.front(), "ring")) {
     readRing();
-    for (const MDOperand &input : clauses.drop_front().drop_back(2))
-      if (open(input, "input"))
-        contract.inputs.push_back(readArgument());
-    if (open(clauses[clauses.size() - 2], "output"))
-      contract.output = readArgument();
+    // The first array is an input, the last an output, and no input follows an output.
+    const ArrayRef<MDOperand> arrays = clauses.drop_front().drop_back();
+    for (const MDOperand &array : arrays) {
+      const bool isInput =
+          &array == arrays.begin() ||
+          (&array != &arrays.back() && contract.outputs.empty() && kindOf(array) != "output");
+      if (open(array, isInput ? "input" : "output"))
+        (isInput ? contract.inputs : contract.outputs).push_back(readArgument(isInput));
+    }
     if (open(clauses.back(), "function")) {
       linkCaches();
       readFunction();

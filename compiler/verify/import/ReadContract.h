@@ -20,7 +20,7 @@ llvm::Expected<Signature> readCall(const llvm::MDNode *node, const Contract &con
 /// The most that n times the number of arrays may come to, over all contracts.
 constexpr uint64_t maxOrderWords = 1 << 25;
 inline uint64_t orderWords(const Contract &contract) {
-  return contract.ring.n * (contract.inputs.size() + 1);
+  return contract.ring.n * contract.arrayCount();
 }
 
 } // namespace bfly::verify

@@ -28,7 +28,9 @@ unsigned Importer::wordsPerElement(const Type *type) {
 
 unsigned Importer::wordsIn(const Type *type) {
   const auto *fixed = dyn_cast<FixedVectorType>(type);
-  const uint64_t words = uint64_t{wordsPerElement(type)} * (fixed ? fixed->getNumElements() : 1);
+  const uint64_t elements = fixed ? fixed->getNumElements() : 1;
+  const uint64_t words =
+      holdsBytes(type) ? divideCeil(elements, width.bytes()) : wordsPerElement(type) * elements;
   return require(words <= maxLanes && !isa<ScalableVectorType>(type), "its vector is too long")
              ? words
              : 1;
@@ -47,6 +49,21 @@ void Importer::flatten(const Constant *constant, Words &words) {
   const Type *type = constant->getType();
   if (!require(words.size() < maxWords, "its tables are too large"))
     return;
+  if (holdsBytes(type)) {
+    const size_t first = words.size();
+    words.resize(first + wordsIn(type), 0);
+    for (unsigned at = 0; fault.empty() && at < cast<FixedVectorType>(type)->getNumElements();
+         ++at) {
+      const Constant *element = constant->getAggregateElement(at);
+      std::optional<Word> &word = words[first + at / width.bytes()];
+      if (const auto *byte = dyn_cast_or_null<ConstantInt>(element); byte && word)
+        *word |= byte->getZExtValue() << at % width.bytes() * 8;
+      else if (require(byte || isa_and_nonnull<UndefValue>(element),
+                       "it uses a constant expression"))
+        word.reset();
+    }
+    return;
+  }
   if (isa<ArrayType, FixedVectorType>(type)) {
     const uint64_t elements = type->isArrayTy() ? type->getArrayNumElements()
                                                 : cast<FixedVectorType>(type)->getNumElements();
@@ -85,7 +102,7 @@ Scalar Importer::constantAddress(const Constant *constant) {
     while (element->isArrayTy())
       element = element->getArrayElementType();
     // Memory holds the words side by side only if no element is padded or packed.
-    if (require(admitTable(*table)) && require(!isMask(element)) &&
+    if (require(admitTable(*table)) && require(!isMask(element) && !holdsBytes(element)) &&
         require(wordsIn(element) * width.bytes() == layout.getTypeAllocSize(element)))
       flatten(table->getInitializer(), region.contents);
     region.words = region.contents.size();

@@ -52,6 +52,14 @@ struct Isa {
   /// Intrinsics that shift a signed word right, with rounding, by minus their second operand.
   std::vector<llvm::StringRef> roundingShifts = {};
 
+  /// Intrinsics that clamp signed 16-bit words to unsigned bytes. Each 16 bytes of the result come
+  /// from those of the first operand, and then of the second.
+  std::vector<llvm::StringRef> bytePacks = {};
+
+  /// Intrinsics that multiply unsigned bytes by signed ones, and add each two neighbouring products
+  /// with saturation, in 16 bits.
+  std::vector<llvm::StringRef> bytePairProducts = {};
+
   // Inline assembly. Each may be null.
 
   /// Whether it has no effect at all.

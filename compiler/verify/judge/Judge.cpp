@@ -2,12 +2,15 @@
 
 #include "verify/judge/Judge.h"
 
+#include "verify/encoding/Decode.h"
 #include "verify/judge/Overflow.h"
 #include "verify/judge/Phases.h"
 #include "verify/judge/Prove.h"
 #include "verify/judge/Refute.h"
 #include "verify/machine/Pack.h"
+#include "verify/machine/Record.h"
 #include "verify/machine/Regroup.h"
+#include "verify/spec/Narrow.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,6 +23,11 @@ Verdict verdictFor(const Obstacle &obstacle) {
   return obstacle.kind == Obstacle::Fault      ? Verdict::Refuted
          : obstacle.kind == Obstacle::TooLarge ? Verdict::TooLarge
                                                : Verdict::NotProved;
+}
+
+std::string describe(const Obstacle &obstacle, const Program &program) {
+  return obstacle.reason +
+         (obstacle.step ? ", at " + program.quote(program.steps[*obstacle.step].source) : "");
 }
 
 std::string describe(Points points) {
@@ -55,20 +63,22 @@ std::optional<Contract> withFullRanges(Contract contract) {
 
 } // namespace
 
-Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points points,
-                            const Trace *trace) {
+Summariser &Judge::summariserFor(Field field) {
+  return summarisers.try_emplace(field.q, field).first->second;
+}
+
+Judge::Ruling Judge::ruleOnWords(Program &program, const Contract &contract, Points points,
+                                 const Trace *trace) {
   if (const std::optional<Points> exact = exactPoints(contract);
       exact && admitsExactProof(program, *exact))
     points = *exact;
-  Summariser &summariser = summarisers.try_emplace(contract.field.q, contract.field).first->second;
+  Summariser &summariser = summariserFor(contract.field);
   Ruling proved{Verdict::Proved, describe(points), points.errorBits, false, points.isExact};
   const std::optional<Obstacle> obstacle = prove(program, contract, summariser, random, points);
   if (!obstacle)
     return proved;
 
-  Ruling ruling{verdictFor(*obstacle), obstacle->reason};
-  if (obstacle->step)
-    ruling.detail += ", at " + program.quote(program.steps[*obstacle->step].source);
+  Ruling ruling{verdictFor(*obstacle), describe(*obstacle, program)};
   if (obstacle->kind != Obstacle::Doubt)
     return ruling;
   auto suspects = [&] {
@@ -85,9 +95,40 @@ Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points p
                                                                                        : ruling;
 }
 
+Judge::Ruling Judge::ruleOn(Program &program, const Contract &contract, Points points) {
+  if (!contract.isEncoded())
+    return ruleOnWords(program, contract, points, nullptr);
+  const std::variant<Trace, Obstacle> recorded = record(program, contract);
+  if (const auto *obstacle = std::get_if<Obstacle>(&recorded))
+    return {verdictFor(*obstacle), describe(*obstacle, program)};
+  return ruleOn(std::get<Trace>(recorded), contract, points);
+}
+
 Judge::Ruling Judge::ruleOn(const Trace &trace, const Contract &contract, Points points) {
-  Program program = pack(trace, contract).program;
-  return ruleOn(program, contract, points, &trace);
+  if (!contract.isEncoded()) {
+    Program program = pack(trace, contract).program;
+    return ruleOnWords(program, contract, points, &trace);
+  }
+  auto decodeOn = [&](bool fullRanges) {
+    return decode(trace, contract, [&](const Trace &inner, const Contract &plain) {
+      return examine(inner, fullRanges ? withFullRanges(plain).value_or(plain) : plain,
+                     summariserFor(contract.field), true);
+    });
+  };
+  Expected<Decoded> decoded = decodeOn(false);
+  if (!decoded) {
+    const std::string reason = toString(decoded.takeError());
+    decoded = decodeOn(true);
+    if (errorToBool(decoded.takeError()))
+      return {Verdict::NotProved, reason};
+  }
+  Ruling ruling = ruleOn(decoded->trace, decoded->contract, points);
+  // Not every residue is one that a compressed word stands for, and rounding may hide a fault.
+  if (ruling.verdict == Verdict::Refuted)
+    return {Verdict::NotProved, "between its encodings, " + ruling.detail};
+  if (ruling.verdict == Verdict::Proved)
+    ruling.detail = "every bit of its encodings; " + ruling.detail;
+  return ruling;
 }
 
 Judge::Ruling Judge::ruleOn(const Obstacle &obstacle, const Contract &, Points) {
@@ -149,7 +190,7 @@ Judge::Ruling Judge::relyOn(ArrayRef<const Kernel *> callees, Ruling ruling, boo
 }
 
 Expected<Judge::Ruling> Judge::ruleByKind(const Kernel &kernel) {
-  const Contract &contract = kernel.contract;
+  const Contract contract = widenNarrowOutputs(kernel.contract);
   if (depth > maxCallDepth)
     return createStringError("its calls nest too deep");
   Expected<Points> points = choosePoints(contract);

@@ -35,8 +35,9 @@ private:
 
   const Ruling &rule(const Kernel &kernel);
   llvm::Expected<Ruling> ruleByKind(const Kernel &kernel);
-  Ruling ruleOn(Program &program, const Contract &contract, Points points,
-                const Trace *trace = nullptr);
+  Summariser &summariserFor(Field field);
+  Ruling ruleOnWords(Program &program, const Contract &contract, Points points, const Trace *trace);
+  Ruling ruleOn(Program &program, const Contract &contract, Points points);
   Ruling ruleOn(const Trace &trace, const Contract &contract, Points points);
   static Ruling ruleOn(const Obstacle &obstacle, const Contract &contract, Points points);
   Ruling ruleOn(const Calls &calls, const Contract &contract, Points points);

@@ -12,7 +12,7 @@ namespace {
 
 /// Whether the words are coefficients, in some order.
 bool holdsCoefficients(const Argument &argument) {
-  return argument.basis.radices.empty() && !argument.cacheOf;
+  return argument.basis.radices.empty() && !argument.cacheOf && !argument.compressed;
 }
 
 std::string shown(const Integer &value) {
@@ -48,9 +48,12 @@ unsigned Lifter::combine(Formula::Kind kind, unsigned x, unsigned y, int64_t fac
 }
 
 Expected<int64_t> Lifter::lift(const Contract &phase, ArrayRef<Contents> inputs, Contents output) {
-  if (!holdsCoefficients(phase.output) || any_of(phase.inputs, [](const Argument &input) {
-        return !holdsCoefficients(input) || input.scale != 1;
-      }))
+  const Argument &digits = phase.outputs.front();
+  if (any_of(phase.function, [](const Formula &node) { return node.kind == Formula::Monomial; }))
+    return createStringError("has a constant in its function");
+  if (phase.outputs.size() != 1 || !holdsCoefficients(digits) ||
+      any_of(phase.inputs,
+             [](const Argument &input) { return !holdsCoefficients(input) || input.scale != 1; }))
     return createStringError("works on something other than plain coefficients");
 
   std::vector<unsigned> function;
@@ -67,14 +70,14 @@ Expected<int64_t> Lifter::lift(const Contract &phase, ArrayRef<Contents> inputs,
   };
   const Integer earlier = modulusOf(phase.results.front());
   const Integer p(phase.field.q);
-  if (earlier > INT64_MAX || mod(earlier * phase.output.scale, p) != 1 ||
+  if (earlier > INT64_MAX || mod(earlier * digits.scale, p) != 1 ||
       any_of(phase.results, [&](unsigned result) { return modulusOf(result) != earlier; }))
     return createStringError("does not divide what the earlier phases leave by their moduli");
 
   Integer most;
   for (const auto &[index, result] : enumerate(phase.results)) {
     unsigned whole = function[result];
-    unsigned sum = wordsOf(phase.output, output, index);
+    unsigned sum = wordsOf(digits, output, index);
     if (earlier != 1) {
       const Node &difference = *nodes[whole];
       whole = difference.x;

@@ -3,9 +3,6 @@
 
 #include "verify/judge/Overflow.h"
 
-#include "verify/judge/Prove.h"
-#include "verify/machine/Pack.h"
-
 using namespace llvm;
 
 namespace bfly::verify {
@@ -134,32 +131,6 @@ Inputs Climber::run(Random &random) {
 
 } // namespace
 
-std::vector<Fact> deriveFacts(const Trace &trace, const Contract &contract, Summariser &summariser,
-                              std::vector<uint64_t> *hashes) {
-  const Graph &graph = *trace.graph;
-  const Packed packed = pack(trace, contract);
-  std::vector<SmallVector<NodeId, 1>> held(packed.program.vectors.size());
-  std::vector<Fact> facts(graph.size());
-  for (NodeId id = 0; id < graph.size(); ++id)
-    if (const std::optional<Word> value = graph.constant(id))
-      facts[id] = Fact::constant(*value, graph.width);
-    else if (packed.places[id])
-      held[packed.places[id]->vector].push_back(id);
-  if (hashes)
-    hashes->assign(graph.size(), 0);
-  Random random;
-  observeRanges(
-      packed.program, contract, summariser, random, [&](const Step &step, const Vector &vector) {
-        for (const NodeId id : held[step.result]) {
-          const unsigned lane = packed.places[id]->lane;
-          facts[id] = vector.facts[lane];
-          if (hashes && facts[id].kind == Fact::Congruent)
-            (*hashes)[id] = hash_value(ArrayRef(&vector.points[lane * pointGranule], pointGranule));
-        }
-      });
-  return facts;
-}
-
 Inputs climb(const Graph &graph, const Contract &contract, ArrayRef<Fact> facts, NodeId target,
              bool upwards, Random &random) {
   return Climber(graph, contract, facts, target, upwards).run(random);
@@ -169,7 +140,7 @@ std::vector<Inputs> suspectInputs(const Trace &trace, const Contract &contract,
                                   Summariser &summariser, Random &random) {
   const Graph &graph = *trace.graph;
   const Width width = graph.width;
-  const std::vector<Fact> facts = deriveFacts(trace, contract, summariser);
+  const std::vector<Fact> facts = examine(trace, contract, summariser).facts;
   // By how far each may go beyond its limit.
   std::vector<std::tuple<int64_t, NodeId, bool>> targets;
   auto consider = [&](NodeId id, Range reach, Range limit) {
@@ -183,9 +154,11 @@ std::vector<Inputs> suspectInputs(const Trace &trace, const Contract &contract,
       consider(id, reach,
                reach.lo >= 0 ? Range{0, width.count() - 1}
                              : Range{width.leastSigned(), ~width.leastSigned()});
-  for (const NodeId id : trace.output)
-    if (facts[id].kind == Fact::Congruent)
-      consider(id, facts[id].range(), contract.output.range);
+  auto next = trace.output.begin();
+  for (const Argument &output : contract.outputs)
+    for (size_t word = 0; word < output.words(); ++word)
+      if (const NodeId id = *next++; facts[id].kind == Fact::Congruent)
+        consider(id, facts[id].range(), output.range);
 
   // The furthest may lie behind a reduction that does work, so the first are tried too.
   std::vector<Inputs> suspects;

@@ -3,8 +3,10 @@
 
 #include "verify/judge/Prove.h"
 
+#include "verify/machine/Pack.h"
 #include "verify/spec/Definition.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -69,29 +71,30 @@ public:
   std::optional<Obstacle> checkOutput(ArrayRef<Cell> words, ArrayRef<Residue> expected);
 
 private:
-  std::optional<Obstacle> checkWord(size_t position, const Cell &word, ArrayRef<Residue> expected);
-  bool isCompanion(const Cell &companion, const Cell &word);
+  std::optional<Obstacle> checkWord(const Argument &output, size_t position, const Cell &word,
+                                    ArrayRef<Residue> expected);
+  bool isCompanion(const Argument &output, const Cell &companion, const Cell &word);
 
   const Contract &contract;
   Domain &domain;
   unsigned degree;
 };
 
-std::optional<Obstacle> Checker::checkWord(size_t position, const Cell &word,
-                                           ArrayRef<Residue> expected) {
+std::optional<Obstacle> Checker::checkWord(const Argument &output, size_t position,
+                                           const Cell &word, ArrayRef<Residue> expected) {
   const Fact &fact = word.vector->facts[word.lane];
   const std::optional<uint32_t> step = word.vector->originOf(word.lane).vector->step;
   if (fact.kind < Fact::Constant)
     return doubt(position, "depends on a word that may overflow or has no proved value mod q",
                  fact.kind == Fact::ZeroTest ? step : fact.blame);
 
-  const Range declared = contract.output.range;
+  const Range declared = output.range;
   const int64_t shift = fact.width().readFrom(declared.lo, fact.lo) - fact.lo;
   // A power of two divides R, so a range of all R words may read each as it likes.
   const bool takesAll =
       contract.field.isPowerOfTwo() && declared.span() + 1 == fact.width().count();
   if (!takesAll && fact.range().hi + shift > declared.hi) {
-    const int64_t shown = contract.output.show(fact.lo);
+    const int64_t shown = output.show(fact.lo);
     return doubt(position,
                  formatv("is only known to lie in {0}..{1}, not in {2}..{3}", shown,
                          shown + fact.span, declared.lo, declared.hi),
@@ -109,25 +112,26 @@ std::optional<Obstacle> Checker::checkWord(size_t position, const Cell &word,
   return std::nullopt;
 }
 
-bool Checker::isCompanion(const Cell &companion, const Cell &word) {
+bool Checker::isCompanion(const Argument &output, const Cell &companion, const Cell &word) {
   auto alone = [&](const Cell &cell) { return domain.gather(Lane{cell.vector.get(), cell.lane}); };
-  const VectorRef wanted = companionsOf(alone(word), contract.output, domain);
+  const VectorRef wanted = companionsOf(alone(word), output, domain);
   return domain.apply(Op::Sub, alone(companion), wanted, firstStep)->facts[0].value() == 0U;
 }
 
 std::optional<Obstacle> Checker::checkOutput(ArrayRef<Cell> words, ArrayRef<Residue> expected) {
-  const Argument &output = contract.output;
-  const size_t points = expected.size() / (output.count * output.length());
-  for (const auto &[position, word] : enumerate(words)) {
-    if (position % output.stride() >= output.length()) {
-      if (!isCompanion(word, words[position - output.length()]))
-        return doubt(position, "is not known to be the companion of its word", std::nullopt);
-      continue;
+  const size_t points = expected.size() / residuesIn(contract.outputs);
+  size_t position = 0;
+  for (const Argument &output : contract.outputs)
+    for (size_t word = 0; word < output.words(); ++word, ++position) {
+      if (word % output.stride() >= output.length()) {
+        if (!isCompanion(output, words[position], words[position - output.length()]))
+          return doubt(position, "is not known to be the companion of its word", std::nullopt);
+        continue;
+      }
+      if (auto obstacle = checkWord(output, position, words[position], expected.take_front(points)))
+        return obstacle;
+      expected = expected.drop_front(points);
     }
-    if (auto obstacle = checkWord(position, word, expected.take_front(points)))
-      return obstacle;
-    expected = expected.drop_front(points);
-  }
   return std::nullopt;
 }
 
@@ -139,13 +143,36 @@ bool admitsExactProof(const Program &program, Points points) {
          });
 }
 
-void observeRanges(const Program &program, const Contract &contract, Summariser &summariser,
-                   Random &random, Observer observe) {
+Findings examine(const Trace &trace, const Contract &contract, Summariser &summariser,
+                 bool withExpected) {
+  const Graph &graph = *trace.graph;
+  const Packed packed = pack(trace, contract);
+  std::vector<SmallVector<NodeId, 1>> held(packed.program.vectors.size());
+  Findings findings{std::vector<Fact>(graph.size()), std::vector<uint64_t>(graph.size()), {}};
+  for (NodeId id = 0; id < graph.size(); ++id)
+    if (const std::optional<Word> value = graph.constant(id))
+      findings.facts[id] = Fact::constant(*value, graph.width);
+    else if (packed.places[id])
+      held[packed.places[id]->vector].push_back(id);
+
+  Random random;
   Inversion inversion(contract.field, degreesOf(contract), random);
   Domain domain(summariser, pointGranule, random, contract.inverts() ? &inversion : nullptr);
   const std::vector<Samples> samples = drawInputs(contract, {pointGranule}, random);
-  execute(program, domain, layOutAll(contract, samples, program, domain), stepBudget(contract),
-          std::nullopt, observe);
+  execute(packed.program, domain, layOutAll(contract, samples, packed.program, domain),
+          stepBudget(contract), std::nullopt, [&](const Step &step, const Vector &vector) {
+            for (const NodeId id : held[step.result]) {
+              const unsigned lane = packed.places[id]->lane;
+              findings.facts[id] = vector.facts[lane];
+              if (vector.facts[lane].kind == Fact::Congruent)
+                findings.hashes[id] =
+                    Findings::hashOf({&vector.points[lane * pointGranule], pointGranule});
+            }
+          });
+  if (withExpected)
+    findings.expected = defineOutput(
+        contract, samples, [&](const Samples &norm) { return inversion.invertNorm(norm); });
+  return findings;
 }
 
 std::optional<Obstacle> prove(const Program &program, const Contract &contract,

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "verify/machine/Findings.h"
+#include "verify/machine/Graph.h"
 #include "verify/machine/Machine.h"
 #include "verify/routine/Cone.h"
 #include "verify/spec/Contract.h"
@@ -17,8 +19,9 @@ std::optional<Obstacle> prove(const Program &program, const Contract &contract,
 /// brings in a variable of its own.
 bool admitsExactProof(const Program &program, Points points);
 
-/// Runs the program for its ranges alone, and shows each vector to the observer.
-void observeRanges(const Program &program, const Contract &contract, Summariser &summariser,
-                   Random &random, Observer observe);
+/// What the verifier knows of each node, for inputs in the contract's ranges. The contract needs a
+/// function only if the expected values are asked for.
+Findings examine(const Trace &trace, const Contract &contract, Summariser &summariser,
+                 bool withExpected = false);
 
 } // namespace bfly::verify

@@ -48,7 +48,8 @@ public:
 
 private:
   std::vector<Cell> layOut(const Argument &input, ArrayRef<int64_t> values, unsigned lanes);
-  std::string checkOutput(ArrayRef<Cell> words, ArrayRef<Residue> expected) const;
+  std::string checkOutput(const Argument &output, ArrayRef<Cell> words,
+                          ArrayRef<Residue> expected) const;
 
   const Contract &contract;
   Field field;
@@ -105,8 +106,8 @@ std::vector<Cell> Trial::layOut(const Argument &input, ArrayRef<int64_t> values,
   return cells;
 }
 
-std::string Trial::checkOutput(ArrayRef<Cell> words, ArrayRef<Residue> expected) const {
-  const Argument &output = contract.output;
+std::string Trial::checkOutput(const Argument &output, ArrayRef<Cell> words,
+                               ArrayRef<Residue> expected) const {
   auto wordAt = [&](size_t at) { return words[at].vector->facts[words[at].lane].value(); };
   for (size_t at = 0; at < words.size() && wordAt(at); ++at) {
     const int64_t value = output.show(*wordAt(at));
@@ -144,7 +145,16 @@ std::string Trial::run(const Program &program, std::optional<unsigned> inPlace, 
     if (const auto tested = run.tested.vector->facts[0].value();
         tested && (tested == 0U) != isSingular)
       return formatv("the flag is {0} and should be {1}", int{!isSingular}, int{isSingular});
-  return checkOutput(run.output, expected);
+  ArrayRef<Cell> words = run.output;
+  ArrayRef<Residue> residues = expected;
+  for (const Argument &output : contract.outputs) {
+    if (const std::string found = checkOutput(output, words.take_front(output.words()), residues);
+        !found.empty())
+      return contract.outputs.size() == 1 ? found : "in " + output.name + ", " + found;
+    words = words.drop_front(output.words());
+    residues = residues.drop_front(residuesIn(output));
+  }
+  return "";
 }
 
 } // namespace
@@ -170,7 +180,8 @@ std::optional<Counterexample> findCounterexample(const Program &program, const C
     // The run in place repeats the input, so a failure there is due to the sharing alone.
     const unsigned shared = round / 3 % contract.inputs.size();
     const Argument &input = contract.inputs[shared];
-    if (isOpening || pattern != Pattern::Uniform || input.words() < contract.output.words())
+    if (isOpening || pattern != Pattern::Uniform || contract.outputs.size() != 1 ||
+        input.words() < contract.outputs[0].words())
       continue;
     if (const std::string found = trial.run(program, shared, steps); !found.empty())
       return Counterexample{

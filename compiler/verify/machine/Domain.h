@@ -3,7 +3,7 @@
 #pragma once
 
 #include "verify/machine/Inversion.h"
-#include "verify/machine/Vector.h"
+#include "verify/machine/Values.h"
 #include "verify/routine/Cone.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -15,7 +15,7 @@ namespace bfly::verify {
 struct Routine;
 struct DoubleFact;
 
-class Domain {
+class Domain final : public Values {
 public:
   /// Polynomials are evaluated at `pointCount` points, a multiple of `pointGranule`. Only the
   /// proof of a kernel that inverts has an inversion.
@@ -24,20 +24,14 @@ public:
       : field(summariser.field), pointCount(pointCount), summariser(summariser), random(random),
         inversion(inversion) {}
 
-  // Each of these takes 1 to `maxLanes` words.
-
-  /// Constants, with poison where there is none.
-  VectorRef constants(llvm::ArrayRef<std::optional<Word>> words, Width width);
-  /// Words of one range and of degree 1, with `pointCount` values for each.
+  /// Up to `maxLanes` words of one range and of degree 1, with `pointCount` values for each.
   VectorRef inputs(Range range, Width width, llvm::ArrayRef<Residue> points);
-  VectorRef gather(llvm::ArrayRef<Lane> lanes);
 
-  /// The result is as long as the shorter operand.
-  VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
-
-  /// As the steps AddDoubles and MultiplyPairs.
-  VectorRef addDoubles(Op op, const VectorRef &x, const VectorRef &y, uint32_t step);
-  VectorRef multiplyPairs(const VectorRef &x, const VectorRef &y, uint32_t step);
+  VectorRef constants(llvm::ArrayRef<std::optional<Word>> words, Width width) override;
+  VectorRef gather(llvm::ArrayRef<Lane> lanes) override;
+  VectorRef apply(Op op, const VectorRef &x, const VectorRef &y, uint32_t step) override;
+  VectorRef addDoubles(Op op, const VectorRef &x, const VectorRef &y, uint32_t step) override;
+  VectorRef multiplyPairs(const VectorRef &x, const VectorRef &y, uint32_t step) override;
 
   /// The values of a congruent lane at the points.
   llvm::ArrayRef<Residue> pointsOf(const Vector &vector, unsigned lane) const {

@@ -37,7 +37,9 @@ bool commutes(Op op) {
                                               op);
 }
 
-NodeId Graph::intern(const Node &node) {
+NodeId Graph::intern(Node node) {
+  for (const NodeId operand : node.uses())
+    node.time = std::max(node.time, nodes[operand].time);
   const auto key = keyOf(node);
   // The map keeps the greatest numbers for its own use. After a collision, the next hash is tried.
   constexpr uint32_t hashes = 1U << 31;

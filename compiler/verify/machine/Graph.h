@@ -19,6 +19,9 @@ namespace bfly::verify {
 /// A position in a graph. Operands come before their users.
 using NodeId = uint32_t;
 
+/// Whoever builds a graph stops past this many nodes.
+constexpr size_t maxNodes = 1 << 22;
+
 struct Node {
   enum Kind : uint8_t {
     /// Word operands[1] of input operands[0].
@@ -37,7 +40,7 @@ struct Node {
   Kind kind = Constant;
   Op op = Op::Add;
   std::array<NodeId, 4> operands{};
-  /// The instruction that first made it, and how many had run by then.
+  /// The instruction that first made it, and how many had run by then. No operand is later.
   uint32_t source = 0;
   uint32_t time = 0;
 
@@ -60,7 +63,8 @@ public:
   explicit Graph(Width width) : width(width) {}
 
   /// Finds the node or adds it. A double word brings its high word with it.
-  NodeId intern(const Node &node);
+  NodeId intern(Node node);
+  NodeId add(Word constant) { return intern({.operands = {width.wrap(constant)}}); }
   const Node &operator[](NodeId id) const { return nodes[id]; }
   size_t size() const { return nodes.size(); }
   std::optional<Word> constant(NodeId id) const {
@@ -85,6 +89,7 @@ private:
 /// The result of one path through a function.
 struct Trace {
   std::shared_ptr<const Graph> graph;
+  /// The outputs in turn. A packed array has a node for each byte, here and as an input.
   std::vector<NodeId> output;
   /// The word that the function tests for 0 as it returns, if it does.
   std::optional<NodeId> tested;

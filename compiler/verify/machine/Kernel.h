@@ -20,9 +20,9 @@ constexpr unsigned maxCallDepth = 5;
 
 struct Call {
   const Kernel *callee = nullptr;
-  /// The buffer of the output, then that of each input.
+  /// The buffer of each output, then that of each input.
   std::vector<unsigned> buffers;
-  /// False if the callee's own proof shows that it never reads its output.
+  /// False if the callee's own proof shows that it never reads an output.
   bool mayReadOutput = true;
 
   bool operator==(const Call &) const = default;
@@ -30,7 +30,7 @@ struct Call {
 
 /// The body of a kernel that is made of phases: buffers on the stack, and calls on them.
 struct Calls {
-  /// The output, then the inputs in order, then the stack.
+  /// The outputs, then the inputs in order, then the stack.
   std::vector<Region> buffers;
   std::vector<Call> calls;
 };

@@ -6,6 +6,7 @@
 #include "verify/machine/Regroup.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -15,7 +16,7 @@ namespace {
 
 class Machine {
 public:
-  Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
+  Machine(const Program &program, Values &domain, ArrayRef<std::vector<Cell>> inputs,
           std::optional<unsigned> inPlace);
 
   Run run(uint64_t budget, Observer observe);
@@ -45,33 +46,48 @@ private:
   /// The words from an address on.
   Cell *cellsAt(Scalar address) {
     const bool isShared = address.region == 0 && inPlace;
-    return &memory[isShared ? *inPlace + 1 : address.region][wordAt(address)];
+    return &memory[isShared ? outputs + *inPlace : address.region][wordAt(address)];
   }
+  /// Whether some output has been written at that offset in bytes.
+  bool isOverwritten(uint64_t offset) const {
+    return any_of(written,
+                  [&](const auto &bytes) { return offset < bytes.size() && bytes[offset]; });
+  }
+  VectorRef withConstant(Op op, const VectorRef &x, Word constant) {
+    return domain.apply(op, x, domain.constants(Words(x->size(), constant), x->facts[0].width()),
+                        current);
+  }
+  VectorRef joinBytes(ArrayRef<Lane> bytes, const Step &step);
 
   const Program &program;
-  Domain &domain;
+  Values &domain;
   std::optional<unsigned> inPlace;
   std::vector<Scalar> scalars;
   std::vector<VectorRef> vectors;
   std::vector<std::vector<Cell>> memory;
-  std::vector<bool> outputWritten;
+  /// How many of the regions are outputs, and which bytes of each are written.
+  size_t outputs = 0;
+  std::vector<std::vector<bool>> written;
   Cell tested;
   uint32_t current = 0;
   uint32_t next = 0;
   std::optional<Obstacle> obstacle;
 };
 
-Machine::Machine(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
+Machine::Machine(const Program &program, Values &domain, ArrayRef<std::vector<Cell>> inputs,
                  std::optional<unsigned> inPlace)
-    : program(program), domain(domain), inPlace(inPlace), scalars(program.scalars),
-      outputWritten(program.regions[0].words) {
+    : program(program), domain(domain), inPlace(inPlace), scalars(program.scalars) {
   for (const auto &[width, words] : program.vectors)
     vectors.push_back(words.empty() ? nullptr : domain.constants(words, width));
   const unsigned lanes = program.lanes();
   for (const auto &[index, region] : enumerate(program.regions)) {
     std::vector<Cell> &cells = memory.emplace_back();
+    if (region.kind == Region::Output) {
+      ++outputs;
+      written.emplace_back(region.bytes());
+    }
     if (region.kind == Region::Input)
-      cells = inputs[index - 1];
+      cells = inputs[index - outputs];
     for (size_t at = 0; at < region.contents.size(); at += lanes)
       appendCells(cells,
                   domain.constants(ArrayRef(region.contents).drop_front(at).take_front(lanes),
@@ -135,7 +151,7 @@ bool Machine::checkAccess(const Step &step) {
   const Region &region = program.regions[address.region];
   const bool isLoad = step.kind == Step::Load;
   const uint64_t size = region.bytes();
-  const uint64_t length = step.lanes * step.width.bytes();
+  const uint64_t length = step.bytes;
   auto fail = [&](Obstacle::Kind kind, StringRef problem) {
     return stop(kind,
                 formatv("a {0} of {1} bytes at byte {2} of {3} {4}", isLoad ? "load" : "store",
@@ -147,9 +163,25 @@ bool Machine::checkAccess(const Step &step) {
     return fail(Obstacle::Fault, "is not allowed");
   if (step.alignment > region.alignment || address.value % step.alignment != 0)
     return fail(Obstacle::Fault, "claims more alignment than it has");
-  if (step.width != region.width || address.value % region.width.bytes() != 0)
+  if (address.value % region.width.bytes() != 0 || length % region.width.bytes() != 0 ||
+      (step.width != region.width && region.width.bits != 8))
     return fail(Obstacle::Unsupported, "splits words");
   return true;
+}
+
+/// Each byte of a packed array has a word to itself.
+VectorRef Machine::joinBytes(ArrayRef<Lane> bytes, const Step &step) {
+  const VectorRef zero = domain.constants(Words{0}, step.width);
+  VectorRef words;
+  for (unsigned place = 0; place < step.width.bytes(); ++place) {
+    SmallVector<Lane, maxLanes> lanes(step.lanes, {zero.get(), 0});
+    for (unsigned at = place; at < bytes.size(); at += step.width.bytes())
+      lanes[at / step.width.bytes()] = bytes[at];
+    const VectorRef part = domain.gather(lanes);
+    words =
+        words ? domain.apply(Op::Or, words, withConstant(Op::Shl, part, 8 * place), current) : part;
+  }
+  return words;
 }
 
 bool Machine::load(const Step &step) {
@@ -159,20 +191,21 @@ bool Machine::load(const Step &step) {
   const Region &region = program.regions[address.region];
   const Cell *cells = cellsAt(address);
   SmallVector<Lane, maxLanes> lanes;
-  for (unsigned lane = 0; lane < step.lanes; ++lane) {
+  const unsigned size = region.width.bytes();
+  for (unsigned lane = 0; lane < step.bytes / size; ++lane) {
     const uint64_t word = wordAt(address) + lane;
     if (!cells[lane].vector)
       return stop(Obstacle::Fault,
                   formatv("word {0} of {1} is read before it is written", word, region.name));
-    if (region.kind == Region::Input && !inPlace && word < outputWritten.size() &&
-        outputWritten[word])
+    if (region.kind == Region::Input && !inPlace &&
+        any_of(seq(word * size, (word + 1) * size), [&](uint64_t at) { return isOverwritten(at); }))
       return stop(Obstacle::Doubt,
                   formatv("word {0} of {1} is read after that word of the output is written, "
                           "and they may be one array",
                           word, region.name));
     lanes.push_back({cells[lane].vector.get(), cells[lane].lane});
   }
-  vectors[step.result] = domain.gather(lanes);
+  vectors[step.result] = region.width == step.width ? domain.gather(lanes) : joinBytes(lanes, step);
   return true;
 }
 
@@ -181,11 +214,18 @@ bool Machine::store(const Step &step) {
     return false;
   const Scalar address = scalars[step.x];
   Cell *cells = cellsAt(address);
-  for (unsigned lane = 0; lane < step.lanes; ++lane) {
-    cells[lane] = {vectors[step.y], lane};
-    if (address.region == 0)
-      outputWritten[wordAt(address) + lane] = true;
+  const unsigned size = program.regions[address.region].width.bytes();
+  const unsigned parts = step.width.bytes() / size;
+  for (unsigned part = 0; part < parts; ++part) {
+    const VectorRef words =
+        parts == 1
+            ? vectors[step.y]
+            : withConstant(Op::And, withConstant(Op::ShrU, vectors[step.y], 8 * part), UINT8_MAX);
+    for (unsigned at = part; at < step.bytes / size; at += parts)
+      cells[at] = {words, at / parts};
   }
+  if (size_t(address.region) < outputs)
+    std::fill_n(written[address.region].begin() + address.value, step.bytes, true);
   return true;
 }
 
@@ -280,11 +320,16 @@ Run Machine::run(uint64_t budget, Observer observe) {
     } while (!obstacle && perform(program.steps[current]));
   }
 
-  if (const auto gap = find(outputWritten, false); !obstacle && gap != outputWritten.end())
-    obstacle = {Obstacle::Fault,
-                formatv("output word {0} is never written", gap - outputWritten.begin())};
-  const Cell *output = cellsAt({0, 0});
-  return {obstacle, {output, output + outputWritten.size()}, tested, steps};
+  std::vector<Cell> output;
+  for (const auto &[index, bytes] : enumerate(written)) {
+    const Region &region = program.regions[index];
+    if (const auto gap = find(bytes, false); !obstacle && gap != bytes.end())
+      obstacle = {Obstacle::Fault,
+                  formatv("output word {0} is never written",
+                          output.size() + (gap - bytes.begin()) / region.width.bytes())};
+    append_range(output, ArrayRef(cellsAt({0, int32_t(index)}), region.words));
+  }
+  return {obstacle, std::move(output), tested, steps};
 }
 
 } // namespace
@@ -292,7 +337,9 @@ Run Machine::run(uint64_t budget, Observer observe) {
 uint64_t stepBudget(const Contract &contract) {
   const uint64_t n = contract.ring.n;
   constexpr uint64_t forAnyKernel = 1 << 18, forEachOutputWord = 256, forEachValue = 512;
-  uint64_t budget = forAnyKernel + forEachOutputWord * contract.output.words();
+  uint64_t budget = forAnyKernel;
+  for (const Argument &output : contract.outputs)
+    budget += forEachOutputWord * output.words();
   for (const Formula &formula : contract.function)
     budget += forEachValue * n + (formula.kind == Formula::Product ? 2 * n * n : 0);
   return budget;
@@ -303,7 +350,7 @@ void appendCells(std::vector<Cell> &cells, const VectorRef &vector) {
     cells.push_back({vector, lane});
 }
 
-Run execute(const Program &program, Domain &domain, ArrayRef<std::vector<Cell>> inputs,
+Run execute(const Program &program, Values &domain, ArrayRef<std::vector<Cell>> inputs,
             uint64_t budget, std::optional<unsigned> inPlace, Observer observe) {
   return Machine(program, domain, inputs, inPlace).run(budget, observe);
 }

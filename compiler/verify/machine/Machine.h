@@ -28,7 +28,8 @@ struct Obstacle {
 
 struct Run {
   std::optional<Obstacle> obstacle;
-  /// Every word is written, unless there is an obstacle.
+  /// The outputs in turn, with a word for each byte of a packed one. Every word is written, unless
+  /// there is an obstacle.
   std::vector<Cell> output;
   /// The word that the kernel tests for 0 as it returns, if it does.
   Cell tested;
@@ -46,9 +47,10 @@ using Observer = llvm::function_ref<void(const Step &, const Vector &)>;
 
 /// Runs a program on inputs given word by word. One with branches gets at most `budget` steps.
 ///
-/// With `inPlace`, the output is the start of that input. Without, the run stands for every such
-/// choice too, as it refuses to load a word of any input after a store to that word of the output.
-Run execute(const Program &program, Domain &domain, llvm::ArrayRef<std::vector<Cell>> inputs,
+/// With `inPlace`, the first output is the start of that input. Without, the run stands for every
+/// such choice too, as it refuses to load a byte of any input after a store to that byte of any
+/// output.
+Run execute(const Program &program, Values &domain, llvm::ArrayRef<std::vector<Cell>> inputs,
             uint64_t budget, std::optional<unsigned> inPlace = std::nullopt, Observer observe = {});
 
 } // namespace bfly::verify

@@ -84,7 +84,8 @@ Step Packer::access(Step::Kind kind, unsigned region, uint64_t word, unsigned la
   return {.kind = kind,
           .x = uint32_t(program.scalars.size() - 1),
           .lanes = lanes,
-          .width = graph.width};
+          .width = graph.width,
+          .bytes = lanes * graph.width.bytes()};
 }
 
 /// A vector with the constants among the nodes, and 0 for the others.

@@ -33,7 +33,7 @@ struct Region {
   enum Kind { Output, Input, Table, Stack };
   Kind kind = Stack;
   std::string name;
-  /// It is read and written only as words of this width.
+  /// It is read and written only as whole words of this width. A packed array has words of 8 bits.
   Width width;
   uint64_t words = 0;
   uint64_t alignment = 1;
@@ -118,6 +118,8 @@ struct Step {
   uint8_t promises = 0;
   uint32_t lanes = 0;
   Width width{};
+  /// How many of its words' bytes a load or a store moves. A load has zeros for the rest.
+  uint32_t bytes = 0;
   /// In bytes.
   uint64_t stride = 0;
   uint64_t alignment = 1;
@@ -179,7 +181,7 @@ struct Program {
   std::vector<std::vector<int>> masks;
   std::vector<Origin> origins;
   std::vector<std::vector<Addend>> sums;
-  /// The output, then the inputs in order, then the rest.
+  /// The outputs, then the inputs in order, then the rest.
   std::vector<Region> regions;
   /// The registers at the start.
   std::vector<Scalar> scalars;

@@ -55,7 +55,7 @@ bool flattenSums(Program &program) {
   return !program.sums.empty();
 }
 
-VectorRef addRegrouped(Domain &domain, llvm::SmallVector<SignedVector> terms, uint32_t step) {
+VectorRef addRegrouped(Values &domain, llvm::SmallVector<SignedVector> terms, uint32_t step) {
   auto add = [&](SignedVector x, SignedVector y) -> SignedVector {
     if (x.negated)
       std::swap(x, y);

@@ -18,6 +18,6 @@ struct SignedVector {
 };
 
 /// Adds the terms in an order that completes routines first. Any order gives the same word.
-VectorRef addRegrouped(Domain &domain, llvm::SmallVector<SignedVector> terms, uint32_t step);
+VectorRef addRegrouped(Values &domain, llvm::SmallVector<SignedVector> terms, uint32_t step);
 
 } // namespace bfly::verify

@@ -122,6 +122,9 @@ struct Vector : llvm::RefCountedBase<Vector> {
   /// For each congruent lane, in a kernel that inverts.
   std::vector<Power> powers;
 
+  /// Where a run is recorded, the node of each lane that is not poison.
+  std::vector<uint32_t> nodes;
+
   /// An operation and its operands. These are null for other vectors, and once forgotten.
   Op op = Op::Add;
   VectorRef x;

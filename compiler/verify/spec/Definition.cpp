@@ -1,5 +1,5 @@
 // Takes each input back to coefficients, evaluates the function on those, and takes the result to
-// the output's basis.
+// the outputs' bases.
 
 #include "verify/spec/Definition.h"
 
@@ -28,6 +28,12 @@ public:
   Samples combine(Samples x, int64_t factor, const Samples &y) const {
     field.addMultiple(x.data(), field.reduce(factor), y.data(), y.size());
     return x;
+  }
+
+  Samples monomial(int64_t factor, unsigned power) const {
+    Samples element(ring.n * points);
+    std::fill_n(&element[power * points], points, field.reduce(factor));
+    return element;
   }
 
 private:
@@ -133,6 +139,8 @@ Samples defineOutput(const Contract &contract, ArrayRef<Samples> inputs, Inverte
       return evaluator.combine(Samples(values[x].size()), formula.factor, values[x]);
     case Formula::Inverse:
       return evaluator.inverse(values[x], formula.basis, invert);
+    case Formula::Monomial:
+      return evaluator.monomial(formula.factor, formula.power);
     }
     llvm_unreachable("unknown formula");
   };
@@ -140,8 +148,10 @@ Samples defineOutput(const Contract &contract, ArrayRef<Samples> inputs, Inverte
     values.push_back(evaluate(formula));
 
   Samples words;
-  for (const unsigned result : contract.results)
-    evaluator.encode(contract.output, values[result], words);
+  auto result = contract.results.begin();
+  for (const Argument &output : contract.outputs)
+    for (unsigned index = 0; index < output.count; ++index)
+      evaluator.encode(output, values[*result++], words);
   return words;
 }
 

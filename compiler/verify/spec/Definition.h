@@ -12,10 +12,11 @@ namespace bfly::verify {
 /// Given the norm of one leaf at each point, gives its inverse there, or 0 for 0.
 using Inverter = llvm::function_ref<Samples(const Samples &)>;
 
-// An argument's samples are those of its polynomials in turn, without the companions.
+// An argument's samples are those of its polynomials in turn, without the companions. Those of a
+// compressed word are those of its residue.
 
-/// The output's words at the points where the inputs' words are given. Only a function with an
-/// inverse needs an inverter.
+/// The words of the outputs, in turn, at the points where the inputs' words are given. Only a
+/// function with an inverse needs an inverter.
 Samples defineOutput(const Contract &contract, llvm::ArrayRef<Samples> inputs,
                      Inverter invert = {});
 

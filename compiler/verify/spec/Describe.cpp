@@ -27,6 +27,8 @@ std::string subscripted(const Argument &argument, unsigned index) {
 std::string describe(const Argument &argument, StringRef cached) {
   std::string text = formatv("{0} in {1}..{2}, {3}", subscripted(argument, argument.count),
                              argument.range.lo, argument.range.hi, describe(argument.basis));
+  if (argument.compressed)
+    text += formatv(", compressed to {0} bits", argument.compressed);
   if (argument.scale != 1)
     text += formatv(", times {0}", argument.scale);
   text += is_sorted(argument.order) ? ", in standard order" : ", in its declared order";
@@ -34,21 +36,32 @@ std::string describe(const Argument &argument, StringRef cached) {
     text += formatv(", with companions by {0}", *argument.companions);
   if (argument.cacheOf)
     text += formatv(", as a {0}cache of {1}", argument.isPaired ? "paired " : "", cached);
+  if (argument.packed)
+    text += formatv(", packed as the low {0} bits of each word", argument.packed);
   return text + "\n";
+}
+
+std::string describeMonomial(const Formula &monomial) {
+  const std::string factor = std::to_string(monomial.factor);
+  if (monomial.power == 0)
+    return factor;
+  return (monomial.factor == 1 ? "" : factor + " ") + "x^" + std::to_string(monomial.power);
 }
 
 /// The text of each node.
 std::vector<std::string> describeFunction(const Contract &contract) {
   std::vector<std::string> texts;
   auto operand = [&](unsigned index) {
-    const Formula::Kind kind = contract.function[index].kind;
-    return kind == Formula::Input || kind == Formula::Inverse ? texts[index]
-                                                              : "(" + texts[index] + ")";
+    const Formula &formula = contract.function[index];
+    return !formula.hasOperands() || formula.kind == Formula::Inverse ? texts[index]
+                                                                      : "(" + texts[index] + ")";
   };
   for (const Formula &formula : contract.function) {
     std::string text;
     if (formula.kind == Formula::Input)
       text = subscripted(contract.inputs[formula.input], formula.element);
+    else if (formula.kind == Formula::Monomial)
+      text = describeMonomial(formula);
     else if (formula.kind == Formula::Multiple)
       text = formatv("{0} * {1}", formula.factor, operand(formula.x));
     else if (formula.kind == Formula::Inverse)
@@ -70,13 +83,16 @@ std::vector<std::string> describeFunction(const Contract &contract) {
 std::string describe(const Contract &contract) {
   std::string text =
       formatv("  ring    Z_{0}[x] / ({1}){2}\n", contract.field.q, contract.ring.text(),
-              contract.output.width.bits == 32 ? ", in 32 bits" : "");
+              contract.width().bits == 32 ? ", in 32 bits" : "");
   for (const Argument &input : contract.inputs)
     text += "  input   " + describe(input, contract.inputs[input.cacheOf.value_or(0)].name);
-  text += "  output  " + describe(contract.output, "the function");
+  for (const Argument &output : contract.outputs)
+    text += "  output  " + describe(output, "the function");
   const std::vector<std::string> nodes = describeFunction(contract);
-  for (const auto &[index, node] : enumerate(contract.results))
-    text += "  claim   " + subscripted(contract.output, index) + " = " + nodes[node] + "\n";
+  auto result = contract.results.begin();
+  for (const Argument &output : contract.outputs)
+    for (unsigned index = 0; index < output.count; ++index)
+      text += "  claim   " + subscripted(output, index) + " = " + nodes[*result++] + "\n";
   if (contract.inverts())
     text += "  returns 1 if a leaf has no inverse and becomes 0, and otherwise 0\n";
   return text;

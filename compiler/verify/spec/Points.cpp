@@ -71,8 +71,8 @@ Degrees degreesOf(const Contract &contract, ArrayRef<unsigned> inputs) {
   std::vector<bool> hasInverse;
   for (const Formula &formula : contract.function) {
     const bool inverts = formula.kind == Formula::Inverse;
-    const bool inOperand = formula.kind != Formula::Input &&
-                           (hasInverse[formula.x] || (!inverts && hasInverse[formula.y]));
+    const bool inOperand =
+        formula.hasOperands() && (hasInverse[formula.x] || (!inverts && hasInverse[formula.y]));
     hasInverse.push_back(inverts || inOperand);
     most.nestsInverses |= inverts && inOperand;
 
@@ -86,7 +86,7 @@ Degrees degreesOf(const Contract &contract, ArrayRef<unsigned> inputs) {
       most.norm = std::max(most.norm, norm);
       // The adjugate has one factor fewer than the norm.
       degree = norm - degrees[formula.x] + (inverseIsVariable(contract.field) ? 1 : norm);
-    } else {
+    } else if (formula.hasOperands()) {
       degree = std::max(degrees[formula.x], degrees[formula.y]);
     }
     degrees.push_back(std::min(degree, unboundedDegree));
@@ -96,7 +96,7 @@ Degrees degreesOf(const Contract &contract, ArrayRef<unsigned> inputs) {
 }
 
 static uint64_t valuesAtAPoint(const Contract &contract) {
-  uint64_t polynomials = contract.function.size() + contract.output.count;
+  uint64_t polynomials = contract.function.size() + contract.results.size();
   for (const Argument &input : contract.inputs)
     polynomials += input.count;
   return contract.ring.n * polynomials;
@@ -134,9 +134,7 @@ Expected<Points> choosePoints(const Contract &contract) {
 }
 
 std::optional<Points> exactPoints(const Contract &contract) {
-  uint64_t words = 0;
-  for (const Argument &input : contract.inputs)
-    words += input.count * input.length();
+  const uint64_t words = residuesIn(contract.inputs);
   const unsigned count = alignTo(words + 1, pointGranule);
   if (contract.inverts() || degreesOf(contract).function != 1 || words > maxExactWords ||
       !fitsInMemory(contract, count))

@@ -12,18 +12,25 @@ namespace {
 constexpr size_t maxParameters = 128;
 constexpr int64_t maxAlignment = 4096;
 
+std::string spellOutput(const Contract &contract, unsigned output) {
+  return contract.outputs.size() == 1 ? "out" : contract.outputs[output].name;
+}
+
 Expected<Parameter> readParameter(StringRef item, const Contract &contract) {
   Parameter parameter{Parameter::Input};
-  if (item == "out")
-    return Parameter{Parameter::Output};
   if (item.starts_with("&") && item.size() > 1)
     return Parameter{.kind = Parameter::Table, .symbol = item.drop_front().ltrim().str()};
   if (!item.getAsInteger(item.contains_insensitive("0x") ? 0 : 10, parameter.value))
     return Parameter{.kind = Parameter::Integer, .value = parameter.value};
   StringRef name = item;
-  if (const auto [left, right] = item.split('='); left.rtrim() == "out") {
-    parameter.kind = Parameter::InPlace;
-    name = right.ltrim();
+  const auto [left, right] = item.split('=');
+  for (unsigned output = 0; output < contract.outputs.size(); ++output) {
+    if (item == spellOutput(contract, output))
+      return Parameter{.kind = Parameter::Output, .output = output};
+    if (left.rtrim() == spellOutput(contract, output)) {
+      parameter = {.kind = Parameter::InPlace, .output = output};
+      name = right.ltrim();
+    }
   }
   const auto input =
       find_if(contract.inputs, [&](const Argument &each) { return each.name == name; });
@@ -37,7 +44,9 @@ Expected<Parameter> readParameter(StringRef item, const Contract &contract) {
 } // namespace
 
 Signature plainSignature(const Contract &contract) {
-  Signature signature{{{Parameter::Output}}, contract.output.width.bytes()};
+  Signature signature{{}, contract.width().bytes()};
+  for (unsigned output = 0; output < contract.outputs.size(); ++output)
+    signature.parameters.push_back({.kind = Parameter::Output, .output = output});
   for (unsigned input = 0; input < contract.inputs.size(); ++input)
     signature.parameters.push_back({Parameter::Input, input});
   return signature;
@@ -49,20 +58,20 @@ Expected<Signature> readSignature(ArrayRef<StringRef> items, int64_t alignment,
     return createStringError("the alignment is not a power of two up to " + Twine(maxAlignment));
   if (items.size() > maxParameters)
     return createStringError("the call has over " + Twine(maxParameters) + " arguments");
-  Signature signature{{}, std::max<uint64_t>(alignment, contract.output.width.bytes())};
-  unsigned outputs = 0;
-  std::vector<unsigned> inputs(contract.inputs.size());
+  Signature signature{{}, std::max<uint64_t>(alignment, contract.width().bytes())};
+  std::vector<unsigned> outputs(contract.outputs.size()), inputs(contract.inputs.size());
   for (const StringRef item : items) {
     Expected<Parameter> parameter = readParameter(item.trim(), contract);
     if (!parameter)
       return parameter.takeError();
     const bool isInPlace = parameter->kind == Parameter::InPlace;
-    outputs += isInPlace || parameter->kind == Parameter::Output;
+    outputs[parameter->output] += isInPlace || parameter->kind == Parameter::Output;
     inputs[parameter->input] += isInPlace || parameter->kind == Parameter::Input;
     signature.parameters.push_back(std::move(*parameter));
   }
-  if (outputs != 1)
-    return createStringError("the call must pass out once");
+  for (const auto &[output, count] : enumerate(outputs))
+    if (count != 1)
+      return createStringError("the call must pass " + spellOutput(contract, output) + " once");
   for (const auto &[input, count] : zip_equal(contract.inputs, inputs))
     if (count != 1)
       return createStringError("the call must pass " + input.name + " once");
@@ -72,13 +81,14 @@ Expected<Signature> readSignature(ArrayRef<StringRef> items, int64_t alignment,
 std::string describe(const Signature &signature, const Contract &contract) {
   auto spell = [&](const Parameter &parameter) -> std::string {
     const std::string &name = contract.inputs[parameter.input].name;
-    return parameter.kind == Parameter::Output    ? "out"
+    const std::string output = spellOutput(contract, parameter.output);
+    return parameter.kind == Parameter::Output    ? output
            : parameter.kind == Parameter::Input   ? name
-           : parameter.kind == Parameter::InPlace ? "out = " + name
+           : parameter.kind == Parameter::InPlace ? output + " = " + name
            : parameter.kind == Parameter::Table   ? "&" + parameter.symbol
                                                   : std::to_string(parameter.value);
   };
-  const bool isAligned = signature.alignment > contract.output.width.bytes();
+  const bool isAligned = signature.alignment > contract.width().bytes();
   return "(" + join(map_range(signature.parameters, spell), ", ") + ")" +
          (isAligned ? " aligned " + std::to_string(signature.alignment) : "");
 }

@@ -252,6 +252,8 @@ Value Alu::saturate(View x, bool toSigned) {
       (View(resize(low, size, toSigned)) == x ||
        (toSigned && all_of(x, isOneMask) && words.isMask(x[0].id))))
     return low;
+  if (toSigned && half == words.width.bytes() && numberOf(x.take_back(half)) == 0U)
+    return apply(Op::MinU, low, valueOf(maxIntN(8 * half), half));
   const int64_t least = toSigned ? minIntN(8 * half) : 0;
   const Value above = apply(Op::MaxS, x, valueOf(least, size));
   return resize(apply(Op::MinS, above, valueOf(least + maxUIntN(8 * half), size)), half, false);

@@ -32,9 +32,9 @@ struct Byte {
     Word,
     /// 1 if the node `id` is all ones, and 0 if it is 0. It is never anything else.
     Truth,
-    /// Byte `id` of the output of the kernel that was called as number `area`.
+    /// Byte `id` of the buffer `area`, which is an output of a kernel that was called.
     Output,
-    /// The flag that it returned.
+    /// The flag that was returned along with that buffer, as the first output.
     Result,
   };
   Kind kind = Junk;

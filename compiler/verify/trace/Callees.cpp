@@ -10,7 +10,16 @@ namespace {
 constexpr int64_t slotBytes = 8;
 constexpr size_t maxCalls = 256;
 
-int64_t bytesOf(const Argument &array) { return array.words() * array.width.bytes(); }
+/// An array that a kernel is passed.
+struct Extent {
+  Pointer start;
+  int64_t size = 0;
+
+  bool overlaps(const Extent &other) const {
+    return start.area == other.start.area && start.offset < other.start.offset + other.size &&
+           other.start.offset < start.offset + size;
+  }
+};
 
 } // namespace
 
@@ -22,11 +31,12 @@ Callees::Callees(const Contract &contract, ArrayRef<std::vector<Byte>> inputs,
                  const Processor &processor, State &state)
     : contract(contract), inputs(inputs), processor(processor), convention(processor.convention()),
       state(state) {
-  calls.buffers.push_back(
-      {Region::Output, "the output", contract.output.width, contract.output.words()});
+  for (const Argument &output : contract.outputs)
+    calls.buffers.push_back(
+        {Region::Output, contract.nameOf(output), output.unit(), output.units()});
   for (const Argument &input : contract.inputs)
     calls.buffers.push_back(
-        {Region::Input, input.name, input.width, input.words(), 1, true, false});
+        {Region::Input, input.name, input.unit(), input.units(), 1, true, false});
 }
 
 /// The stack below `frame` is the callee's.
@@ -39,7 +49,7 @@ std::optional<Pointer> Callees::argument(unsigned position, const Argument &arra
   if (pointer &&
       (pointer->area == Memory::stack ? pointer->offset >= frame : pointer->offset == 0) &&
       state.memory.areaOf(*pointer).kind != Area::Section &&
-      state.memory.residueOf(*pointer, array.width.bytes()) == 0U)
+      state.memory.residueOf(*pointer, array.unit().bytes()) == 0U)
     return pointer;
   state.path.stop(Obstacle::Unsupported,
                   "a kernel's argument " + array.name +
@@ -50,15 +60,15 @@ std::optional<Pointer> Callees::argument(unsigned position, const Argument &arra
 std::optional<unsigned> Callees::bufferHolding(View bytes) const {
   if (const auto *input = find_if(inputs, [&](View each) { return each == bytes; });
       input != inputs.end())
-    return input - inputs.begin() + 1;
-  const uint16_t call = bytes[0].area;
+    return input - inputs.begin() + contract.outputs.size();
+  const uint16_t buffer = bytes[0].area;
   if (!all_of(enumerate(bytes),
               [&](const auto &byte) {
-                return byte.value() == Byte{Byte::Output, 0, call, uint32_t(byte.index())};
+                return byte.value() == Byte{Byte::Output, 0, buffer, uint32_t(byte.index())};
               }) ||
-      calls.buffers[calls.calls[call].buffers[0]].bytes() != bytes.size())
+      calls.buffers[buffer].bytes() != bytes.size())
     return std::nullopt;
-  return calls.calls[call].buffers[0];
+  return buffer;
 }
 
 void Callees::applyFootprint(const Footprint &footprint, int64_t top) {
@@ -88,54 +98,65 @@ void Callees::call(const Lemma &lemma) {
     return state.path.stop(Obstacle::Fault, "the stack is not aligned for the call of a kernel");
   if (calls.calls.size() == maxCalls)
     return state.path.stop(Obstacle::Unsupported, "it calls over " + Twine(maxCalls) + " kernels");
-  const int64_t argumentBytes = stackArgumentBytes(callee.inputs.size() + 1, convention);
-  const std::optional<Pointer> output = argument(0, callee.output, top->offset + argumentBytes);
-  if (!output)
-    return;
+  const int64_t argumentBytes = stackArgumentBytes(callee.arrayCount(), convention);
 
-  Call call{lemma.kernel, {unsigned(calls.buffers.size())}};
-  for (const auto &[index, input] : enumerate(callee.inputs)) {
-    const std::optional<Pointer> from = argument(index + 1, input, top->offset + argumentBytes);
-    if (!from)
+  const uint16_t firstResult = calls.buffers.size();
+  Call call{lemma.kernel, {}};
+  SmallVector<Extent> outputs;
+  for (const Argument &array : callee.arrays()) {
+    const std::optional<Pointer> start =
+        argument(call.buffers.size(), array, top->offset + argumentBytes);
+    if (!start)
       return;
-    const std::optional<unsigned> buffer = bufferHolding(state.memory.load(*from, bytesOf(input)));
-    const bool overlaps = from->area == output->area && from->offset != output->offset &&
-                          from->offset < output->offset + bytesOf(callee.output) &&
-                          output->offset < from->offset + bytesOf(input);
+    const Extent extent{*start, int64_t(array.bytes())};
+    const bool isOutput = call.buffers.size() < callee.outputs.size();
+    const std::optional<unsigned> buffer =
+        isOutput ? firstResult + outputs.size()
+                 : bufferHolding(state.memory.load(*start, extent.size));
+    const bool overlaps = any_of(outputs, [&](const Extent &output) {
+      return extent.overlaps(output) && (isOutput || extent.start != output.start);
+    });
     if (!buffer || overlaps)
       return state.path.stop(Obstacle::Unsupported,
-                             "a kernel's argument " + input.name +
+                             "a kernel's argument " + array.name +
                                  (overlaps ? " overlaps its output"
                                            : " is neither an input nor the result of a kernel"));
     call.buffers.push_back(*buffer);
-    state.memory.work += bytesOf(input);
+    if (isOutput)
+      outputs.push_back(extent);
+    else
+      state.memory.work += extent.size;
   }
 
-  const uint16_t number = calls.calls.size();
   calls.calls.push_back(std::move(call));
-  calls.buffers.push_back({Region::Stack, "the result of " + lemma.kernel->name,
-                           callee.output.width, callee.output.words()});
   applyFootprint(*lemma.footprint, top->offset);
   if (argumentBytes != 0)
     state.memory.store(*top, Bytes(argumentBytes));
-  Bytes result;
-  for (uint32_t offset = 0; offset < bytesOf(callee.output); ++offset)
-    result.push_back({Byte::Output, 0, number, offset});
-  state.memory.store(*output, result);
+  for (const auto &[array, extent] : zip_equal(callee.outputs, outputs)) {
+    Bytes result;
+    for (uint32_t offset = 0; offset < extent.size; ++offset)
+      result.push_back({Byte::Output, 0, uint16_t(calls.buffers.size()), offset});
+    state.memory.store(extent.start, result);
+    calls.buffers.push_back(
+        {Region::Stack, "the result of " + lemma.kernel->name, array.unit(), array.units()});
+  }
   if (callee.inverts()) {
     state.write(convention.result.start, valueOf(0, convention.result.size));
-    state.write(convention.result.start, Byte{Byte::Result, 0, number});
+    state.write(convention.result.start, Byte{Byte::Result, 0, firstResult});
   }
 }
 
-std::optional<Calls> Callees::finish(View output, View flag) {
-  const std::optional<unsigned> last = bufferHolding(output);
-  if (!last || output[0].kind != Byte::Output ||
-      (contract.inverts() &&
-       (flag[0] != Byte{Byte::Result, 0, output[0].area} || numberOf(flag.drop_front()) != 0U)))
+std::optional<Calls> Callees::finish(ArrayRef<View> outputs, View flag) {
+  if (contract.inverts() &&
+      (flag[0] != Byte{Byte::Result, 0, outputs[0][0].area} || numberOf(flag.drop_front()) != 0U))
     return std::nullopt;
-  for (Call &call : calls.calls)
-    std::replace(call.buffers.begin(), call.buffers.end(), *last, 0U);
+  for (const auto &[index, output] : enumerate(outputs)) {
+    const std::optional<unsigned> last = bufferHolding(output);
+    if (!last || output[0].kind != Byte::Output)
+      return std::nullopt;
+    for (Call &call : calls.calls)
+      std::replace(call.buffers.begin(), call.buffers.end(), *last, unsigned(index));
+  }
   return calls;
 }
 

@@ -18,8 +18,8 @@ public:
   /// The state is at the lemma's first instruction, and goes on after its return.
   void call(const Lemma &lemma);
   bool empty() const { return calls.calls.empty(); }
-  /// Fails unless the output, and the flag if there is one, are those of a call.
-  std::optional<Calls> finish(View output, View flag);
+  /// Fails unless the outputs, and the flag if there is one, are those of calls.
+  std::optional<Calls> finish(llvm::ArrayRef<View> outputs, View flag);
 
 private:
   std::optional<Pointer> argument(unsigned position, const Argument &array, int64_t frame);
@@ -31,7 +31,7 @@ private:
   const Processor &processor;
   const Convention &convention;
   State &state;
-  /// Each call has a new buffer for its output, wherever that lies.
+  /// Each call has a new buffer for each output, wherever that lies.
   Calls calls;
 };
 

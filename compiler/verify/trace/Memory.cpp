@@ -25,7 +25,7 @@ Memory::Memory(const Image &image, const MemoryRules &rules, int64_t argumentByt
 
 Pointer Memory::addArray(Area array) {
   if (array.kind == Area::Output)
-    written.resize(array.size);
+    written.resize(std::max<size_t>(written.size(), array.size));
   areas.push_back(std::move(array));
   return {uint16_t(areas.size() - 1)};
 }

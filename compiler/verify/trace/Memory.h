@@ -63,7 +63,7 @@ public:
   int64_t stackDepth() const { return -deepest; }
   int64_t secretDepth() const;
 
-  /// Set once an input has been read at an offset at which the output was written before.
+  /// Set once an input has been read at an offset at which an output was written before.
   bool readsAfterWriting = false;
   /// The bytes of stack that have been handed out or taken back, for the limit on time.
   uint64_t work = 0;
@@ -80,7 +80,7 @@ private:
   std::map<Address, uint16_t> pieces;
   int64_t stackPointer = 0;
   int64_t deepest = 0;
-  /// By offset in the output.
+  /// By offset in any output.
   std::vector<bool> written;
 };
 

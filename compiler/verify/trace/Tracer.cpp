@@ -13,7 +13,6 @@ namespace {
 
 // These bound the time and the memory that one function can take.
 constexpr unsigned maxPaths = 64;
-constexpr size_t maxNodes = 1 << 22;
 constexpr size_t maxSources = 1 << 20;
 constexpr uint64_t maxInstructions = 1 << 24;
 /// Handling this many bytes at once takes about as long as one instruction.
@@ -53,7 +52,7 @@ class Tracer {
 public:
   Tracer(const Subject &subject, const Image &image, Processor &processor)
       : subject(subject), contract(subject.contract), image(image), processor(processor),
-        convention(processor.convention()), graph(std::make_shared<Graph>(contract.output.width)),
+        convention(processor.convention()), graph(std::make_shared<Graph>(contract.width())),
         sources(std::make_shared<Sources>(image, processor)) {}
 
   Traced run();
@@ -66,7 +65,8 @@ private:
   void checkConvention(const State &state);
   void recordFootprint(const State &state);
   std::optional<NodeId> findTested(State &state);
-  void recordTrace(View bytes, State &state);
+  void recordOutput(View bytes, unsigned size, Trace &trace, State &state);
+  void recordTrace(ArrayRef<View> arrays, State &state);
   void followPath();
 
   const Subject &subject;
@@ -77,7 +77,7 @@ private:
   std::shared_ptr<Graph> graph;
   std::shared_ptr<Sources> sources;
   std::vector<std::vector<Byte>> inputs;
-  Pointer output;
+  std::vector<Pointer> outputs;
   Path path;
   /// Over all paths.
   uint32_t instructions = 0;
@@ -86,22 +86,24 @@ private:
 
 Value Tracer::passArray(const Parameter &parameter, State &state) {
   const bool isOutput = parameter.kind != Parameter::Input;
+  const Argument &declared =
+      isOutput ? contract.outputs[parameter.output] : contract.inputs[parameter.input];
   Area array{isOutput ? Area::Output : Area::Input,
-             isOutput ? "the output" : contract.inputs[parameter.input].name, 0,
-             subject.signature.alignment};
+             isOutput ? contract.nameOf(declared) : declared.name, 0,
+             subject.signature.alignmentOf(declared)};
   if (parameter.kind != Parameter::Output)
     array.bytes = inputs[parameter.input];
   if (isOutput)
-    array.bytes.resize(std::max(array.bytes.size(), contract.output.words() * graph->width.bytes()),
-                       unwritten);
+    array.bytes.resize(std::max(array.bytes.size(), declared.bytes()), unwritten);
   array.size = array.bytes.size();
   const Pointer pointer = state.memory.addArray(std::move(array));
   if (isOutput)
-    output = pointer;
+    outputs[parameter.output] = pointer;
   return valueOf(pointer);
 }
 
 void Tracer::passArguments(State &state) {
+  outputs.resize(contract.outputs.size());
   for (const auto &[position, parameter] : enumerate(subject.signature.parameters)) {
     Value value = valueOf(parameter.value, sizeof(uint64_t));
     if (parameter.kind == Parameter::Table)
@@ -208,11 +210,11 @@ std::optional<NodeId> Tracer::findTested(State &state) {
              : std::nullopt;
 }
 
-void Tracer::recordTrace(View bytes, State &state) {
-  Trace trace{
-      graph, {}, {}, [sources = sources](uint32_t source) { return sources->quote(source); }};
-  for (const unsigned size = graph->width.bytes(); !bytes.empty(); bytes = bytes.drop_front(size)) {
-    trace.output.push_back(state.alu.wordOf(bytes.take_front(size)));
+/// The array's elements have `size` bytes.
+void Tracer::recordOutput(View bytes, unsigned size, Trace &trace, State &state) {
+  for (; !bytes.empty(); bytes = bytes.drop_front(size)) {
+    trace.output.push_back(
+        state.alu.wordOf(state.alu.resize(bytes.take_front(size), graph->width.bytes(), false)));
     if (trace.output.back() != noNode)
       continue;
     if (is_contained(bytes.take_front(size), unwritten))
@@ -227,6 +229,16 @@ void Tracer::recordTrace(View bytes, State &state) {
                                    "in a read-only section"
                                  : "is computed in a way that the verifier cannot follow, or from "
                                    "something that is not defined"));
+  }
+}
+
+void Tracer::recordTrace(ArrayRef<View> arrays, State &state) {
+  Trace trace{
+      graph, {}, {}, [sources = sources](uint32_t source) { return sources->quote(source); }};
+  for (const auto &[output, bytes] : zip_equal(contract.outputs, arrays)) {
+    recordOutput(bytes, output.unit().bytes(), trace, state);
+    if (path.obstacle)
+      return;
   }
   if (contract.inverts())
     trace.tested = findTested(state);
@@ -256,11 +268,12 @@ void Tracer::followPath() {
   }
 
   recordFootprint(state);
-  const View bytes = View(state.memory.areaOf(output).bytes)
-                         .take_front(contract.output.words() * graph->width.bytes());
+  SmallVector<View> arrays;
+  for (const auto &[output, pointer] : zip_equal(contract.outputs, outputs))
+    arrays.push_back(View(state.memory.areaOf(pointer).bytes).take_front(output.bytes()));
   if (callees.empty())
-    return recordTrace(bytes, state);
-  const std::optional<Calls> calls = callees.finish(bytes, state.read(convention.result));
+    return recordTrace(arrays, state);
+  const std::optional<Calls> calls = callees.finish(arrays, state.read(convention.result));
   if (!calls)
     return path.stop(Obstacle::Unsupported,
                      "it calls kernels, and its result is not that of one of them");
@@ -272,15 +285,17 @@ void Tracer::followPath() {
 
 Traced Tracer::run() {
   Alu alu(*graph);
-  uint64_t words = contract.output.words();
-  for (const Argument &input : contract.inputs)
-    words += input.words();
+  uint64_t words = 0;
+  for (const Argument &array : contract.arrays())
+    words += array.words();
   if (words > maxWords)
     return {Obstacle{Obstacle::TooLarge, "its arrays have over 2^22 words"}, {}, {}};
   for (const auto &[index, input] : enumerate(contract.inputs)) {
     Bytes bytes;
-    for (unsigned word = 0; word < input.words(); ++word)
-      alu.append(alu.words.input(index, word), {}, bytes);
+    for (unsigned unit = 0; unit < input.units(); ++unit) {
+      alu.append(alu.words.input(index, unit), {}, bytes);
+      bytes.truncate((unit + 1) * input.unit().bytes());
+    }
     inputs.emplace_back(bytes.begin(), bytes.end());
   }
   unsigned paths = 0;

@@ -20,7 +20,7 @@ TEST(Module, MustBeValidAndAllKernels) {
   EXPECT_TRUE(failsWith("@f = alias void (), ptr @kernel\n" + plain, "alias"));
   EXPECT_TRUE(
       failsWith("@f = constant ptr @kernel, section \".init_array\"\n" + plain, "run code"));
-  EXPECT_TRUE(failsWith(replaced(plain, "!0 = !{i64 2}", "!0 = !{i64 4}"), "format"));
+  EXPECT_TRUE(failsWith(replaced(plain, "!0 = !{i64 2}", "!0 = !{i64 5}"), "format"));
 }
 
 TEST(Module, CannotExhaustTheStackOrTheMemory) {

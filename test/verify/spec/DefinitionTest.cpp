@@ -85,13 +85,13 @@ protected:
         ring,
         field,
         {argument(levels), argument(others)},
-        argument(levels),
+        {argument(levels)},
         {{Formula::Input, 0}, {Formula::Input, 1}, {.kind = Formula::Product, .x = 0, .y = 1}},
         {2}};
     const Coefficients a = element(), b = element();
     EXPECT_EQ(
         defineOutput(contract, {wordsOf(a, contract.inputs[0]), wordsOf(b, contract.inputs[1])}),
-        wordsOf(multiply(a, b, ring, field.q), contract.output))
+        wordsOf(multiply(a, b, ring, field.q), contract.outputs[0]))
         << ring.text() << " mod " << field.q << " with " << levels << " levels";
   }
 
@@ -134,12 +134,12 @@ TEST_F(Definition, ProductsAgreeForEveryKindOfModulus) {
 
 TEST_F(Definition, ACacheHoldsValuesTimesTheirLeafsConstant) {
   ring = {Ring::Trinomial, 72};
-  Contract contract{ring, field, {argument(2)}, argument(4), {{Formula::Input, 0}}, {0}};
-  contract.output.cacheOf = 0;
+  Contract contract{ring, field, {argument(2)}, {argument(4)}, {{Formula::Input, 0}}, {0}};
+  contract.outputs[0].cacheOf = 0;
   const Coefficients a = element();
   const Samples words = wordsOf(a, contract.inputs[0]);
-  EXPECT_EQ(defineOutput(contract, words), wordsOf(a, contract.output));
-  EXPECT_EQ(defineCache(contract, contract.output, words), wordsOf(a, contract.output));
+  EXPECT_EQ(defineOutput(contract, words), wordsOf(a, contract.outputs[0]));
+  EXPECT_EQ(defineCache(contract, contract.outputs[0], words), wordsOf(a, contract.outputs[0]));
 }
 
 TEST_F(Definition, AnInverseTimesItsElementIsOne) {
@@ -152,7 +152,7 @@ TEST_F(Definition, AnInverseTimesItsElementIsOne) {
         const Contract contract{ring,
                                 field,
                                 {argument(0)},
-                                argument(0),
+                                {argument(0)},
                                 {{Formula::Input, 0},
                                  {.kind = Formula::Inverse, .basis = basisOf(levels)},
                                  {.kind = Formula::Product, .x = 0, .y = 1}},
@@ -166,7 +166,7 @@ TEST_F(Definition, AnInverseTimesItsElementIsOne) {
               isSingular |= norm[0] == 0;
               return Samples{field.power(norm[0], field.q - 2)};
             });
-        EXPECT_EQ(result == wordsOf(one, contract.output), !isSingular)
+        EXPECT_EQ(result == wordsOf(one, contract.outputs[0]), !isSingular)
             << ring.text() << ", " << levels;
       }
     }

@@ -96,6 +96,15 @@ void addSumsAndProducts(Models &models) {
         isSigned ? "sse4" : "");
   const Elementwise pairs = [](Alu &alu, View x, View y) { return alu.multiplyPairs(x, y); };
   models["pmaddwd"] = binary(4, pairs);
+  models["pmaddubsw"] = binary(
+      2,
+      [](Alu &alu, View x, View y) {
+        auto product = [&](unsigned at) {
+          return alu.apply(Op::Mul, alu.resize(x[at], 2, false), alu.resize(y[at], 2, true));
+        };
+        return alu.apply(Op::AddSatS, product(0), product(1));
+      },
+      "sse4");
   models["pdpwssd"] = {
       Model::Binary,
       [pairs](Execution &run) {

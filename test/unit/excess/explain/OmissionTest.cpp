@@ -69,7 +69,7 @@ protected:
   void omitFrom(const Plan &plan, const PlacedKernel &placed, Compiled &whole) {
     const Kernel &kernel = *plan.kernel;
     const bool isTransform = plan.isDirect() && !kernel.contains(RingExpr::Mul) &&
-                             !kernel.returnsFlag() && kernel.result.form == Type::Plain;
+                             !kernel.returnsFlag() && kernel.results[0].type.form == Type::Plain;
     Ranges &ranges = opened->analysisOf(placed);
     const std::vector<Reduction> &reductions = placed.placement.reductions;
     for (size_t i = 0; i < reductions.size(); i += thorough ? 1 : reductions.size() / 3 + 1) {
@@ -95,7 +95,8 @@ protected:
         ASSERT_TRUE(argument.type.form != Type::Plain || argument.type.range.contains(word));
     bool wrong = false;
     for (auto [word, right] : llvm::zip(lacking.run(witness), whole.run(witness)))
-      wrong |= !kernel.result.range.contains(word) || (word - right) % opened->program.ring.q != 0;
+      wrong |= !kernel.results[0].type.range.contains(word) ||
+               (word - right) % opened->program.ring.q != 0;
     EXPECT_TRUE(wrong);
     broken += wrong;
   }
