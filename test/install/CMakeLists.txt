@@ -13,12 +13,12 @@ foreach(variable CMAKE_BUILD_TYPE CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_CXX_
   list(APPEND same_build "-D${variable}=${${variable}}")
 endforeach()
 
-foreach(case Tree CMake Options Make Cargo Cross Msvc Deb Fetch)
+foreach(case Tree CMake Options Imports Rust Make Cargo Cross Msvc Deb Fetch)
   add_test(NAME Install.${case}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${case} ${PROJECT_BINARY_DIR} ${same_build})
 endforeach()
 # Installing writes a manifest into the build tree.
 set_tests_properties(Install.Tree Install.Deb PROPERTIES RESOURCE_LOCK manifest)
 set_tests_properties(Install.Tree PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(Install.CMake Install.Options Install.Make Install.Cargo Install.Cross
-                     Install.Msvc PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(Install.CMake Install.Options Install.Imports Install.Rust Install.Make
+                     Install.Cargo Install.Cross Install.Msvc PROPERTIES FIXTURES_REQUIRED installed)
