@@ -1,6 +1,6 @@
-/* An arithmetic back end for mlkem-native: the library's own, with its transforms, products and
- * reductions replaced by the kernels of bfly_mlkem.bfly in AVX2, or of bfly_mlkem_neon.bfly. Name
- * this file in MLK_CONFIG_ARITH_BACKEND_FILE, as docs/integration.md describes. */
+/* An arithmetic back end for mlkem-native. It keeps the library's rejection sampling, and gives
+ * every other hook to the kernels of bfly_mlkem.bfly, in AVX2 or NEON. Name this file in
+ * MLK_CONFIG_ARITH_BACKEND_FILE, as docs/integration.md describes. */
 
 #ifndef BFLY_MLKEM_BACKEND_H
 #define BFLY_MLKEM_BACKEND_H
@@ -21,13 +21,27 @@
 
 #include BFLY_MLKEM_HEADER
 
-/* The check must be the library's, since that also decides whether values are in its own order. */
+/* The library's AArch64 back end lacks these hooks. */
+#if defined(MLK_SYS_AARCH64)
+#define MLK_USE_NATIVE_NTT_CUSTOM_ORDER
+#define MLK_USE_NATIVE_POLY_FROMBYTES
+#define MLK_USE_NATIVE_POLY_COMPRESS_D4
+#define MLK_USE_NATIVE_POLY_COMPRESS_D5
+#define MLK_USE_NATIVE_POLY_COMPRESS_D10
+#define MLK_USE_NATIVE_POLY_COMPRESS_D11
+#define MLK_USE_NATIVE_POLY_DECOMPRESS_D4
+#define MLK_USE_NATIVE_POLY_DECOMPRESS_D5
+#define MLK_USE_NATIVE_POLY_DECOMPRESS_D10
+#define MLK_USE_NATIVE_POLY_DECOMPRESS_D11
+#endif
+
+/* Either all hooks fall back to the library's C or none does, so values are in one order. */
 #define BFLY_MLKEM_TRY(call)                                                                       \
   (mlk_sys_check_capability(BFLY_MLKEM_CAPABILITY) ? ((call), MLK_NATIVE_FUNC_SUCCESS)             \
                                                    : MLK_NATIVE_FUNC_FALLBACK)
 
-/* From here on, the library's calls of these hooks come to us. Its own cache has other signs than
- * ours, so the cache and the products that read it must be replaced together. */
+/* From here on, the library's calls of these hooks come to us. */
+#define mlk_poly_permute_bitrev_to_custom(p) ((void)BFLY_MLKEM_TRY(bfly_mlkem_permute(p, p)))
 #define mlk_ntt_native(p) BFLY_MLKEM_TRY(bfly_mlkem_ntt(p, p))
 #define mlk_intt_native(p) BFLY_MLKEM_TRY(bfly_mlkem_intt(p, p))
 #define mlk_poly_reduce_native(p) BFLY_MLKEM_TRY(bfly_mlkem_reduce(p, p))
@@ -39,6 +53,16 @@
   BFLY_MLKEM_TRY(bfly_mlkem_row3(r, a, b, c))
 #define mlk_polyvec_basemul_acc_montgomery_cached_k4_native(r, a, b, c)                            \
   BFLY_MLKEM_TRY(bfly_mlkem_row4(r, a, b, c))
+#define mlk_poly_tobytes_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_tobytes(r, a))
+#define mlk_poly_frombytes_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_frombytes(r, a))
+#define mlk_poly_compress_d4_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_compress4(r, a))
+#define mlk_poly_compress_d5_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_compress5(r, a))
+#define mlk_poly_compress_d10_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_compress10(r, a))
+#define mlk_poly_compress_d11_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_compress11(r, a))
+#define mlk_poly_decompress_d4_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_decompress4(r, a))
+#define mlk_poly_decompress_d5_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_decompress5(r, a))
+#define mlk_poly_decompress_d10_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_decompress10(r, a))
+#define mlk_poly_decompress_d11_native(r, a) BFLY_MLKEM_TRY(bfly_mlkem_decompress11(r, a))
 
 #endif
 

@@ -124,9 +124,10 @@ TEST(Examples, MeetTheContractsOfMlkemNativesHooks) {
     const char *kernel;
     Range input, output;
     int scale;
-  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1},
-               {"intt", AnyWord, {-26631, 26631}, 2285},
-               {"reduce", AnyWord, {0, 3328}, 1}};
+  } hooks[] = {{"ntt", {-3328, 3328}, {-26631, 26631}, 1}, {"intt", AnyWord, {-26631, 26631}, 2285},
+               {"reduce", AnyWord, {0, 3328}, 1},          {"tomont", AnyWord, {-3328, 3328}, 2285},
+               {"mulcache", AnyWord, {-3328, 3328}, 1},    {"permute", {0, 3328}, {0, 3328}, 1},
+               {"tobytes", {0, 3328}, {0, 3328}, 1},       {"frombytes", {0, 4095}, {0, 4095}, 1}};
   Program program(readFile(Folder + std::string("/mlkem-native/bfly_mlkem.bfly")));
   for (const auto &hook : hooks) {
     SCOPED_TRACE(hook.kernel);

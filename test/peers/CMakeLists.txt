@@ -22,7 +22,7 @@ set_tests_properties(ArmCounts PROPERTIES RESOURCE_LOCK cargo
   ENVIRONMENT "BFLY=$<TARGET_FILE:bfly>;BFLY_CPUS=neoverse-n1")
 
 # The scripts compile these themselves. The target only tells the linter how.
-add_library(bfly-arm-programs OBJECT EXCLUDE_FROM_ALL arm/call.c arm/operate.c arm/start.c)
+add_library(bfly-arm-programs OBJECT EXCLUDE_FROM_ALL answers/operate.c arm/call.c arm/start.c)
 target_compile_definitions(bfly-arm-programs PRIVATE
   KERNEL=kernel SIGNS=0 KEY_BYTES=1 SECRET_BYTES=1 TEXT_BYTES=1)
 

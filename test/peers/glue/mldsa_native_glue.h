@@ -16,6 +16,8 @@
 
 #ifndef __ASSEMBLER__
 
+#include "four_way.h"
+
 #include <fips202.h>
 
 int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count);
@@ -35,26 +37,16 @@ int PQCRYPTO_RUST_randombytes(uint8_t *bytes, size_t count);
 #define mld_shake256_squeeze shake256_inc_squeeze
 #define mld_shake256_release shake256_inc_ctx_release
 
-typedef struct {
-  uint64_t lanes[25][4];
-} __attribute__((aligned(32))) FourStates;
-typedef void AbsorbFour(FourStates *, const uint8_t *, const uint8_t *, const uint8_t *,
-                        const uint8_t *, size_t);
-typedef void SqueezeFour(uint8_t *, uint8_t *, uint8_t *, uint8_t *, size_t, FourStates *);
-
 #define mld_shake128x4ctx FourStates
 #define mld_shake128x4_init(state) (void)(state)
-#define mld_shake128x4_absorb_once PQCLEAN_MLKEM768_AVX2_shake128x4_absorb_once
-#define mld_shake128x4_squeezeblocks PQCLEAN_MLKEM768_AVX2_shake128x4_squeezeblocks
+#define mld_shake128x4_absorb_once FOUR_WAY(shake128x4_absorb_once)
+#define mld_shake128x4_squeezeblocks FOUR_WAY(shake128x4_squeezeblocks)
 #define mld_shake128x4_release(state) (void)(state)
 #define mld_shake256x4ctx FourStates
 #define mld_shake256x4_init(state) (void)(state)
-#define mld_shake256x4_absorb_once PQCLEAN_MLKEM768_AVX2_shake256x4_absorb_once
-#define mld_shake256x4_squeezeblocks PQCLEAN_MLKEM768_AVX2_shake256x4_squeezeblocks
+#define mld_shake256x4_absorb_once FOUR_WAY(shake256x4_absorb_once)
+#define mld_shake256x4_squeezeblocks FOUR_WAY(shake256x4_squeezeblocks)
 #define mld_shake256x4_release(state) (void)(state)
-
-AbsorbFour mld_shake128x4_absorb_once, mld_shake256x4_absorb_once;
-SqueezeFour mld_shake128x4_squeezeblocks, mld_shake256x4_squeezeblocks;
 
 #endif
 

@@ -16,6 +16,10 @@ void mlkem_polyvec_basemul_acc_montgomery_cached_k3_avx2_asm(int16_t *r, const i
                                                              const int16_t *b,
                                                              const int16_t *cache);
 
+void mlkem_nttunpack_avx2_asm(int16_t *r);
+void mlkem_ntttobytes_avx2_asm(uint8_t *r, const int16_t *a);
+void mlkem_nttfrombytes_avx2_asm(int16_t *r, const uint8_t *a);
+
 /* A load waits for an earlier store whose address differs by a multiple of 4096, so the arrays of
  * the shortest jobs share one page. */
 static struct {
@@ -75,6 +79,54 @@ static void prepare_sum(void) {
 
 static void our_sum(void) { kernel_sum(m.out[0], m.a[0][0], m.b[0], m.e[0]); }
 static void peer_sum(void) { peer_row(m.out[0], 0); }
+
+/* Packing and compression. The bytes go in `cache`. */
+
+static uint8_t *const bytes = (uint8_t *)m.cache;
+
+static void prepare_bytes(void) {
+  fill(m.cache[0], sizeof m.cache, INT16_MIN, INT16_MAX);
+  fill(m.out[0], sizeof m.out, 0, Q - 1);
+}
+
+static uint64_t digest_bytes(void) {
+  uint64_t sofar = 0;
+  for (size_t i = 0; i < sizeof m.cache; ++i)
+    sofar = mix(sofar, bytes[i], Q);
+  return sofar;
+}
+
+static void our_permute(void) { kernel_permute(m.out[0], m.out[0]); }
+static void peer_permute(void) { mlkem_nttunpack_avx2_asm(m.out[0]); }
+
+/* Both sides then have the same values, each in its own order. */
+static void prepare_orders(void) {
+  prepare_bytes();
+  kernel_permute(m.out[1], m.out[0]);
+  peer_permute();
+}
+
+static void our_tobytes(void) { kernel_tobytes(bytes, m.out[1]); }
+static void peer_tobytes(void) { mlkem_ntttobytes_avx2_asm(bytes, m.out[0]); }
+static void our_frombytes(void) { kernel_frombytes(m.out[0], bytes); }
+static void peer_frombytes(void) { mlkem_nttfrombytes_avx2_asm(m.out[0], bytes); }
+
+#define COMPRESSION(d)                                                                             \
+  extern const uint8_t mlkem_compress_d##d##_data[], mlkem_decompress_d##d##_data[];               \
+  void mlkem_poly_compress_d##d##_avx2_asm(uint8_t *r, const int16_t *a, const uint8_t *table);    \
+  void mlkem_poly_decompress_d##d##_avx2_asm(int16_t *r, const uint8_t *a, const uint8_t *table);  \
+  static void our_compress##d(void) { kernel_compress##d(bytes, m.out[0]); }                       \
+  static void our_decompress##d(void) { kernel_decompress##d(m.out[0], bytes); }                   \
+  static void peer_compress##d(void) {                                                             \
+    mlkem_poly_compress_d##d##_avx2_asm(bytes, m.out[0], mlkem_compress_d##d##_data);              \
+  }                                                                                                \
+  static void peer_decompress##d(void) {                                                           \
+    mlkem_poly_decompress_d##d##_avx2_asm(m.out[0], bytes, mlkem_decompress_d##d##_data);          \
+  }
+COMPRESSION(4)
+COMPRESSION(5)
+COMPRESSION(10)
+COMPRESSION(11)
 
 /* K-PKE. The peer makes the calls that the library does, and adds in C as the library does. */
 
@@ -172,6 +224,19 @@ const struct Job jobs[] = {
     {"tomont", "mlkem-native", our_tomont, peer_tomont, prepare_any, digest_one},
     {"mulcache", "mlkem-native", our_mulcache, peer_mulcache, prepare_sum, NULL},
     {"sum of 3", "mlkem-native", our_sum, peer_sum, prepare_sum, digest_one},
+    {"permute", "mlkem-native", our_permute, peer_permute, prepare_bytes, NULL},
+    {"tobytes", "mlkem-native", our_tobytes, peer_tobytes, prepare_orders, digest_bytes},
+    {"frombytes", "mlkem-native", our_frombytes, peer_frombytes, prepare_bytes, NULL},
+    {"compress 4", "mlkem-native", our_compress4, peer_compress4, prepare_bytes, digest_bytes},
+    {"compress 5", "mlkem-native", our_compress5, peer_compress5, prepare_bytes, digest_bytes},
+    {"compress 10", "mlkem-native", our_compress10, peer_compress10, prepare_bytes, digest_bytes},
+    {"compress 11", "mlkem-native", our_compress11, peer_compress11, prepare_bytes, digest_bytes},
+    {"decompress 4", "mlkem-native", our_decompress4, peer_decompress4, prepare_bytes, digest_one},
+    {"decompress 5", "mlkem-native", our_decompress5, peer_decompress5, prepare_bytes, digest_one},
+    {"decompress 10", "mlkem-native", our_decompress10, peer_decompress10, prepare_bytes,
+     digest_one},
+    {"decompress 11", "mlkem-native", our_decompress11, peer_decompress11, prepare_bytes,
+     digest_one},
     {"keygen", "mlkem-native", our_keygen, peer_keygen, prepare_small, digest_keys},
     {"encrypt", "mlkem-native", our_encrypt, peer_encrypt, prepare_small, digest_ciphertext},
     {"decrypt", "mlkem-native", our_decrypt, peer_decrypt, prepare_ciphertext, digest_one},

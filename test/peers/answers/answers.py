@@ -1,9 +1,10 @@
-"""Holds mlkem-native or mldsa-native, built for AArch64, to known answers under qemu.
+"""Holds mlkem-native or mldsa-native to known answers.
 
 Usage: answers.py SELF_CHECK.c mlkem|mldsa PROGRAM PORTABLE_PROGRAM [--known]
 
-Both programs are operate.c. With --known they are for ML-KEM-512 or ML-DSA-44, and must give the
-answers in the self-tests of AWS-LC. In any case they must agree on seeded operations.
+Both programs are operate.c, each with any emulator before it. With --known they are for ML-KEM-512
+or ML-DSA-44, and must give the answers in the self-tests of AWS-LC. In any case they must agree on
+seeded operations.
 """
 
 import random
@@ -18,7 +19,7 @@ SEEDS = 3
 
 
 def operate(program, operation, *inputs):
-    command = ["qemu-aarch64", program, operation]
+    command = [*program.split(), operation]
     return subprocess.run(
         command, input=b"".join(inputs), stdout=subprocess.PIPE, check=True
     ).stdout
