@@ -155,8 +155,6 @@ Formulation Rounding::decompression(Price price) const {
                                  {ShiftRight, 2, {}, word.bits - 1},
                                  {Add, 1, 3}},
                                 spare}};
-  if (bits == 1)
-    all.push_back(chain({{MulLow, decompress(1)}}));
   if (q < int64_t{1} << spare)
     all.push_back(chain({{MulLow, q}, {Add, int64_t{1} << (bits - 1)}, {ShiftRight, bits}}));
   for (const WordOp op : {MulHighRounded, MulDoubledRounded})

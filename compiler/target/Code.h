@@ -74,6 +74,8 @@ struct Instruction {
   unsigned bytes = 0;
   /// A store may pass over some bytes of the vector first.
   unsigned skipped = 0;
+  /// The verifier must find this very value in the machine code.
+  bool isLandmark = false;
   /// One for each lane of each iteration, or for each lane if all iterations agree.
   std::vector<uint32_t> words;
   /// For Check: the range, and the value as the message calls it.

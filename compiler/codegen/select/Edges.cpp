@@ -67,7 +67,10 @@ unsigned Edges::decode(llvm::ArrayRef<NodeId> ids, llvm::function_ref<unsigned(u
     if (emit[position].touchesMemory() && emit[position].kind != Instruction::Constant)
       for (const NodeId id : ids)
         loads[id].push_back(position);
-  return round(rounding, emit.applyWith(WordOp::ShiftLeft, value, rounding.inputShift - shifted));
+  const unsigned raised = emit.applyWith(WordOp::ShiftLeft, value, rounding.inputShift - shifted);
+  // LLVM would move a lone shift past a product.
+  emit[raised].isLandmark = rounding.steps.empty() && rounding.inputShift != 0;
+  return round(rounding, raised);
 }
 
 /// The companion is loaded here, ahead of any store to it, and pruned if nothing asks for it.

@@ -208,7 +208,7 @@ private:
                                           : buildComputation(instruction);
       if (!value->getType()->isVoidTy() && llvm::isa<llvm::Instruction>(value))
         value->setName(instruction.name);
-      if (fenced[position])
+      if (fenced[position] || instruction.isLandmark)
         value = platform.fence(builder, value);
       // A load must stay next to the instruction that it folds into.
       if (code.allocated && !instruction.touchesMemory())

@@ -15,13 +15,11 @@ namespace {
 
 size_t bytesPerPolynomial(const Argument &array) { return array.bytes() / array.count; }
 
-/// Where q is near enough to a power of two, decompression too only moves bits, and by this much.
-/// Its distance from that shift grows with the word, so the greatest word settles it.
+/// Where q is a multiple of 2^D, decompression too only moves bits, and by this much.
 std::optional<unsigned> residueShift(const Argument &array, Field field) {
-  for (unsigned shift = 0; array.compressed && field.q >> shift != 0; ++shift)
-    if (array.decompress(array.range.hi, field) == array.range.hi << shift)
-      return shift;
-  return std::nullopt;
+  if (!array.compressed || field.q % (uint64_t{1} << array.compressed) != 0)
+    return std::nullopt;
+  return llvm::countr_zero(field.q) - array.compressed;
 }
 
 class InputUnpacker : Rewriter {

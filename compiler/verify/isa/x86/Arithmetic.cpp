@@ -151,6 +151,21 @@ Value lookUp(Alu &alu, unsigned table, ArrayRef<View> sources, unsigned size) {
   const unsigned rows = 1 << sources.size(), half = rows / 2;
   if (table == 0 || table == maskTrailingOnes<unsigned>(rows))
     return valueOf(table == 0 ? 0 : -1, size);
+  // Where one source alone sets a bit, a plain `or` says so, and single bits can be followed.
+  for (unsigned source = 0; source < sources.size() && sources.size() > 1; ++source) {
+    const unsigned step = half >> source;
+    unsigned without = 0, count = 0;
+    bool sets = true;
+    for (unsigned row = 0; row < rows; ++row)
+      if ((row & step) != 0)
+        sets &= (table >> row & 1) != 0;
+      else
+        without |= (table >> row & 1) << count++;
+    SmallVector<View, 3> others(sources);
+    others.erase(others.begin() + source);
+    if (sets)
+      return alu.apply(Op::Or, sources[source], lookUp(alu, without, others, size));
+  }
   const unsigned low = table & maskTrailingOnes<unsigned>(half), high = table >> half;
   auto rest = [&](unsigned part) { return lookUp(alu, part, sources.drop_front(), size); };
   if (low == high)

@@ -186,6 +186,29 @@ protected:
   unsigned runs = 0, wholeRuns = 0;
 };
 
+// Its model takes another way for each kind of table, and many processors cannot run it.
+TEST_F(X86Models, TernaryLogicFollowsEveryTable) {
+  const Decoder decoder(image);
+  const std::unique_ptr<Processor> processor = makeProcessor(image);
+  for (unsigned table = 0; table < 256; ++table) {
+    // vpternlogd zmm0, zmm1, zmm2, table
+    image.sections.push_back(image.sections[0]);
+    image.sections.back().bytes = image.keep(std::string("\x62\xf3\x75\x48\x25\xc2") + char(table));
+    const Address address{table + 1, 0};
+    CpuState state = drawState(dice);
+    ModelRun model(image, systemV(), {16});
+    load(model, llvm::cantFail(decoder.decode(address)), flatten(state), 8, dice);
+    processor->step(address, model.state);
+    const auto results = model.results();
+    for (unsigned bit = 0; bit < 512; ++bit) {
+      auto of = [&](unsigned source) { return state.vectors[source][bit / 8] >> bit % 8 & 1; };
+      ASSERT_EQ(results[vectorsStart + bit / 8].value() >> bit % 8 & 1,
+                int(table >> (4 * of(0) + 2 * of(1) + of(2)) & 1))
+          << "table " << table;
+    }
+  }
+}
+
 TEST_F(X86Models, AgreeWithTheProcessor) {
   // Each opcode gets a few tries, and one that has a model gets many more.
   constexpr unsigned fewTries = 12, manyTries = 128;
