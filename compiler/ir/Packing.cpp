@@ -30,12 +30,11 @@ Interval Packing::windowOf(int64_t word, VectorType vector) const {
 }
 
 int64_t Packing::groupStart(int64_t word, VectorType vector) const {
-  // With several blocks to a vector, two vectors share the cost of stopping at the right byte.
-  const unsigned least = vector.bits() > 8 * blockBytes && bits < vector.word.bits ? 2 : 1;
-  const unsigned merged =
-      vector.bits() < 8 * blockBytes
-          ? 1
-          : std::clamp(std::bit_floor(vector.word.bits / bits), least, mostMerged);
+  // With several blocks to a vector, a group also shares the cost of stopping at the right byte.
+  const unsigned merged = vector.bits() < 8 * blockBytes || bits == vector.word.bits ? 1
+                          : vector.bits() > 8 * blockBytes
+                              ? mostMerged
+                              : std::min(std::bit_floor(vector.word.bits / bits), mostMerged);
   const unsigned vectors = std::max(merged, 8 / std::gcd(8U, vector.lanes * bits));
   return word - word % length % (int64_t{vectors} * vector.lanes);
 }

@@ -80,10 +80,22 @@ Vertex vertexOf(const Instruction &instruction, const Target &target) {
   return vertex;
 }
 
+/// LLVM makes the masks of byte shuffles, and keeps those that are used often in registers.
+unsigned registersForMasks(const Loop &loop) {
+  constexpr unsigned most = 4, rarest = 48;
+  std::map<std::vector<int>, size_t> uses;
+  for (const Instruction &instruction : loop.body)
+    if (instruction.kind == Instruction::ByteShuffle)
+      ++uses[instruction.mask];
+  return std::min<unsigned>(most, llvm::count_if(llvm::make_second_range(uses), [&](size_t count) {
+                              return count > 1 && count * rarest >= loop.body.size();
+                            }));
+}
+
 } // namespace
 
 Graph::Graph(const Loop &loop, const Code &code)
-    : loop(loop), registers(code.target->registers),
+    : loop(loop), registers(code.target->registers - registersForMasks(loop)),
       vectorBits(code.target->registerFor(code.type).bits()),
       foldsLoads(
           llvm::any_of(code.target->instructions,

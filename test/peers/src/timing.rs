@@ -16,9 +16,15 @@ pub struct Times {
 
 pub fn race(rounds: usize, calls: u32, mut ours: impl FnMut(), mut peer: impl FnMut()) -> Times {
     let mut samples = [const { Vec::new() }; 3];
-    for _ in 0..rounds {
-        samples[0].push(round(calls, &mut ours));
-        samples[1].push(round(calls, &mut peer));
+    for number in 0..rounds {
+        // The side that follows the scalar chain finds the vector units cold, so they take turns.
+        for side in [number % 2, 1 - number % 2] {
+            samples[side].push(if side == 0 {
+                round(calls, &mut ours)
+            } else {
+                round(calls, &mut peer)
+            });
+        }
         samples[2].push(round(100, &mut spend_300_cycles) / 300.0);
     }
     let [ours, peer, cycle] = samples.map(lowest_decile);
