@@ -27,6 +27,7 @@ std::vector<Buffer> buffersOf(const Kernel &kernel, const Ring &ring) {
                                                  type.form == Type::WithCompanions ? ring.n : 0});
     if (isResult)
       buffer.required = type.residues().range;
+    buffer.isCache = type.form == Type::Cache;
     if (type.packed)
       buffer.packing = Packing{type.packed, ring.n};
   }

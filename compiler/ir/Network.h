@@ -28,6 +28,8 @@ struct Buffer {
   int64_t roundStride = 0;
   /// A network counts the words of a packed array as those of any other. Code counts its bytes.
   std::optional<Packing> packing = {};
+  /// Whether it is a cache, which has fewer words than its polynomials have values.
+  bool isCache = false;
 
   /// The bytes that a load or a store of a vector may touch, apart from its companions.
   Interval bytesAt(int64_t offset, unsigned lanes) const;

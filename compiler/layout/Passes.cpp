@@ -145,15 +145,20 @@ private:
     return flow.network.buffers[node.access.buffer];
   }
 
-  /// Where arrays are packed, an output that lies over an argument does not keep pace with it. The
-  /// last pass would have to be one block. Unless that is small, its arguments are read before it.
+  /// In vector code a cache is short enough not to matter.
+  bool hasOwnPace(const Buffer &buffer) const {
+    return buffer.packing || (buffer.isCache && flow.network.lanes == 1);
+  }
+
+  /// Where an output that lies over an argument does not keep pace with it, the last pass would
+  /// have to be one block. Unless that is small, its arguments are read before it.
   bool readEarly() {
     int64_t bytes = 0, vectors = 0;
-    bool isPacked = false;
+    bool outputHasOwnPace = false;
     for (const Buffer &buffer : flow.network.buffers)
       if (buffer.kind == Buffer::Output) {
         bytes = std::max(bytes, buffer.bytes());
-        isPacked |= buffer.packing.has_value();
+        outputHasOwnPace |= hasOwnPace(buffer);
       }
     unsigned last = 0;
     for (const Node &node : nodes)
@@ -164,8 +169,8 @@ private:
     bool changes = false;
     for (const Node &node : nodes)
       if (vectors > mostVectorsInOneBlock && node.kind == Node::Load &&
-          bufferOf(node).kind == Buffer::Argument && (isPacked || bufferOf(node).packing) &&
-          flow.steps[node.step].depth == last &&
+          bufferOf(node).kind == Buffer::Argument &&
+          (outputHasOwnPace || hasOwnPace(bufferOf(node))) && flow.steps[node.step].depth == last &&
           bufferOf(node).bytesAt(node.access.offset, flow.network.lanes).lo < bytes)
         changes |= std::exchange(links[node.step].fusedInto, std::nullopt).has_value();
     return changes;
