@@ -18,10 +18,6 @@ test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
 # To build and run code for AArch64, and for microcontrollers.
 arm_packages=(qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-none-eabi)
 
-# Compiles the files of each library as one, which takes a third of the time: most of it goes on
-# LLVM's headers. scripts/lint still reads each file alone.
-unity_build=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
-
 say() { printf '==> %s\n' "$*" >&2; }
 
 die() {
@@ -60,7 +56,7 @@ build_targets() {
   if [[ ! -f $build/CMakeCache.txt ]]; then
     say "Configuring"
     CC=clang-19 CXX=clang++-19 cmake -S "$root" -B "$build" -G Ninja -DBFLY_WERROR=ON \
-      "${unity_build[@]}" -DCMAKE_CXX_COMPILER_LAUNCHER="env;CCACHE_BASEDIR=$root;ccache" >&2
+      -DCMAKE_CXX_COMPILER_LAUNCHER="env;CCACHE_BASEDIR=$root;ccache" >&2
   elif [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
     say "Finishing an earlier configuration"
     cmake -S "$root" -B "$build" >&2

@@ -8,8 +8,7 @@ endif()
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 set(same_build "")
 foreach(variable CMAKE_BUILD_TYPE CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS
-                 CMAKE_CXX_FLAGS_${type} CMAKE_UNITY_BUILD CMAKE_UNITY_BUILD_BATCH_SIZE
-                 BFLY_WERROR LLVM_DIR)
+                 CMAKE_CXX_FLAGS_${type} BFLY_WERROR LLVM_DIR)
   list(APPEND same_build "-D${variable}=${${variable}}")
 endforeach()
 
