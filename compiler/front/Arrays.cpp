@@ -80,10 +80,11 @@ Expected<Array> ArrayBuilder::fit(Array array, Basis basis, llvm::ArrayRef<unsig
   }
   RingExpr sum{RingExpr::Monomial, loc, basis};
   for (const auto &[power, factor] : array.constant) {
-    const RingExpr term{
+    RingExpr term{
         .kind = RingExpr::Monomial, .loc = loc, .basis = basis, .factor = factor, .power = power};
-    sum = power == array.constant.begin()->first ? term
-                                                 : join(RingExpr::Add, loc, std::move(sum), term);
+    sum = power == array.constant.begin()->first
+              ? std::move(term)
+              : join(RingExpr::Add, loc, std::move(sum), std::move(term));
   }
   const size_t count =
       Type{.basis = basis, .range = {}, .shape = {shape.begin(), shape.end()}}.polynomials();

@@ -25,6 +25,7 @@ llvm::orc::ThreadSafeModule buildEntries(llvm::ArrayRef<const Plan *> plans) {
                                llvm::Function::ExternalLinkage, entryName(*plan->kernel), *module);
     builder.SetInsertPoint(llvm::BasicBlock::Create(*context, "", entry));
     std::vector<llvm::Value *> buffers;
+    buffers.reserve(plan->kernel->arrayCount());
     for (unsigned index = 0; index < plan->kernel->arrayCount(); ++index)
       buffers.push_back(builder.CreateLoad(
           pointer, builder.CreateConstGEP1_32(pointer, entry->getArg(0), index)));

@@ -10,6 +10,7 @@ namespace llvm {
 class Function;
 class LLVMContext;
 class MDNode;
+class Module;
 } // namespace llvm
 
 namespace bfly {

@@ -42,7 +42,7 @@ std::string describe(const Argument &argument, StringRef cached) {
 }
 
 std::string describeMonomial(const Formula &monomial) {
-  const std::string factor = std::to_string(monomial.factor);
+  std::string factor = std::to_string(monomial.factor);
   if (monomial.power == 0)
     return factor;
   return (monomial.factor == 1 ? "" : factor + " ") + "x^" + std::to_string(monomial.power);

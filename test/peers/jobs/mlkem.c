@@ -91,7 +91,7 @@ static void prepare_bytes(void) {
 
 static uint64_t digest_bytes(void) {
   uint64_t sofar = 0;
-  for (size_t i = 0; i < sizeof m.cache; ++i)
+  for (int i = 0; i < K * N; ++i)
     sofar = mix(sofar, bytes[i], Q);
   return sofar;
 }
