@@ -104,6 +104,8 @@ struct Routine {
   std::optional<Expr> condition;
   std::vector<Binding> bindings;
   Expr result;
+  /// The whole declaration, as it is written.
+  llvm::StringRef text;
 };
 
 struct Ring {

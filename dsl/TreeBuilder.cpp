@@ -102,7 +102,8 @@ private:
             buildIf<Range>(c->range()),
             buildIf<Expr>(c->expr()),
             bindingsOf(block),
-            build(block ? block->expr() : c->body()->expr())};
+            build(block ? block->expr() : c->body()->expr()),
+            text.slice(c->getStart()->getStartIndex(), c->getStop()->getStopIndex() + 1)};
   }
 
   Parameter build(Parser::ParameterContext *c) {

@@ -53,6 +53,7 @@ public:
   Expected<std::optional<Routine>> build(const syntax::Routine &definition) {
     routine.name = definition.name.text;
     routine.loc = definition.name.loc();
+    routine.text = definition.text;
     BFLY_CHECK(declareParameters(definition));
     if (definition.condition) {
       BFLY_TRY(Formula::Id condition, constant(*definition.condition));

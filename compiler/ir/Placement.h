@@ -58,6 +58,9 @@ struct Reduction {
   Interval after;
   /// What would go wrong without it, once that has been asked for.
   std::string reason;
+  /// Whether anything would, and the index of the value that the reason is about.
+  bool isNeeded = false;
+  std::optional<unsigned> failingIndex;
   /// An input on which the kernel fails without it, where one was sought and found.
   std::optional<Inputs> witness;
 };

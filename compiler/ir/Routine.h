@@ -62,6 +62,8 @@ struct Routine {
   RoutineKind kind = RoutineKind::Reducer;
   std::string name;
   llvm::SMLoc loc;
+  /// Its declaration, in the text of the program or of the prelude.
+  llvm::StringRef text;
   /// Whether the program lets the compiler pick it unasked. `use` narrows this.
   bool eligible = true;
   bool fromPrelude = false;

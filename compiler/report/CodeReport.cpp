@@ -3,6 +3,7 @@
 #include "report/CodeReport.h"
 
 #include "report/JsonRange.h"
+#include "report/Lines.h"
 #include "report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,12 +21,9 @@ constexpr size_t maxAddresses = 8;
 void writeGroup(llvm::raw_ostream &os, const CodeReport::Function &function,
                 llvm::ArrayRef<CodeReport::Reduction> group) {
   const CodeReport::Reduction &first = group[0];
-  Interval before = Interval::none(), after = Interval::none();
   std::vector<unsigned> indices;
   std::string addresses = first.address;
   for (const CodeReport::Reduction &reduction : group) {
-    before = hull(before, reduction.before);
-    after = hull(after, reduction.after);
     llvm::append_range(indices, reduction.indices);
     // Addresses from one label name it once.
     const auto [label, offset] = llvm::StringRef(reduction.address).rsplit('+');
@@ -40,26 +38,28 @@ void writeGroup(llvm::raw_ostream &os, const CodeReport::Function &function,
   indices.erase(llvm::unique(indices), indices.end());
   const std::string ids = "#" + std::to_string(first.id) +
                           (group.size() > 1 ? "-" + std::to_string(group.back().id) : "");
-  os << formatv("  {0,-8} after {1} [{2}]: {3} -> {4}\n", ids, function.stages[first.stage].name,
-                describeIndices(indices, 16), toString(before), toString(after));
+  os << formatv("  {0,-8} after {1} [{2}]\n", ids, function.stages[first.stage].name,
+                describeIndices(indices, 24));
   os.indent(11) << "at " << addresses << "\n";
+  os.indent(11) << formatv("#{0} takes {1} to {2}\n", first.id, toString(first.before),
+                           toString(first.after));
   os.indent(11) << describeNeed(first) << "\n";
 }
 
-void writeFunction(llvm::raw_ostream &os, const CodeReport::Function &function, int64_t q,
-                   bool everyReduction) {
-  os << formatv("\n{0}: proved, with {1}, {2} needless\n", function.kernel->symbol,
+void writeFunction(llvm::raw_ostream &os, const CodeReport &report,
+                   const CodeReport::Function &function, bool everyReduction) {
+  os << formatv("\n{0}: its code has {1}, {2} needless\n", function.kernel->symbol,
                 countOf(function.reductions.size(), "reduction"), function.countNeedless());
-  for (const Argument &argument : function.kernel->arguments)
-    os << "  input " << describeType(argument.name, argument.type) << "\n";
-  os << "  output " << describeOutput(function) << "\n";
-  if (const auto inner = llvm::ArrayRef(function.stages).drop_front().drop_back(); !inner.empty()) {
-    os << formatv("  excess in {0}s {1}..{2}:", inner[0].level ? "level" : "step",
-                  inner[0].level.value_or(1), inner.back().level.value_or(inner.size()));
-    for (const CodeReport::Stage &stage : inner)
-      os << formatv(" {0,5:F2}", excessOf(stage.range, q));
-    os << "\n";
-  }
+  for (const auto &[label, text] :
+       describeContract(*function.kernel, report.program.ring, report.verdict))
+    writeEntry(os, label, text);
+  writeEntry(os, "range", describeOutput(function));
+  std::vector<LevelColumn> levels;
+  for (unsigned index = 1; index + 1 < function.stages.size(); ++index)
+    levels.push_back({function.stages[index].level.value_or(index), function.stages[index].range,
+                      function.countAfter(index)});
+  if (!levels.empty())
+    writeLevels(os, function.stages[1].level ? "level" : "step", levels, report.program);
   for (llvm::ArrayRef<CodeReport::Reduction> rest = function.reductions; !rest.empty();) {
     const auto group = everyReduction
                            ? rest.take_front()
@@ -130,10 +130,14 @@ size_t CodeReport::Function::countNeedless() const {
                         [](const Reduction &each) { return each.need == Need::Needless; });
 }
 
+int64_t CodeReport::Function::countAfter(size_t stage) const {
+  return llvm::count_if(reductions, [&](const Reduction &each) { return each.stage == stage; });
+}
+
 std::string describeNeed(const CodeReport::Reduction &reduction) {
   switch (reduction.need) {
   case CodeReport::Need::Needed:
-    return "needed: without it, " + reduction.reason;
+    return "needed by the bound: without it, " + reduction.reason;
   case CodeReport::Need::Needless:
     return "needless";
   case CodeReport::Need::NeedlessAlone:
@@ -152,11 +156,15 @@ std::string describeOutput(const CodeReport::Function &function) {
 
 void writeText(llvm::raw_ostream &os, const CodeReport &report, bool everyReduction) {
   const Program &program = report.program;
-  os << formatv(
-      "Machine code for {0}. An excess is a magnitude over q, and a signed word holds {1:F2}.\n",
-      toString(program.ring), excessOf(program.word.signedRange(), program.ring.q));
+  std::string text;
+  llvm::raw_string_ostream body(text);
+  writeVerdict(body, report.verdict);
+  body << formatv("\nMachine code for {0}. A signed {1}-bit word holds {2:F2} q.\n",
+                  toString(program.ring), program.word.bits,
+                  excessOf(program.word.signedRange(), program.ring.q));
   for (const CodeReport::Function &function : report.functions)
-    writeFunction(os, function, program.ring.q, everyReduction);
+    writeFunction(body, report, function, everyReduction);
+  writeWithTerms(os, text);
 }
 
 void writeJson(llvm::raw_ostream &os, const CodeReport &report) {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ir/Program.h"
+#include "report/Verdict.h"
 
 namespace bfly {
 
@@ -49,10 +49,12 @@ struct CodeReport {
     std::vector<Reduction> reductions;
 
     size_t countNeedless() const;
+    int64_t countAfter(size_t stage) const;
   };
 
   const Program &program;
   std::vector<Function> functions;
+  Verdict verdict = {};
 };
 
 /// Unless `everyReduction`, like reductions in one stage share an entry.

@@ -153,6 +153,7 @@ private:
     });
     json.attributeObject("counts", [&] {
       json.attribute("reductions", countReductions(plan));
+      json.attribute("reductions_run", countRuns(plan));
       json.attribute("coefficients_reduced", coefficients);
       json.attribute("multiplies", counts.multiplies);
       json.attribute("shuffles", counts.shuffles);

@@ -12,6 +12,12 @@ double excessOf(Interval range, int64_t q) {
   return range.empty() ? 0 : static_cast<double>(range.magnitude()) / static_cast<double>(q);
 }
 
+double headroomOf(Interval range, WordType word, int64_t q) {
+  const Interval room = word.isSigned(range) ? word.signedRange() : word.unsignedRange();
+  const int64_t above = room.hi - range.hi, below = range.lo < 0 ? range.lo - room.lo : above;
+  return static_cast<double>(std::max<int64_t>(std::min(above, below), 0)) / static_cast<double>(q);
+}
+
 llvm::StringRef toString(Placement::Quality quality) {
   static constexpr llvm::StringLiteral names[] = {"plain", "by hand", "irredundant", "optimal"};
   return names[quality];
@@ -29,6 +35,37 @@ size_t countReductions(const Plan &plan) {
   for (const Phase &phase : plan.phases)
     count += phase.placed.placement.reductions.size();
   return count;
+}
+
+int64_t countRuns(const PlacedKernel &placed, llvm::ArrayRef<const Reduction *> reductions) {
+  int64_t runs = 0;
+  for (const Reduction *reduction : reductions)
+    runs += placed.network->runs(reduction->node);
+  return runs;
+}
+
+int64_t countRuns(const Plan &plan) {
+  int64_t runs = 0;
+  for (const Phase &phase : plan.phases)
+    for (const Reduction &reduction : phase.placed.placement.reductions)
+      runs += countRuns(phase.placed, &reduction);
+  return runs;
+}
+
+std::vector<int64_t> countRunsByStage(const PlacedKernel &placed) {
+  std::vector<int64_t> runs(placed.network->stages.size());
+  for (const Reduction &reduction : placed.placement.reductions)
+    runs[placed.network->nodes[reduction.node].stage] += countRuns(placed, &reduction);
+  return runs;
+}
+
+std::string describeCall(const Plan &plan, const Counts &counts) {
+  return countOf(counts.instructions(), "instruction") + ", with " +
+         countOf(countRuns(plan), "reduction");
+}
+
+std::string describe(const RoutineNote &note) {
+  return note.instructions ? countOf(*note.instructions, "instruction") : "a part of another";
 }
 
 std::vector<ReductionGroup> groupReductions(const PlacedKernel &placed) {
@@ -49,13 +86,20 @@ std::string idsOf(const ReductionGroup &group) {
          (group.size() > 1 ? "-" + std::to_string(group.back()->id) : "");
 }
 
-std::pair<Interval, Interval> rangesOf(const ReductionGroup &group) {
-  Interval before = Interval::none(), after = Interval::none();
-  for (const Reduction *reduction : group) {
-    before = hull(before, reduction->before);
-    after = hull(after, reduction->after);
-  }
-  return {before, after};
+const Reduction &exampleOf(const ReductionGroup &group) {
+  return **llvm::max_element(group, [](const Reduction *a, const Reduction *b) {
+    return a->before.size() < b->before.size();
+  });
+}
+
+llvm::StringRef describeNeed(const Reduction &reduction) {
+  return reduction.witness    ? "needed: here is an input"
+         : reduction.isNeeded ? "needed by the bound"
+                              : "not shown to be needed";
+}
+
+std::string describePlaceOfFault(const Reduction &reduction) {
+  return reduction.failingIndex ? "at index " + std::to_string(*reduction.failingIndex) + ", " : "";
 }
 
 std::vector<MethodUse> methodsOf(const PlacedKernel &placed) {

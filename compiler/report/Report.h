@@ -5,6 +5,7 @@
 #include "ir/Counts.h"
 #include "ir/Plan.h"
 #include "ir/Transcript.h"
+#include "report/Verdict.h"
 #include "source/Sources.h"
 
 #include <map>
@@ -14,6 +15,13 @@ namespace bfly {
 /// For each stage of a phase and each coefficient, the hull of what is computed there.
 using Profile = std::vector<std::vector<Interval>>;
 
+/// A routine that a report names, or that one of those calls.
+struct RoutineNote {
+  const Routine *routine = nullptr;
+  /// For one use. Nothing if it is only called by another.
+  std::optional<unsigned> instructions;
+};
+
 struct Report {
   const Program &program;
   std::vector<const Plan *> kernels;
@@ -22,6 +30,8 @@ struct Report {
   /// The target's name, or "scalar".
   llvm::StringRef machine;
   bool withWitnesses = false;
+  Verdict verdict = {};
+  std::vector<RoutineNote> routines = {};
   /// For each phase. Only the web page needs them.
   std::map<const PlacedKernel *, Profile> profiles = {};
   /// For each phase, if the report is in Scott's model. They then take the place of its ranges.
@@ -39,17 +49,33 @@ void writeJson(llvm::raw_ostream &os, const Report &report);
 
 /// The largest magnitude in a range, over q.
 double excessOf(Interval range, int64_t q);
+/// How much further a range could grow and still fit a word, over q.
+double headroomOf(Interval range, WordType word, int64_t q);
 llvm::StringRef toString(Placement::Quality quality);
 /// The weakest of its phases' claims.
 Placement::Quality qualityOf(const Plan &plan);
+/// As they are written in the code.
 size_t countReductions(const Plan &plan);
+/// As they run in one call.
+int64_t countRuns(const PlacedKernel &placed, llvm::ArrayRef<const Reduction *> reductions);
+int64_t countRuns(const Plan &plan);
+/// For each stage.
+std::vector<int64_t> countRunsByStage(const PlacedKernel &placed);
+/// "528 instructions, with 16 reductions"
+std::string describeCall(const Plan &plan, const Counts &counts);
+/// Its cost: "3 instructions"
+std::string describe(const RoutineNote &note);
 
 /// Gathers consecutive reductions of one stage by one reducer.
 std::vector<ReductionGroup> groupReductions(const PlacedKernel &placed);
 /// "#7", "#7-9"
 std::string idsOf(const ReductionGroup &group);
-/// The hulls before and after.
-std::pair<Interval, Interval> rangesOf(const ReductionGroup &group);
+/// The one that takes the widest range, which stands for the group where there is room for one.
+const Reduction &exampleOf(const ReductionGroup &group);
+/// "needed: here is an input", or a weaker claim.
+llvm::StringRef describeNeed(const Reduction &reduction);
+/// "at index 17, " if the reason is about one value.
+std::string describePlaceOfFault(const Reduction &reduction);
 
 struct MethodUse {
   const Routine *routine = nullptr;

@@ -66,11 +66,12 @@ Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes) {
   return writeClaims(context, claims);
 }
 
-llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
-                          llvm::MemoryBufferRef claims) {
+llvm::Expected<std::vector<verify::KernelVerdict>>
+requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files, llvm::MemoryBufferRef claims) {
   const Progress progress("proving the code");
-  BFLY_TRY(const auto verdicts, verify::verifyCode(files, claims));
-  return printVerdicts(verdicts, false);
+  BFLY_TRY(auto verdicts, verify::verifyCode(files, claims));
+  BFLY_CHECK(printVerdicts(verdicts, false));
+  return verdicts;
 }
 
 llvm::Error printVerdicts(llvm::ArrayRef<verify::KernelVerdict> verdicts, bool withProofs) {

@@ -15,8 +15,8 @@ llvm::Expected<std::vector<llvm::MemoryBufferRef>> readCodeFiles(Session &sessio
 llvm::Expected<std::string> claimsOf(Pipeline &pipeline, bool wipes);
 
 /// Fails unless the files' functions keep all the claims.
-llvm::Error requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files,
-                          llvm::MemoryBufferRef claims);
+llvm::Expected<std::vector<verify::KernelVerdict>>
+requireProofs(llvm::ArrayRef<llvm::MemoryBufferRef> files, llvm::MemoryBufferRef claims);
 
 /// Prints each input that breaks a kernel, and the proofs if asked. Each kernel that is not proved
 /// is an error.

@@ -119,7 +119,8 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const PlanOptions &option
                  "make it again with 'bfly tune', or leave out --tuning");
 }
 
-Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes) {
+Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes,
+                                llvm::ArrayRef<Plan *> given) {
   Build build{&program, settings.cpu, {}};
   build.version = BFLY_VERSION;
   const bool isProbed = probes.omitted || probes.checkBounds;
@@ -134,7 +135,9 @@ Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, const Pr
       // The ids of reductions run through the whole file, so they depend on the kernels before.
       if (!isWanted && !isProbed)
         continue;
-      BFLY_TRY(const Plan *plan, place(kernel, settings.planOptions(*target)));
+      const bool isGiven = !given.empty() && target == &settings.chiefTarget();
+      BFLY_TRY(const Plan *plan, isGiven ? Expected<Plan *>(given[variant.kernels.size()])
+                                         : place(kernel, settings.planOptions(*target)));
       if (!isWanted)
         continue;
       const Progress progress("scheduling " + kernel.name);

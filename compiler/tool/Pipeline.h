@@ -35,8 +35,10 @@ public:
   /// With the strategy that the settings ask for.
   llvm::Expected<Plan *> place(const Kernel &kernel, const PlanOptions &options);
 
-  /// Kernels to scheduled Code, for each target. tool/Proved.h takes that on to IR.
-  llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes = {});
+  /// Kernels to scheduled Code, for each target. tool/Proved.h takes that on to IR. Any plans
+  /// that are given serve for the chief target, one for each kernel.
+  llvm::Expected<Build> build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes = {},
+                              llvm::ArrayRef<Plan *> given = {});
 
   llvm::Expected<std::vector<const Kernel *>> wantedKernels() const {
     return settings.wantedKernels(program);

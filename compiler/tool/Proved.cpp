@@ -43,11 +43,12 @@ Error requireProofs(const Build &build, llvm::ArrayRef<verify::KernelVerdict> ve
   return failed.empty() ? Error::success() : requireProof(**failed.begin(), verdicts);
 }
 
-Error proveMachineCode(const Session &session, const Build &build, const ElfCode &elf,
+Error proveMachineCode(const Session &session, const Build &build, ProvedElf &elf,
                        verify::Summarisers &memory, std::set<const Kernel *> &failed) {
   const Progress progress("proving the machine code");
   BFLY_TRY(auto verdicts,
            verify::verifyCode({{elf.object, "the emitted object"}}, std::nullopt, &memory));
+  elf.verdicts = verdicts;
   for (verify::KernelVerdict &verdict : verdicts) {
     if (verdict.verdict == verify::Verdict::TooLarge) {
       session.warn("'" + verdict.symbol +
@@ -60,7 +61,7 @@ Error proveMachineCode(const Session &session, const Build &build, const ElfCode
 }
 
 Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
-                                   llvm::StringRef unproved, ElfCode *elf,
+                                   llvm::StringRef unproved, ProvedElf *elf,
                                    std::set<const Kernel *> &failed) {
   BFLY_TRY(std::string ir, emitIR(build));
   const bool proves = unproved.empty() && !pipeline.settings.options.skipVerification;
@@ -75,7 +76,7 @@ Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
   }
   if (elf) {
     const Progress progress("generating machine code");
-    BFLY_TRY(*elf, emitElf(build, ir));
+    BFLY_TRY(static_cast<ElfCode &>(*elf), emitElf(build, ir));
   }
   if (elf && proves)
     BFLY_CHECK(proveMachineCode(pipeline.session, build, *elf, memory, failed));
@@ -84,14 +85,14 @@ Expected<std::string> emitAndProve(const Pipeline &pipeline, const Build &build,
 
 /// Whether one kernel of a build is proved by itself. `elf` is as for `emitProved`.
 bool isProved(const Pipeline &pipeline, Build build, const Target &target,
-              const LoweredKernel &lowered, ElfCode *elf) {
+              const LoweredKernel &lowered, ProvedElf *elf) {
   build.variants = {{&target, {lowered}}};
   return !llvm::errorToBool(emitProved(pipeline, build, "", elf).takeError());
 }
 
 /// Replaces the kernel's code by some that is proved, if there is any.
 bool replan(Pipeline &pipeline, const Build &build, const Target &target, LoweredKernel &lowered,
-            ElfCode *elf) {
+            ProvedElf *elf) {
   const Kernel &kernel = *lowered.plan->kernel;
   const PlanOptions options = pipeline.settings.planOptions(target);
   const auto strategies = llvm::expectedToOptional(lastResorts(kernel, pipeline.moduli, options));
@@ -120,13 +121,13 @@ bool replan(Pipeline &pipeline, const Build &build, const Target &target, Lowere
 } // namespace
 
 Expected<std::string> emitProved(const Pipeline &pipeline, const Build &build,
-                                 llvm::StringRef unproved, ElfCode *elf) {
+                                 llvm::StringRef unproved, ProvedElf *elf) {
   std::set<const Kernel *> failed;
   return emitAndProve(pipeline, build, unproved, elf, failed);
 }
 
 Expected<std::string> emitOrReplan(Pipeline &pipeline, Build &build, llvm::StringRef unproved,
-                                   ElfCode *elf) {
+                                   ProvedElf *elf) {
   std::set<const Kernel *> failed;
   Expected<std::string> ir = emitAndProve(pipeline, build, unproved, elf, failed);
   if (failed.empty() || !pipeline.settings.options.strategies.empty())

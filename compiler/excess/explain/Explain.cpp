@@ -9,20 +9,27 @@
 
 namespace bfly {
 
-static std::string explain(Ranges &ranges, const Reduction &reduction) {
+static Reduction explained(Ranges &ranges, Reduction reduction) {
   const Ranges::Mark mark = ranges.mark();
   ranges.setChain(reduction.node, without(ranges.chain(reduction.node), reduction.link));
   const std::optional<Fault> fault = ranges.settle();
-  std::string reason = fault ? describe(ranges, *fault) : "only the program asks for it";
+  reduction.isNeeded = fault.has_value();
+  reduction.reason = fault ? describe(ranges, *fault) : "only the program asks for it";
+  // In a uniform pass, one element stands for every index.
+  if (fault)
+    if (const Node &node = ranges.network.nodes[fault->node];
+        !ranges.network.passes[node.pass].uniform && fault->element < node.indices.size())
+      reduction.failingIndex = node.indices[fault->element];
   ranges.rollBack(mark);
-  return reason;
+  return reduction;
 }
 
 void explainReductions(Ranges &ranges, Placement &placement) {
   for (Reduction &reduction : placement.reductions)
-    reduction.reason = placement.quality == Placement::Plain
-                           ? "the plain strategy reduces every value"
-                           : explain(ranges, reduction);
+    if (placement.quality == Placement::Plain)
+      reduction.reason = "the plain strategy reduces every value";
+    else
+      reduction = explained(ranges, std::move(reduction));
 }
 
 llvm::Error requireNoAdditions(Ranges &ranges, const Placement &placement) {
@@ -31,7 +38,7 @@ llvm::Error requireNoAdditions(Ranges &ranges, const Placement &placement) {
       return errorAt(node.loc,
                      "'" + ranges.kernel.name + "' lacks a reduction after " +
                          toString(ranges.network.stages[node.stage]) + ": " +
-                         explain(ranges, reduction),
+                         explained(ranges, reduction).reason,
                      "run 'bfly check' for all that are missing, or remove 'by hand'");
   return llvm::Error::success();
 }

@@ -111,7 +111,8 @@ private:
     os << "</div></div><div><b>Range in a " << word.bits << "-bit word</b><div class=axis>";
     for (int64_t value : std::set{axis.lo, int64_t{0}, word.signedRange().hi, axis.hi})
       writeTick(percentAt(value), labelOf(value));
-    os << "</div></div><div><b>Excess</b></div></div>\n";
+    os << "</div></div><b class=n>Excess</b><b class=n>Headroom</b><b "
+          "class=n>Reductions</b></div>\n";
   }
 
   void writeRow(const ChartRow &row) {
@@ -142,7 +143,9 @@ private:
     os << formatv("<i style='left:{0:F2}%;width:{1:F2}%;background:{2}'></i></div>",
                   percentAt(range.lo), percentAt(range.hi) - percentAt(range.lo),
                   colourOf(scale.shadeOf(excess)));
-    os << formatv("<div class=excess>{0:F2}</div></div>\n", excess);
+    os << formatv("<div class=excess>{0:F2}</div><div class=excess>{1:F2}</div><div "
+                  "class=excess>{2}</div></div>\n",
+                  excess, headroomOf(range, word, q), row.reductions);
   }
 
   /// All the runs of one shade are one path, which keeps the file small.

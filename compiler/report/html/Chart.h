@@ -20,6 +20,7 @@ struct ChartRow {
   Interval range;
   /// For each coefficient. All rows have as many.
   llvm::ArrayRef<Interval> cells;
+  int64_t reductions = 0;
   std::vector<Mark> marks = {};
 };
 

@@ -33,18 +33,20 @@ void writeReductions(llvm::raw_ostream &os, const CodeReport::Function &function
 }
 
 void writeFunction(llvm::raw_ostream &os, const CodeReport::Function &function,
-                   const Program &program) {
+                   const CodeReport &report) {
+  const Program &program = report.program;
   const Kernel &kernel = *function.kernel;
   os << formatv("<section id='kernel-{0}'><h2>{0} <code>{1}</code></h2>\n<ul "
-                "class=facts><li>{2}<li>{3}, {4} needless<li>output {5}</ul>\n",
+                "class=facts><li>{2}<li>its code has {3}, {4} needless<li>output {5}</ul>\n",
                 escape(kernel.name), html::signatureOf(kernel), escape(kernel.symbol),
                 countOf(function.reductions.size(), "reduction"), function.countNeedless(),
                 describeOutput(function));
+  html::writeEntries(os, describeContract(kernel, program.ring, report.verdict), "contract");
   std::vector<html::ChartRow> rows;
   rows.reserve(function.stages.size());
   for (const CodeReport::Stage &stage : function.stages)
     rows.push_back({stage.name, rows.size() == 1 || rows.size() + 1 == function.stages.size(),
-                    stage.range, stage.cells});
+                    stage.range, stage.cells, function.countAfter(rows.size())});
   for (const CodeReport::Reduction &each : function.reductions)
     rows[each.stage].marks.push_back({each.id, each.id, each.indices});
   html::writeChart(os, rows, program.word, program.ring.q);
@@ -57,10 +59,17 @@ void writeFunction(llvm::raw_ostream &os, const CodeReport::Function &function,
 void writeHtml(llvm::raw_ostream &os, const CodeReport &report, llvm::StringRef programText) {
   const auto kernels = llvm::map_range(
       report.functions, [](const CodeReport::Function &each) { return each.kernel; });
-  html::openPage(os, report.program, llvm::to_vector(kernels), "machine code");
+  std::string text;
+  llvm::raw_string_ostream body(text);
   for (const CodeReport::Function &function : report.functions)
-    writeFunction(os, function, report.program);
-  html::closePage(os, programText);
+    writeFunction(body, function, report);
+  html::writePage(os,
+                  {report.program,
+                   {kernels.begin(), kernels.end()},
+                   "machine code",
+                   report.verdict,
+                   programText},
+                  text);
 }
 
 } // namespace bfly

@@ -34,11 +34,12 @@ double fullness(const Plan &plan) {
 
 std::vector<html::ChartRow> rowsOf(const PlacedKernel &placed, const Profile &profile) {
   const std::vector<Stage> &stages = placed.network->stages;
+  const std::vector<int64_t> runs = countRunsByStage(placed);
   std::vector<html::ChartRow> rows;
   for (const auto &[index, stage, range] : llvm::enumerate(stages, placed.stageRanges())) {
     const bool opens = index != 0 && (stages[index - 1].kind != stage.kind ||
                                       stages[index - 1].name != stage.name);
-    rows.push_back({toString(stage), opens, range, profile[index]});
+    rows.push_back({toString(stage), opens, range, profile[index], runs[index]});
   }
   for (const ReductionGroup &group : groupReductions(placed))
     for (const Reduction *reduction : group)
@@ -53,27 +54,24 @@ public:
       : os(os), report(report), program(report.program), sources(sources), text(text) {}
 
   void write() {
-    const auto kernels =
-        llvm::map_range(report.kernels, [](const Plan *plan) { return plan->kernel; });
-    html::openPage(os, program, llvm::to_vector(kernels), report.machine);
     writeOverview();
     for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts))
       writeKernel(plan, counts);
-    html::closePage(os, text);
+    writeRoutines();
   }
 
 private:
   void writeOverview() {
     if (report.kernels.size() == 1)
       return;
-    os << "<section><table class=overview><tr><th>Kernel<th>Contract<th class=n>Instructions"
+    os << "<section><table class=overview><caption>What one call "
+          "runs</caption><tr><th>Kernel<th>Ranges<th class=n>Instructions"
           "<th class=n>Multiplies<th class=n>Reductions<th class=n>Fullest word<th>Placement\n";
     for (auto [plan, counts] : llvm::zip(llvm::make_pointee_range(report.kernels), report.counts))
       os << formatv("<tr><td><a href='#kernel-{0}'>{0}</a><td><code>{1}</code><td class=n>{2}"
                     "<td class=n>{3}<td class=n>{4}<td class=n>{5:P0}<td>{6}\n",
                     escape(plan.kernel->name), signatureOf(*plan.kernel), counts.instructions(),
-                    counts.multiplies, countReductions(plan), fullness(plan),
-                    toString(qualityOf(plan)));
+                    counts.multiplies, countRuns(plan), fullness(plan), toString(qualityOf(plan)));
     os << "</table></section>\n";
   }
 
@@ -81,11 +79,11 @@ private:
     const Kernel &kernel = *plan.kernel;
     os << formatv("<section id='kernel-{0}'><h2>{0} <code>{1}</code></h2>\n<ul class=facts>",
                   escape(kernel.name), signatureOf(kernel));
-    for (const std::string &fact : {countOf(counts.instructions(), "instruction"),
-                                    countOf(countReductions(plan), "reduction"),
+    for (const std::string &fact : {"a call runs " + describeCall(plan, counts),
                                     toString(qualityOf(plan)).str(), "strategy " + plan.strategy})
       os << "<li>" << escape(fact);
     os << "</ul>\n";
+    html::writeEntries(os, describeContract(kernel, program.ring, report.verdict), "contract");
 
     for (auto [index, phase] : llvm::enumerate(plan.phases)) {
       const PlacedKernel &placed = phase.placed;
@@ -95,6 +93,7 @@ private:
       html::writeChart(os, rowsOf(placed, report.profiles.at(&placed)), placed.program->word,
                        placed.program->ring.q);
       writeReductions(placed);
+      writeMethods(placed);
     }
     os << "</section>\n";
   }
@@ -104,7 +103,7 @@ private:
       os << "<p class=none>No reduction is needed.</p>\n";
       return;
     }
-    os << "<table class=reductions><tr><th>Id<th>Reduction<th>Range<th>Without it<th>Source\n";
+    os << "<table class='reductions own'><tr><th>Id<th>Reduction<th>Why<th>Source\n";
     for (const ReductionGroup &group : groupReductions(placed))
       writeGroup(placed, group);
     os << "</table>\n";
@@ -115,28 +114,58 @@ private:
     const Node &node = placed.network->nodes[first.node];
     const std::string reducer = escape(placed.program->routines[first.reducer].name);
     const std::vector<unsigned> indices = placed.indicesOf(group);
-    const auto [before, after] = rangesOf(group);
-    os << formatv("<tr id=r{0} data-group={0}><td><a href='#r{0}'>{1}</a>"
-                  "<td><b>{2}</b> at {3}<small>{4}: {5}</small>"
-                  "<td class=range>{6}<small>&rarr; {7}</small><td>",
-                  first.id, idsOf(group), reducer,
+    os << formatv("<tr id=r{0} data-group={0}><td><a href='#r{0}'>{1}</a><td>{2} by "
+                  "<a href='#routine-{3}'><b>{3}</b></a>, at {4}<small>[{5}]</small><td>",
+                  first.id, idsOf(group), countOf(countRuns(placed, group), "reduction"), reducer,
                   escape(toString(placed.network->stages[node.stage])),
-                  countOf(indices.size(), "coefficient"), describeIndices(indices, 20),
-                  toString(before), toString(after));
-    for (auto [position, reduction] : llvm::enumerate(group)) {
-      if (position == 1)
-        os << formatv("<details><summary>{0} more</summary>", group.size() - 1);
-      os << formatv("<p data-id={0} data-reducer='{1}'>{2}</p>", reduction->id, reducer,
-                    escape(reduction->reason));
-      if (reduction->witness)
-        os << "<details><summary>an input that needs it</summary><pre>"
-           << escape(describeInputs(*placed.kernel, *reduction->witness, "")) << "</pre></details>";
-      else if (report.withWitnesses)
-        os << "<small>no witness found: only the bound asks for it</small>";
-    }
+                  describeIndices(indices, 24));
+    const Reduction &example = exampleOf(group);
+    writeReason(placed, example, reducer);
+    if (group.size() > 1)
+      os << formatv("<details><summary>the other {0}</summary>", group.size() - 1);
+    for (const Reduction *reduction : group)
+      if (reduction != &example)
+        writeReason(placed, *reduction, reducer);
     os << (group.size() > 1 ? "</details><td>" : "<td>");
     writeLine(node.loc.isValid() ? node.loc : placed.kernel->loc);
     os << "\n";
+  }
+
+  void writeReason(const PlacedKernel &placed, const Reduction &reduction,
+                   llvm::StringRef reducer) {
+    const std::string lead =
+        (reduction.isNeeded ? "Without it, " : "") + describePlaceOfFault(reduction);
+    os << formatv("<div class=reason>#{0} takes {1} to {2}. {3}<p data-id={0} data-reducer='{4}' "
+                  "data-lead='{3}'>{5}</p>",
+                  reduction.id, toString(reduction.before), toString(reduction.after), lead,
+                  reducer, escape(reduction.reason));
+    if (reduction.witness)
+      os << formatv("<details><summary>{0}</summary><pre>{1}</pre></details></div>",
+                    describeNeed(reduction),
+                    escape(describeInputs(*placed.kernel, *reduction.witness, "")));
+    else
+      os << "<small>" << describeNeed(reduction) << "</small></div>";
+  }
+
+  void writeMethods(const PlacedKernel &placed) {
+    const std::vector<MethodUse> uses = methodsOf(placed);
+    if (uses.empty())
+      return;
+    os << "<p class=none>Computed with ";
+    llvm::interleaveComma(uses, os, [&](const MethodUse &use) {
+      os << formatv("<a href='#routine-{0}'>{0}</a>", escape(use.routine->name));
+    });
+    os << ".</p>\n";
+  }
+
+  void writeRoutines() {
+    if (report.routines.empty())
+      return;
+    os << "<section><h2>Routines</h2>\n<table class=routines>";
+    for (const RoutineNote &note : report.routines)
+      os << formatv("<tr id='routine-{0}'><td><b>{0}</b><small>{1}</small><td><pre>{2}</pre>\n",
+                    escape(note.routine->name), describe(note), escape(note.routine->text));
+    os << "</table></section>\n";
   }
 
   void writeLine(llvm::SMLoc loc) {
@@ -162,7 +191,18 @@ private:
 
 void writeHtml(llvm::raw_ostream &os, const Report &report, const Sources &sources,
                llvm::StringRef programText) {
-  Page(os, report, sources, programText).write();
+  std::string text;
+  llvm::raw_string_ostream body(text);
+  Page(body, report, sources, programText).write();
+  const auto kernels =
+      llvm::map_range(report.kernels, [](const Plan *plan) { return plan->kernel; });
+  html::writePage(os,
+                  {report.program,
+                   {kernels.begin(), kernels.end()},
+                   report.machine,
+                   report.verdict,
+                   programText},
+                  text);
 }
 
 } // namespace bfly

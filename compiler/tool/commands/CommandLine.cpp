@@ -144,6 +144,7 @@ void addReport(CLI::App &command, ReportOptions &options) {
   command.add_option("--format", options.format, "text, json or html (text)");
   command.add_option("-o", options.output, "Write to a file")->type_name("OUT");
   addKernels(command, options, "Show");
+  addNoVerify(command, options);
   command.add_flag("--all", options.everyReduction, "List like reductions one by one");
   command.add_flag("--witness", options.witnesses, "Add an input that needs each reduction");
   command.add_flag("--per-coefficient", options.perCoefficient,
@@ -154,7 +155,7 @@ void addReport(CLI::App &command, ReportOptions &options) {
       .add_option("--code", options.code,
                   "Report on the functions in these objects, archives or assembly files")
       ->type_name("FILE")
-      ->excludes("--witness", "--per-coefficient", "--model");
+      ->excludes("--witness", "--per-coefficient", "--model", "--no-verify");
 }
 
 void addRun(CLI::App &command, RunOptions &options) {

@@ -14,7 +14,7 @@
 #include "tool/Print.h"
 #include "tool/Progress.h"
 #include "tool/Proved.h"
-#include "tool/commands/Commands.h"
+#include "tool/commands/Spell.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,39 +84,6 @@ Error checkTarget(const CompileOptions &options, const Settings &settings) {
     return usageError("each target has reductions of its own, so dispatch can omit none",
                       "give one target");
   return Error::success();
-}
-
-/// Leaves out the outputs and the folders, so that where a file is made does not change it.
-std::string commandFor(const CompileOptions &options, const Settings &settings) {
-  auto quote = [](StringRef word) {
-    auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("+,-./:=_").contains(c); };
-    return llvm::all_of(word, isPlain) ? word.str()
-                                       : "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
-  };
-  std::string command = "bfly compile " + quote(llvm::sys::path::filename(options.file));
-  auto add = [&](bool given, StringRef option, StringRef value = "") {
-    if (given)
-      command += " " + option.str() + (value.empty() ? "" : " " + quote(value));
-  };
-  for (const std::string &definition : options.definitions)
-    add(true, "-D", definition);
-  add(true, "--target", settings.targetName);
-  add(settings.cpu != &settings.architecture->cpus.front(), "--cpu", settings.cpu->name);
-  add(settings.goal != "speed", "--optimize", settings.goal);
-  add(options.triple.has_value(), "--triple", options.triple.value_or(""));
-  for (const std::string &kernel : options.kernels)
-    add(true, "--kernel", kernel);
-  add(options.visibility != "default", "--visibility", options.visibility);
-  add(options.wipe, "--wipe");
-  add(options.tuning.has_value(), "--tuning",
-      llvm::sys::path::filename(options.tuning.value_or("")));
-  for (const std::string &strategy : options.strategies)
-    add(true, "--strategy", strategy);
-  add(options.omittedReduction.has_value(), "--omit-reduction",
-      std::to_string(options.omittedReduction.value_or(0)));
-  add(options.assertBounds, "--assert-bounds");
-  add(options.skipVerification, "--no-verify");
-  return command;
 }
 
 /// Empty for code that is to be proved.
@@ -242,9 +209,9 @@ Error compile(Session &session, const CompileOptions &options) {
   build.hidden = options.visibility == "hidden";
   build.wipes = options.wipe;
   build.honoursCalls = true;
-  build.command = commandFor(options, pipeline->settings);
+  build.command = spellCompile(options, pipeline->settings);
   BFLY_TRY(std::string unproved, whyUnproved(options, build));
-  ElfCode elf;
+  ProvedElf elf;
   BFLY_TRY(std::string ir, emitOrReplan(*pipeline, build, unproved,
                                         needsElf(build, options.outputs) ? &elf : nullptr));
   BFLY_TRY(std::vector<OutputFile> files, render(session, build, ir, elf, options.outputs));

@@ -159,7 +159,7 @@ llvm::Error inspectCommand(Session &session, const InspectOptions &options) {
   BFLY_TRY(const llvm::StringRef text, session.sources.add("<found>", program));
   BFLY_TRY(auto pipeline, Pipeline::open(session, std::move(settings), text));
   BFLY_TRY(const std::string claims, claimsOf(*pipeline, false));
-  BFLY_CHECK(requireProofs(files, {claims, "<found>"}));
+  BFLY_CHECK(requireProofs(files, {claims, "<found>"}).takeError());
   return writeFiles({{"-", program}}, {});
 }
 

@@ -1,5 +1,5 @@
-// `bfly report`: places the reductions, gathers reasons and witnesses, and writes one form of the
-// report.
+// `bfly report`: places the reductions, proves the code, gathers reasons and witnesses, and writes
+// one form of the report.
 
 #include "report/Report.h"
 
@@ -10,7 +10,9 @@
 #include "tool/Files.h"
 #include "tool/Pipeline.h"
 #include "tool/Progress.h"
-#include "tool/commands/Commands.h"
+#include "tool/commands/Evidence.h"
+
+#include <set>
 
 namespace bfly {
 namespace {
@@ -49,15 +51,19 @@ void addTranscripts(Report &report, Pipeline &pipeline, Plan &plan) {
 
 void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOptions &options) {
   // The arguments of a later phase are not the kernel's, so it can have no witness.
-  const bool seekWitnesses = options.witnesses && plan.isDirect();
+  const bool seekWitnesses = (options.witnesses || options.format != "json") && plan.isDirect();
   const Progress progress("analysing " + plan.kernel->name);
   for (auto &[placed, buffers] : plan.phases) {
     Ranges &ranges = pipeline.analysisOf(placed);
     explainReductions(ranges, placed.placement);
     if (options.format == "html")
       report.profiles[&placed] = profileOf(ranges, placed.program->ring.n);
-    if (seekWitnesses)
-      for (Reduction &reduction : placed.placement.reductions)
+    // The search takes time, so unless it is asked for, one reduction stands for its group.
+    std::set<unsigned> examples;
+    for (const ReductionGroup &group : groupReductions(placed))
+      examples.insert(exampleOf(group).id);
+    for (Reduction &reduction : placed.placement.reductions)
+      if (seekWitnesses && (options.witnesses || examples.contains(reduction.id)))
         reduction.witness = findWitness(ranges, reduction);
   }
 }
@@ -85,11 +91,17 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
                 {},
                 planning.perCoefficient ? "scalar" : planning.target->name,
                 options.witnesses};
+  std::vector<Plan *> plans;
   // The kernels before a wanted one are placed too, since ids run through the whole file.
   for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.back() + 1)) {
     BFLY_TRY(Plan * plan, pipeline->place(kernel, planning));
-    if (!llvm::is_contained(wanted, &kernel))
-      continue;
+    if (llvm::is_contained(wanted, &kernel))
+      plans.push_back(plan);
+  }
+  const bool isForPeople = options.format != "json" && !scott;
+  if (isForPeople)
+    report.verdict = proveOwnCode(*pipeline, options, plans);
+  for (Plan *plan : plans) {
     report.kernels.push_back(plan);
     report.counts.push_back(lower(*plan, {planning.target}).counts());
     if (scott)
@@ -97,6 +109,8 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
     else
       addDetails(report, *pipeline, *plan, options);
   }
+  if (isForPeople)
+    report.routines = noteRoutines(report.kernels, *planning.target);
 
   std::string text;
   llvm::raw_string_ostream os(text);

@@ -5,7 +5,7 @@
 #include "tool/Files.h"
 #include "tool/OtherCode.h"
 #include "tool/Progress.h"
-#include "tool/commands/Commands.h"
+#include "tool/commands/Evidence.h"
 #include "verify/explore/Survey.h"
 
 namespace bfly {
@@ -69,13 +69,13 @@ llvm::Error reportCodeCommand(Session &session, const ReportOptions &options) {
           "there is no report on machine code that compresses, packs or has several results",
           "'bfly verify --against' proves it; for a report, name other kernels with --kernel");
   BFLY_TRY(const std::string claims, claimsOf(*pipeline, false));
-  BFLY_CHECK(requireProofs(files, {claims, options.file}));
+  BFLY_TRY(const auto verdicts, requireProofs(files, {claims, options.file}));
   BFLY_TRY(const auto surveys, [&] {
     const Progress progress("testing each reduction");
     return verify::survey(files, {claims, options.file});
   }());
 
-  CodeReport report{pipeline->program, {}};
+  CodeReport report{pipeline->program, {}, verdictOnCode(options, files, kernels, verdicts)};
   unsigned ids = 0;
   for (const auto &[kernel, survey] : llvm::zip_equal(kernels, surveys))
     report.functions.push_back(toFunction(*kernel, survey, ids));

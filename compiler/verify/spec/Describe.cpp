@@ -78,6 +78,17 @@ std::vector<std::string> describeFunction(const Contract &contract) {
   return texts;
 }
 
+/// A change of basis leaves the element as it is, so the function alone would hide it.
+StringRef describeChange(const Contract &contract, const Formula &result, const Argument &output) {
+  if (result.kind != Formula::Input)
+    return "";
+  const size_t from = contract.inputs[result.input].basis.radices.size(),
+               to = output.basis.radices.size();
+  return from == 0 && to != 0   ? "the transform of "
+         : from != 0 && to == 0 ? "the inverse transform of "
+                                : "";
+}
+
 } // namespace
 
 std::string describe(const Contract &contract) {
@@ -91,8 +102,9 @@ std::string describe(const Contract &contract) {
   const std::vector<std::string> nodes = describeFunction(contract);
   auto result = contract.results.begin();
   for (const Argument &output : contract.outputs)
-    for (unsigned index = 0; index < output.count; ++index)
-      text += "  claim   " + subscripted(output, index) + " = " + nodes[*result++] + "\n";
+    for (unsigned index = 0; index < output.count; ++index, ++result)
+      text += formatv("  claim   {0} = {1}{2}\n", subscripted(output, index),
+                      describeChange(contract, contract.function[*result], output), nodes[*result]);
   if (contract.inverts())
     text += "  returns 1 if a leaf has no inverse and becomes 0, and otherwise 0\n";
   return text;
