@@ -12,7 +12,7 @@ newest_llvm=22
 
 compiler_packages=(build-essential cmake ninja-build python3 clang-19 llvm-19-dev llvm-19-tools
   antlr4 libantlr4-runtime-dev libcli11-dev libzstd-dev libedit-dev libcurl4-openssl-dev
-  zlib1g-dev ccache)
+  zlib1g-dev coinor-libcbc-dev ccache)
 # The build looks for these while it configures, whichever targets are wanted.
 test_packages=(libgtest-dev libgmock-dev libflint-dev valgrind)
 # To build and run code for AArch64, and for microcontrollers.

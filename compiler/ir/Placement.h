@@ -79,6 +79,10 @@ struct Placement {
   std::vector<Interval> ranges;
   std::vector<Reduction> reductions;
   Quality quality = Irredundant;
+  /// What its reductions cost in one call, in the target's prices or as a count, and a figure that
+  /// no placement for the same network and methods is below.
+  int64_t cost = 0;
+  int64_t lowerBound = 0;
 };
 
 /// Reductions that are shown or judged as one.

@@ -46,7 +46,7 @@ llvm::Expected<Placed> Stages::place(const Networks &networks, const Choices &ch
   return placeKernel({modulus().arithmetic, modulus().prices(*options.target),
                       planSteps(choices).kernel, networks,
                       options.perCoefficient ? Objective::Count : Objective::Instructions, effort,
-                      choices.plain != 0});
+                      choices.plain != 0, options.patience});
 }
 
 void Stages::keepOnly(const Choices &choices) {

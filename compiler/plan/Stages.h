@@ -22,6 +22,7 @@ struct PlanOptions {
   bool perCoefficient = false;
   /// Takes the first strategy and a greedy placement, which is enough to count instructions by.
   bool quick = false;
+  Patience patience = {};
 
   /// Null for one word at a time.
   const Target *vectorsOf(const Target *wanted) const { return perCoefficient ? nullptr : wanted; }

@@ -158,6 +158,8 @@ private:
       json.attribute("multiplies", counts.multiplies);
       json.attribute("shuffles", counts.shuffles);
       json.attribute("instructions", counts.instructions());
+      json.attribute("cost", costOf(plan));
+      json.attribute("lower_bound", lowerBoundOf(plan));
     });
   }
 

@@ -30,6 +30,36 @@ Placement::Quality qualityOf(const Plan &plan) {
   return weakest;
 }
 
+int64_t costOf(const Plan &plan) {
+  int64_t sum = 0;
+  for (const Phase &phase : plan.phases)
+    sum += phase.placed.placement.cost;
+  return sum;
+}
+
+int64_t lowerBoundOf(const Plan &plan) {
+  int64_t sum = 0;
+  for (const Phase &phase : plan.phases)
+    sum += phase.placed.placement.lowerBound;
+  return sum;
+}
+
+std::string describeQuality(const Plan &plan) {
+  const int64_t bound = lowerBoundOf(plan);
+  if (qualityOf(plan) != Placement::Irredundant || bound == 0)
+    return toString(qualityOf(plan)).str();
+  const int64_t percent = llvm::divideCeilSigned(100 * (costOf(plan) - bound), bound);
+  return "within " + std::to_string(percent) + "% of optimal";
+}
+
+Entries describeKernel(const Report &report, const Plan &plan) {
+  Entries entries = describeContract(*plan.kernel, report.program.ring, report.verdict);
+  if (qualityOf(plan) >= Placement::Irredundant && lowerBoundOf(plan) > 0)
+    entries.emplace_back("cost", std::to_string(costOf(plan)) + ", with a lower bound of " +
+                                     std::to_string(lowerBoundOf(plan)));
+  return entries;
+}
+
 size_t countReductions(const Plan &plan) {
   size_t count = 0;
   for (const Phase &phase : plan.phases)

@@ -54,6 +54,13 @@ double headroomOf(Interval range, WordType word, int64_t q);
 llvm::StringRef toString(Placement::Quality quality);
 /// The weakest of its phases' claims.
 Placement::Quality qualityOf(const Plan &plan);
+/// The sums over its phases.
+int64_t costOf(const Plan &plan);
+int64_t lowerBoundOf(const Plan &plan);
+/// "optimal", "within 4% of optimal", or a weaker claim.
+std::string describeQuality(const Plan &plan);
+/// The contract of a kernel, what is proved of it, and the figures behind its quality.
+Entries describeKernel(const Report &report, const Plan &plan);
 /// As they are written in the code.
 size_t countReductions(const Plan &plan);
 /// As they run in one call.

@@ -38,8 +38,11 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> glossary[] = {
      "Of like reductions, only --witness looks at each"},
     {"needless", "The contract is proved without it, and without all the other needless ones"},
     {"reached", "The range of the outputs of real inputs that a search found"},
-    {"optimal",
-     "No cheaper set of reductions exists, for this layout of the values and these routines"},
+    {"cost", "The price of the reductions of one call, where a sum of two vectors costs about 8. "
+             "With --per-coefficient it is their number"},
+    {"lower bound", "No reductions that keep the ranges within a word cost less, for this layout "
+                    "of the values and these routines"},
+    {"optimal", "The cost equals the lower bound. Within 4% of optimal, it is at most 4% above"},
     {"irredundant", "No reduction can be left out, though a cheaper set may exist"},
     {"by hand", "The program writes reductions itself, and no claim is made about their number"},
     {"plain", "Every value is reduced, needed or not"},

@@ -109,9 +109,8 @@ private:
 void writeKernel(llvm::raw_ostream &os, const Report &report, const Plan &plan,
                  const Counts &counts, bool separately) {
   os << formatv("\nkernel {0}: a call runs {1}, {2}\n", plan.kernel->name,
-                describeCall(plan, counts), toString(qualityOf(plan)));
-  for (const auto &[label, text] :
-       describeContract(*plan.kernel, report.program.ring, report.verdict))
+                describeCall(plan, counts), describeQuality(plan));
+  for (const auto &[label, text] : describeKernel(report, plan))
     writeEntry(os, label, text);
   for (auto [index, phase] : llvm::enumerate(plan.phases)) {
     const Program &own = *phase.placed.program;

@@ -22,6 +22,7 @@ struct ProgramOptions {
   std::optional<std::string> tuning;
   /// The kernels to work on, if not all.
   std::vector<std::string> kernels;
+  std::optional<unsigned> search;
   bool skipVerification = false;
 };
 

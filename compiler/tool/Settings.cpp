@@ -102,7 +102,10 @@ TunedChoice Settings::choiceFor(const Program &program, const Kernel &kernel,
 }
 
 PlanOptions Settings::planOptions(const Target &target) const {
-  return {&target, &chiefTarget(), cpu, goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
+  PlanOptions planning{&target, &chiefTarget(), cpu,
+                       goal == "size" ? PlanOptions::Size : PlanOptions::Speed};
+  planning.patience.toImprove = options.search.value_or(0);
+  return planning;
 }
 
 PlanOptions Settings::perCoefficient() const {

@@ -41,7 +41,8 @@ void Program::compile(const std::vector<std::string> &outputs, const Command &mo
 }
 
 Report Program::report(const Command &more) const {
-  return parseReport(outputOf(bfly({"report", file(Source), "--format", "json"}) + flags + more));
+  return parseReport(
+      outputOf(bfly({"report", file(Source), "--format", "json", "--search", "0"}) + flags + more));
 }
 
 Values Program::privateOrder(const Contract &contract, size_t array) const {

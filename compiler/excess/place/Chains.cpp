@@ -24,8 +24,7 @@ Chains::Chains(const Ranges &ranges, const Prices &prices, Objective objective)
     if (ranges.reducer(id) && ranges.reducer(id)->suitsTheVerifier())
       usable.push_back(id);
   auto price = [&](RoutineId id) {
-    costs[id] = objective == Objective::Count ? sumsPerReduction * prices.of(std::nullopt)
-                                              : std::max<int64_t>(prices.of(id), 1);
+    costs[id] = objective == Objective::Count ? unit() : std::max<int64_t>(prices.of(id), 1);
   };
   llvm::for_each(usable, price);
   for (const Node &node : ranges.network.nodes)
@@ -154,12 +153,18 @@ int64_t Chains::cost(const Chain &chain) const {
   return sum;
 }
 
-int64_t Chains::cost(NodeId id, const Chain &chain) const {
-  if (chain.empty())
+int64_t Chains::cost(NodeId id, const Chain &chain) const { return cost(id, cost(chain)); }
+
+int64_t Chains::cost(NodeId id, int64_t ofChain) const {
+  if (ofChain == 0)
     return 0;
   const int64_t around =
       ranges.network.nodes[id].isDouble ? sumsAroundHighWord * prices.of(std::nullopt) : 0;
-  return (cost(chain) + around) * ranges.network.runs(id) + companionSavings.lookup(id);
+  return (ofChain + around) * ranges.network.runs(id) + companionSavings.lookup(id);
+}
+
+int64_t Chains::unit() const {
+  return objective == Objective::Count ? sumsPerReduction * prices.of(std::nullopt) : 1;
 }
 
 int64_t Chains::total() const {

@@ -39,6 +39,10 @@ public:
   int64_t cost(const Chain &chain) const;
   /// For a whole call.
   int64_t cost(NodeId id, const Chain &chain) const;
+  /// The same, for any chain that costs so much.
+  int64_t cost(NodeId id, int64_t ofChain) const;
+  /// What a placement's cost is given in: 1, or where reductions are counted, the price of one.
+  int64_t unit() const;
   int64_t total() const;
 
   /// How many options it has listed: a clock, as `Ranges::work` is.

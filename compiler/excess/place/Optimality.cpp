@@ -1,101 +1,94 @@
-// The depth-first search over further reducers, cut off by cost and by a budget of work.
+// Tells the bound what reducers cost, and tries what it suggests on the exact ranges.
 
 #include "excess/place/Optimality.h"
 
+#include "excess/bound/Bound.h"
+#include "excess/place/Repair.h"
+#include "excess/place/Search.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace bfly {
 namespace {
 
-/// In elements that the analysis computes. It suffices for about four reductions.
-constexpr uint64_t proofBudget = 300'000;
-/// Each reducer is one level of recursion.
-constexpr unsigned maxDepth = 256;
+/// In the steps of `Bound::work`. A moment is enough for a kernel of a few dozen butterflies.
+constexpr uint64_t stepsPerMoment = 150'000, stepsPerPatience = 1'000'000;
+/// A kernel is not started on unless the budget has so many steps for each of its elements.
+constexpr uint64_t stepsPerElement = 300;
 
-class Exhauster {
-public:
-  Exhauster(Ranges &ranges, Chains &chains)
-      : ranges(ranges), flow(ranges.flow), chains(chains), best(ranges.allChains()),
-        frozen(flow.size()) {}
-
-  bool run() {
-    for (NodeId id = 0; id < flow.size(); ++id)
-      if (flow.isSite(id)) {
-        least += chains.cost(id, ranges.chain(id));
-        ranges.setChain(id, {});
-      }
-    deadline = ranges.work() + proofBudget;
-    bool finished = least == 0 || explore(0, 0);
-    for (auto [id, chain] : llvm::enumerate(best))
-      ranges.setChain(id, chain);
-    ranges.settle();
-    ranges.commit();
-    return finished;
+Ladder ladderFor(const Ranges &ranges, const Chains &chains) {
+  std::vector<Ladder::Reducer> reducers;
+  int64_t dearest = 0;
+  for (const RoutineId id : chains.reducers()) {
+    reducers.push_back({ranges.reducer(id), chains.cost(Chain{id})});
+    dearest = std::max(dearest, reducers.back().cost);
   }
+  for (const Chain &chain : ranges.allChains())
+    dearest = std::max(dearest, chains.cost(chain));
+  return {std::move(reducers), dearest};
+}
 
-private:
-  /// Covers every placement that extends the current chains on nodes that are not frozen.
-  /// Returns false if it ran out of budget.
-  bool explore(int64_t cost, unsigned depth) {
-    if (ranges.work() + steps > deadline || depth > maxDepth)
+std::vector<Tariff> tariffsOf(const Ranges &ranges, const Chains &chains) {
+  std::vector<Tariff> tariffs(ranges.flow.size());
+  for (auto [id, tariff] : llvm::enumerate(tariffs)) {
+    tariff.times = chains.cost(id, 2) - chains.cost(id, 1);
+    tariff.extra = chains.cost(id, 1) - tariff.times;
+  }
+  return tariffs;
+}
+
+/// Gives each site the narrowest chain that its suggestion pays for, and mends what that leaves.
+bool follow(const Bound &bound, Ranges &ranges, Chains &chains) {
+  Repair repair(ranges, chains, Repair::usualForesight);
+  for (NodeId id = 0; id < ranges.flow.size(); ++id)
+    if (ranges.flow.isSite(id))
+      repair.set(id, {});
+  for (NodeId id = 0; id < ranges.flow.size(); ++id) {
+    if (bound.suggestion(id) == 0)
+      continue;
+    if (!repair.run(INT64_MAX, id))
       return false;
-    std::optional<Fault> fault = ranges.settle();
-    if (!fault) {
-      best = ranges.allChains();
-      least = cost;
-      return true;
-    }
-    std::vector<NodeId> suspects = sitesBehind(*fault);
-    for (NodeId id : suspects) {
-      for (RoutineId reducer : chains.reducers()) {
-        Chain longer = ranges.chain(id);
-        longer.push_back(reducer);
-        int64_t dearer = cost + chains.cost(id, longer) - chains.cost(id, ranges.chain(id));
-        if (dearer >= least)
-          continue;
-        Ranges::Mark mark = ranges.mark();
-        ranges.setChain(id, longer);
-        if (!explore(dearer, depth + 1))
-          return false;
-        ranges.rollBack(mark);
-      }
-      // Every placement that lengthens this chain has now been seen.
-      frozen.set(id);
-    }
-    for (NodeId id : suspects)
-      frozen.reset(id);
-    return true;
+    const auto affordable =
+        chains.options(ranges.hullBefore(id)).take_while([&](const Chains::Option &option) {
+          return option.cost <= bound.suggestion(id);
+        });
+    repair.set(id, std::ranges::min(affordable, {}, [](const Chains::Option &option) {
+                     return option.result.magnitude();
+                   }).chain);
   }
+  return repair.run(INT64_MAX);
+}
 
-  std::vector<NodeId> sitesBehind(const Fault &fault) {
-    llvm::SetVector<NodeId> cone;
-    // Only a running sum feeds its chain back into itself.
-    if (ranges.network.nodes[fault.node].kind == Node::Accumulate)
-      cone.insert(fault.node);
-    cone.insert(flow.sources(fault.node).begin(), flow.sources(fault.node).end());
-    for (size_t next = 0; next < cone.size(); ++next)
-      for (NodeId source : flow.sources(cone[next]))
-        cone.insert(source);
-    steps += cone.size();
-    std::vector<NodeId> sites;
-    llvm::copy_if(cone, std::back_inserter(sites),
-                  [&](NodeId id) { return flow.isSite(id) && !frozen[id]; });
-    return sites;
-  }
-
-  Ranges &ranges;
-  const Flow &flow;
-  Chains &chains;
-  std::vector<Chain> best;
-  int64_t least = 0;
-  llvm::BitVector frozen;
-  uint64_t steps = 0;
-  uint64_t deadline = 0;
-};
+void adoptIfCheaper(const Bound &bound, Ranges &ranges, Chains &chains) {
+  const int64_t before = chains.total();
+  const std::vector<Chain> old = ranges.allChains();
+  if (!follow(bound, ranges, chains))
+    return ranges.rollBack(0);
+  ranges.commit();
+  prune(ranges, chains);
+  if (chains.total() >= before)
+    restore(ranges, old);
+}
 
 } // namespace
 
-bool searchExhaustively(Ranges &ranges, Chains &chains) { return Exhauster(ranges, chains).run(); }
+int64_t boundCost(Ranges &ranges, Chains &chains, Patience patience) {
+  int64_t written = 0;
+  for (NodeId id = 0; id < ranges.flow.size(); ++id)
+    if (!ranges.flow.isSite(id))
+      written += chains.cost(id, ranges.chain(id));
+  const uint64_t leastWork = stepsPerElement * ranges.flow.offset(ranges.flow.size());
+  const uint64_t lastChange = stepsPerMoment + patience.toImprove * stepsPerPatience;
+  const uint64_t deadline = lastChange + patience.toBound * stepsPerPatience;
+  if (chains.total() == written || leastWork > deadline)
+    return written;
+
+  Bound bound(ranges, ladderFor(ranges, chains), tariffsOf(ranges, chains));
+  while (leastWork <= lastChange && bound.raise(chains.total() - written, lastChange))
+    adoptIfCheaper(bound, ranges, chains);
+  while (bound.raise(chains.total() - written, deadline)) {
+  }
+  return written + bound.value();
+}
 
 } // namespace bfly

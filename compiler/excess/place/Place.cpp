@@ -1,4 +1,4 @@
-// The steps of placement in order: choose routines, improve, substitute, prove optimal, and prune.
+// The steps of placement in order: choose routines, improve, substitute, prune, and bound the cost.
 
 #include "excess/place/Place.h"
 
@@ -27,9 +27,7 @@ int64_t arithmeticCost(const Ranges &ranges, const Prices &prices) {
 }
 
 /// Takes a greedy placement to the cheapest that the effort finds.
-llvm::Expected<Placement::Quality> refine(Finalist &finalist, const PlaceRequest &request) {
-  if (request.reducesAll)
-    return Placement::Plain;
+llvm::Error refine(Finalist &finalist, const PlaceRequest &request) {
   Ranges &ranges = *finalist.ranges;
   Chains chains(ranges, request.prices, request.objective);
   if (request.effort == Effort::Full)
@@ -37,12 +35,22 @@ llvm::Expected<Placement::Quality> refine(Finalist &finalist, const PlaceRequest
   // A count of reductions, or an audit of them, is about one method throughout.
   if (request.objective == Objective::Instructions && !isByHand(ranges))
     BFLY_CHECK(substituteMethods(ranges, chains, request.effort));
-  const bool optimal = request.effort == Effort::Full && searchExhaustively(ranges, chains);
   prune(ranges, chains);
   finalist.cost = arithmeticCost(ranges, request.prices) + chains.total();
-  if (isByHand(ranges))
-    return Placement::ByHand;
-  return optimal ? Placement::Optimal : Placement::Irredundant;
+  return llvm::Error::success();
+}
+
+/// Sets the cost, its lower bound and the quality. It may find a cheaper placement on the way.
+void judge(Placement &placement, Ranges &ranges, const PlaceRequest &request) {
+  Chains chains(ranges, request.prices, request.objective);
+  const bool isBounded = request.effort == Effort::Full && !request.reducesAll;
+  const int64_t bound = isBounded ? boundCost(ranges, chains, request.patience) : 0;
+  placement.cost = chains.total() / chains.unit();
+  placement.lowerBound = bound / chains.unit();
+  placement.quality = request.reducesAll        ? Placement::Plain
+                      : isByHand(ranges)        ? Placement::ByHand
+                      : bound == chains.total() ? Placement::Optimal
+                                                : Placement::Irredundant;
 }
 
 std::vector<Reduction> listReductions(const Ranges &ranges) {
@@ -76,17 +84,17 @@ llvm::Expected<Placed> placeKernel(const PlaceRequest &request) {
       BFLY_CHECK(request.prices.requireCover(*node.written));
 
   BFLY_TRY(auto finalists, chooseMethods(request));
-  Placement placement;
   Finalist winner;
   for (Finalist &finalist : finalists) {
-    BFLY_TRY(Placement::Quality quality, refine(finalist, request));
-    if (!winner.ranges || finalist.cost < winner.cost) {
+    if (!request.reducesAll)
+      BFLY_CHECK(refine(finalist, request));
+    if (!winner.ranges || finalist.cost < winner.cost)
       winner = std::move(finalist);
-      placement.quality = quality;
-    }
   }
 
-  const Ranges &ranges = *winner.ranges;
+  Ranges &ranges = *winner.ranges;
+  Placement placement;
+  judge(placement, ranges, request);
   placement.methods = ranges.methods;
   placement.chains = ranges.allChains();
   for (NodeId id = 0; id < ranges.flow.size(); ++id) {

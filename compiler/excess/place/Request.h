@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "excess/place/Chains.h"
+#include "excess/place/Optimality.h"
 
 namespace bfly {
 
@@ -36,6 +36,7 @@ struct PlaceRequest {
   Effort effort = Effort::Full;
   /// Takes every value into 0..q-1, needed or not.
   bool reducesAll = false;
+  Patience patience = {};
 };
 
 } // namespace bfly

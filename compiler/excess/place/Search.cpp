@@ -144,6 +144,13 @@ bool tryChain(Ranges &ranges, NodeId id, const Chain &chain) {
   return false;
 }
 
+void restore(Ranges &ranges, llvm::ArrayRef<Chain> chains) {
+  for (auto [id, chain] : llvm::enumerate(chains))
+    ranges.setChain(id, chain);
+  ranges.settle();
+  ranges.commit();
+}
+
 void prune(Ranges &ranges, Chains &chains) {
   for (bool changed = true; std::exchange(changed, false);)
     for (NodeId id = ranges.flow.size(); id-- > 0;)
@@ -178,10 +185,7 @@ std::optional<Failure> placeGreedily(Ranges &ranges, Chains &chains) {
   }
   if (best.empty())
     return failure;
-  for (auto [id, chain] : llvm::enumerate(best))
-    ranges.setChain(id, chain);
-  ranges.settle();
-  ranges.commit();
+  restore(ranges, best);
   return std::nullopt;
 }
 

@@ -35,6 +35,9 @@ void prune(Ranges &ranges, Chains &chains);
 /// Keeps a change of one chain if the placement stays sound.
 bool tryChain(Ranges &ranges, NodeId id, const Chain &chain);
 
+/// Goes back to a sound placement, and gives up every mark.
+void restore(Ranges &ranges, llvm::ArrayRef<Chain> chains);
+
 /// The chain less one link.
 Chain without(Chain chain, unsigned link);
 

@@ -165,9 +165,10 @@ std::optional<Fault> Ranges::checkStore(NodeId id, unsigned first,
 }
 
 /// Applies a node's routine, or its plain sum, to some elements of each operand.
-std::optional<Fault> Ranges::combine(NodeId id, ArrayRef<ArrayRef<Interval>> operands,
+std::optional<Fault> Ranges::combine(NodeId id, const Summary *routine,
+                                     ArrayRef<ArrayRef<Interval>> operands,
                                      MutableArrayRef<Interval> out) const {
-  if (const Summary *routine = summary({id})) {
+  if (routine) {
     for (auto [position, operand] : llvm::enumerate(operands))
       if (auto fault =
               checkWithin(operand, routine->domain(position), Fault::Operand, id, position))
@@ -218,7 +219,6 @@ std::optional<Fault> Ranges::combineDoubles(NodeId id, ArrayRef<Interval> a, Arr
 std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
                                      MutableArrayRef<Interval> out) const {
   const Node &node = network.nodes[id];
-  auto operand = [&](unsigned k) { return values(node.operands[k]).slice(first, out.size()); };
   switch (node.kind) {
   case Node::Load:
   case Node::Broadcast:
@@ -239,12 +239,27 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
     for (auto [value, word] : llvm::zip(out, llvm::drop_begin(node.factors, first)))
       value = {word, word};
     return std::nullopt;
+  default:
+    break;
+  }
+  llvm::SmallVector<ArrayRef<Interval>, 3> operands;
+  for (const NodeId operand : node.operands)
+    operands.push_back(values(operand).slice(first, out.size()));
+  return calculate({id, first}, summary({id}), operands, out);
+}
+
+std::optional<Fault> Ranges::calculate(Element start, const Summary *routine,
+                                       ArrayRef<ArrayRef<Interval>> operands,
+                                       MutableArrayRef<Interval> out) const {
+  const auto [id, first] = start;
+  const Node &node = network.nodes[id];
+  switch (node.kind) {
   case Node::Copy:
   case Node::Store:
-    llvm::copy(operand(0), out.begin());
+    llvm::copy(operands[0], out.begin());
     return node.kind == Node::Store ? checkStore(id, first, out) : std::nullopt;
   case Node::Scale: {
-    ArrayRef<Interval> in = operand(0);
+    ArrayRef<Interval> in = operands[0];
     const Summary *const *by = &bindings[id].multipliers[first];
     if (auto fault = findWorst(in, {Fault::Operand, id, 0, 0, {}, {}},
                                [&](unsigned e) { return by[e]->domain(); }))
@@ -255,23 +270,42 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
   }
   case Node::Narrow: {
     const llvm::SmallVector<Interval, 64> lows(out.size(), node.word.unsignedRange());
-    return combine(id, {operand(0), lows}, out);
+    return combine(id, routine, {operands[0], lows}, out);
   }
   case Node::NonZero:
   case Node::ZeroWhere: {
-    for (auto [value, in] : llvm::zip(out, operand(0)))
+    for (auto [value, in] : llvm::zip(out, operands[0]))
       value = node.kind == Node::ZeroWhere ? hull(in, {0, 0})
                                            : Interval{1, std::max<int64_t>(in.hi, 1)};
     const unsigned tested = node.operands.size() - 1;
-    return checkWithin(operand(tested), {0, program.ring.q - 1}, Fault::Operand, id, tested);
+    return checkWithin(operands[tested], {0, program.ring.q - 1}, Fault::Operand, id, tested);
   }
   default:
-    break;
+    return combine(id, routine, operands, out);
   }
-  llvm::SmallVector<ArrayRef<Interval>, 3> operands;
-  for (unsigned k = 0; k < node.operands.size(); ++k)
-    operands.push_back(operand(k));
-  return combine(id, operands, out);
+}
+
+Ranges::Operation Ranges::operationOf(Element element) const {
+  const Node &node = network.nodes[element.node];
+  const std::vector<const Summary *> &variants = bindings[element.node].variants;
+  return {node.kind,
+          node.kind == Node::Accumulate ? 2 : static_cast<unsigned>(node.operands.size()),
+          node.word.bits,
+          node.isDouble,
+          variants.empty() ? summary(element) : variants[0],
+          node.kind == Node::Store && flow.survives(element)
+              ? network.buffers[node.access.buffer].required
+              : std::nullopt};
+}
+
+void Ranges::tryOperation(Element element, ArrayRef<Interval> operands,
+                          llvm::SmallVectorImpl<Interval> &results) const {
+  const llvm::SmallVector<ArrayRef<Interval>, 2> each(operands.begin(), operands.end());
+  const Summary *const plain = nullptr;
+  const ArrayRef<const Summary *> variants = bindings[element.node].variants;
+  for (const Summary *routine : variants.empty() ? ArrayRef(plain) : variants)
+    if (Interval result; !calculate(element, routine, each, result))
+      results.push_back(result);
 }
 
 std::optional<Fault> Ranges::reduce(NodeId id, MutableArrayRef<Interval> values,
@@ -296,7 +330,7 @@ std::optional<Fault> Ranges::accumulate(NodeId id, Interval &out, unsigned links
   Interval total{0, 0}, partWay = Interval::none();
   for (unsigned trip = 0; trip < network.passes[node.pass].trips.back(); ++trip) {
     Interval sum;
-    if (auto fault = combine(id, {total, values(node.operands[0])}, sum))
+    if (auto fault = combine(id, summary({id}), {total, values(node.operands[0])}, sum))
       return fault;
     Interval next = sum;
     if (auto fault = reduce(id, next, chains[id].size()))

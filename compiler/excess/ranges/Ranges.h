@@ -79,6 +79,24 @@ public:
   /// The routine behind one element of a settled node. Null for moves and plain sums.
   const Summary *summary(Element element) const;
 
+  /// All that the rule for an element's range depends on, apart from its operands.
+  struct Operation {
+    Node::Kind kind = Node::Copy;
+    unsigned inputs = 0;
+    unsigned bits = 0;
+    bool isDouble = false;
+    const Summary *routine = nullptr;
+    std::optional<Interval> required;
+
+    friend auto operator<=>(const Operation &, const Operation &) = default;
+  };
+  Operation operationOf(Element element) const;
+  /// Adds the range that an element would have, before its reducers, if its operands had these:
+  /// one for each variant of its routine that has no fault. A running sum takes its total so far
+  /// and then its term.
+  void tryOperation(Element element, llvm::ArrayRef<Interval> operands,
+                    llvm::SmallVectorImpl<Interval> &results) const;
+
   /// How many elements it has computed: a clock that reads the same on every machine.
   uint64_t work() const { return elementsComputed; }
 
@@ -111,7 +129,11 @@ private:
                                unsigned links) const;
   std::optional<Fault> operate(NodeId id, unsigned first,
                                llvm::MutableArrayRef<Interval> out) const;
-  std::optional<Fault> combine(NodeId id, llvm::ArrayRef<llvm::ArrayRef<Interval>> operands,
+  std::optional<Fault> calculate(Element first, const Summary *routine,
+                                 llvm::ArrayRef<llvm::ArrayRef<Interval>> operands,
+                                 llvm::MutableArrayRef<Interval> out) const;
+  std::optional<Fault> combine(NodeId id, const Summary *routine,
+                               llvm::ArrayRef<llvm::ArrayRef<Interval>> operands,
                                llvm::MutableArrayRef<Interval> out) const;
   std::optional<Fault> combineDoubles(NodeId id, llvm::ArrayRef<Interval> a,
                                       llvm::ArrayRef<Interval> b,

@@ -51,7 +51,7 @@ std::vector<html::ChartRow> rowsOf(const PlacedKernel &placed, const Profile &pr
 class Page {
 public:
   Page(llvm::raw_ostream &os, const Report &report, const Sources &sources, llvm::StringRef text)
-      : os(os), report(report), program(report.program), sources(sources), text(text) {}
+      : os(os), report(report), sources(sources), text(text) {}
 
   void write() {
     writeOverview();
@@ -71,7 +71,7 @@ private:
       os << formatv("<tr><td><a href='#kernel-{0}'>{0}</a><td><code>{1}</code><td class=n>{2}"
                     "<td class=n>{3}<td class=n>{4}<td class=n>{5:P0}<td>{6}\n",
                     escape(plan.kernel->name), signatureOf(*plan.kernel), counts.instructions(),
-                    counts.multiplies, countRuns(plan), fullness(plan), toString(qualityOf(plan)));
+                    counts.multiplies, countRuns(plan), fullness(plan), describeQuality(plan));
     os << "</table></section>\n";
   }
 
@@ -80,10 +80,10 @@ private:
     os << formatv("<section id='kernel-{0}'><h2>{0} <code>{1}</code></h2>\n<ul class=facts>",
                   escape(kernel.name), signatureOf(kernel));
     for (const std::string &fact : {"a call runs " + describeCall(plan, counts),
-                                    toString(qualityOf(plan)).str(), "strategy " + plan.strategy})
+                                    describeQuality(plan), "strategy " + plan.strategy})
       os << "<li>" << escape(fact);
     os << "</ul>\n";
-    html::writeEntries(os, describeContract(kernel, program.ring, report.verdict), "contract");
+    html::writeEntries(os, describeKernel(report, plan), "contract");
 
     for (auto [index, phase] : llvm::enumerate(plan.phases)) {
       const PlacedKernel &placed = phase.placed;
@@ -182,7 +182,6 @@ private:
 
   llvm::raw_ostream &os;
   const Report &report;
-  const Program &program;
   const Sources &sources;
   llvm::StringRef text;
 };

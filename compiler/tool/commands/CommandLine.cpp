@@ -46,6 +46,11 @@ void addChoices(CLI::App &command, ProgramOptions &options) {
       ->allow_extra_args(false);
   command.add_option("--tuning", options.tuning, "Repeat the choices that 'bfly tune' saved")
       ->type_name("FILE");
+  command
+      .add_option("--search", options.search,
+                  "Seek cheaper reductions for about N tenths of a second in each kernel")
+      ->type_name("N")
+      ->check(CLI::Range(0, 100000));
 }
 
 void addNoVerify(CLI::App &command, ProgramOptions &options) {
@@ -155,7 +160,7 @@ void addReport(CLI::App &command, ReportOptions &options) {
       .add_option("--code", options.code,
                   "Report on the functions in these objects, archives or assembly files")
       ->type_name("FILE")
-      ->excludes("--witness", "--per-coefficient", "--model", "--no-verify");
+      ->excludes("--witness", "--per-coefficient", "--model", "--no-verify", "--search");
 }
 
 void addRun(CLI::App &command, RunOptions &options) {

@@ -36,7 +36,7 @@ void addProofs(Verdict &verdict, llvm::ArrayRef<const Kernel *> kernels,
 }
 
 llvm::Expected<Verdict> prove(Pipeline &pipeline, const ReportOptions &options,
-                              std::vector<Plan *> &plans) {
+                              const PlanOptions &planning, std::vector<Plan *> &plans) {
   const Settings &settings = pipeline.settings;
   BFLY_TRY(const auto kernels, pipeline.wantedKernels());
   BFLY_TRY(Build build, pipeline.build(kernels, {}, plans));
@@ -48,8 +48,7 @@ llvm::Expected<Verdict> prove(Pipeline &pipeline, const ReportOptions &options,
   });
   for (auto [plan, lowered] : llvm::zip_equal(plans, shown.kernels))
     if (lowered.plan != plan) {
-      BFLY_TRY(plan, pipeline.place(*plan->kernel, settings.planOptions(*shown.target),
-                                    lowered.plan->strategy));
+      BFLY_TRY(plan, pipeline.place(*plan->kernel, planning, lowered.plan->strategy));
     }
 
   CompileOptions compiling;
@@ -78,13 +77,14 @@ unsigned countInstructions(const Cover &found) {
 
 } // namespace
 
-Verdict proveOwnCode(Pipeline &pipeline, const ReportOptions &options, std::vector<Plan *> &plans) {
+Verdict proveOwnCode(Pipeline &pipeline, const ReportOptions &options, const PlanOptions &planning,
+                     std::vector<Plan *> &plans) {
   if (options.perCoefficient)
     return {"With --per-coefficient, this is a model of a scalar machine, and not code that bfly "
             "writes"};
   if (options.skipVerification)
     return {"With --no-verify, no code was made"};
-  llvm::Expected<Verdict> verdict = prove(pipeline, options, plans);
+  llvm::Expected<Verdict> verdict = prove(pipeline, options, planning, plans);
   if (verdict)
     return std::move(*verdict);
   const std::string reason = llvm::toString(verdict.takeError());

@@ -11,7 +11,8 @@ namespace bfly {
 
 /// Makes and proves the object that `compile` would. Where that has slower code than a plan, which
 /// the verifier does not prove, the plan is replaced.
-Verdict proveOwnCode(Pipeline &pipeline, const ReportOptions &options, std::vector<Plan *> &plans);
+Verdict proveOwnCode(Pipeline &pipeline, const ReportOptions &options, const PlanOptions &planning,
+                     std::vector<Plan *> &plans);
 
 /// The verdicts on the files are all proofs, one for each kernel.
 Verdict verdictOnCode(const ReportOptions &options, llvm::ArrayRef<llvm::MemoryBufferRef> files,

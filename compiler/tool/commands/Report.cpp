@@ -17,6 +17,9 @@
 namespace bfly {
 namespace {
 
+/// Without --search, each lower bound gets about a second.
+constexpr unsigned usualPatience = 10;
+
 Profile profileOf(const Ranges &ranges, size_t width) {
   const Network &network = ranges.network;
   for (const Node &node : network.nodes)
@@ -83,9 +86,9 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   BFLY_TRY(auto pipeline, Pipeline::open(session, options));
   BFLY_TRY(const auto wanted, pipeline->wantedKernels());
   const Settings &settings = pipeline->settings;
-  const PlanOptions planning = options.perCoefficient || scott
-                                   ? settings.perCoefficient()
-                                   : settings.planOptions(settings.chiefTarget());
+  PlanOptions planning = options.perCoefficient || scott
+                             ? settings.perCoefficient()
+                             : settings.planOptions(settings.chiefTarget());
   Report report{pipeline->program,
                 {},
                 {},
@@ -94,13 +97,15 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   std::vector<Plan *> plans;
   // The kernels before a wanted one are placed too, since ids run through the whole file.
   for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.back() + 1)) {
+    const bool isWanted = llvm::is_contained(wanted, &kernel);
+    planning.patience.toBound = isWanted && !scott && !options.search ? usualPatience : 0;
     BFLY_TRY(Plan * plan, pipeline->place(kernel, planning));
-    if (llvm::is_contained(wanted, &kernel))
+    if (isWanted)
       plans.push_back(plan);
   }
   const bool isForPeople = options.format != "json" && !scott;
   if (isForPeople)
-    report.verdict = proveOwnCode(*pipeline, options, plans);
+    report.verdict = proveOwnCode(*pipeline, options, planning, plans);
   for (Plan *plan : plans) {
     report.kernels.push_back(plan);
     report.counts.push_back(lower(*plan, {planning.target}).counts());

@@ -35,6 +35,7 @@ std::string spellCompile(const CompileOptions &options, const Settings &settings
       llvm::sys::path::filename(options.tuning.value_or("")));
   for (const std::string &strategy : options.strategies)
     add(true, "--strategy", strategy);
+  add(options.search > 0, "--search", std::to_string(options.search.value_or(0)));
   add(options.omittedReduction.has_value(), "--omit-reduction",
       std::to_string(options.omittedReduction.value_or(0)));
   add(options.assertBounds, "--assert-bounds");
