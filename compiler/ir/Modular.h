@@ -9,6 +9,9 @@ namespace bfly {
 /// The representative in 0..q-1.
 constexpr int64_t modulo(int64_t x, int64_t q) { return (x % q + q) % q; }
 
+/// The remainder that is nearest to 0.
+constexpr int64_t centred(int64_t x, int64_t q) { return modulo(x + q / 2, q) - q / 2; }
+
 constexpr int64_t mulMod(int64_t a, int64_t b, int64_t q) { return modulo(a * b, q); }
 
 int64_t powMod(int64_t base, uint64_t exponent, int64_t q);

@@ -67,7 +67,7 @@ void writeAudit(llvm::raw_ostream &os, const CheckReport &report, const KernelAu
        << describe(finding, *placed, report.inFull).message << "\n";
     if (finding.kind != Finding::Missing)
       continue;
-    os << (finding.witness ? describeInputs(*placed->kernel, *finding.witness, "    fails for ")
+    os << (finding.witness ? describeInputs(*audit.kernel, *finding.witness, "    fails for ")
                            : "    no failing input found: only the bound asks for it\n");
     if (mayLackRescale(finding, *placed))
       os << "    " << rescaleAdvice << "\n";

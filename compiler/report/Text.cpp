@@ -33,9 +33,10 @@ std::vector<std::vector<size_t>> gatherStages(const PlacedKernel &placed) {
 
 class TextWriter {
 public:
-  TextWriter(llvm::raw_ostream &os, const Report &report, const PlacedKernel &placed)
-      : os(os), program(*placed.program), withWitnesses(report.withWitnesses), placed(placed),
-        network(*placed.network) {}
+  TextWriter(llvm::raw_ostream &os, const Report &report, const Kernel &kernel,
+             const PlacedKernel &placed)
+      : os(os), program(*placed.program), withWitnesses(report.withWitnesses), kernel(kernel),
+        placed(placed), network(*placed.network) {}
 
   void writeMethods() {
     std::vector<llvm::StringRef> names;
@@ -96,12 +97,14 @@ private:
                (example.isNeeded ? "without it, " : "") + describePlaceOfFault(example) +
                    example.reason);
     if (withWitnesses && example.witness)
-      os << describeInputs(*placed.kernel, *example.witness, "           witness ");
+      os << describeInputs(kernel, *example.witness, "           witness ");
   }
 
   llvm::raw_ostream &os;
   const Program &program;
   bool withWitnesses;
+  /// The whole one, of which `placed` may be a phase.
+  const Kernel &kernel;
   const PlacedKernel &placed;
   const Network &network;
 };
@@ -118,7 +121,7 @@ void writeKernel(llvm::raw_ostream &os, const Report &report, const Plan &plan,
       os << formatv("  phase {0} of {1}, in {2}, where a signed word holds {3:F2} q\n", index + 1,
                     plan.phases.size(), toString(own.ring),
                     excessOf(own.word.signedRange(), own.ring.q));
-    TextWriter writer(os, report, phase.placed);
+    TextWriter writer(os, report, *plan.kernel, phase.placed);
     writer.writeStages();
     writer.writeReductions(separately);
     writer.writeMethods();

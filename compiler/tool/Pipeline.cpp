@@ -119,6 +119,13 @@ Expected<Plan *> Pipeline::place(const Kernel &kernel, const PlanOptions &option
                  "make it again with 'bfly tune', or leave out --tuning");
 }
 
+Analysed Pipeline::analysed(const Plan &plan) const {
+  Analysed result{plan, {}, program};
+  for (const Phase &phase : plan.phases)
+    result.phases.push_back(&analysisOf(phase.placed));
+  return result;
+}
+
 Expected<Build> Pipeline::build(llvm::ArrayRef<const Kernel *> kernels, const Probes &probes,
                                 llvm::ArrayRef<Plan *> given) {
   Build build{&program, settings.cpu, {}};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codegen/Lower.h"
+#include "excess/explain/Analysed.h"
 #include "output/Build.h"
 #include "plan/Strategy.h"
 #include "tool/Settings.h"
@@ -46,6 +47,7 @@ public:
 
   /// The ranges that a phase of one of its plans was placed by.
   Ranges &analysisOf(const PlacedKernel &placed) const { return *analyses.at(&placed); }
+  Analysed analysed(const Plan &plan) const;
 
   Session &session;
   const Settings settings;

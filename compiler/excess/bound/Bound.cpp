@@ -17,6 +17,8 @@ constexpr double roundings[] = {0.01, 0.3, 0.45, 0.6, 0.99};
 constexpr unsigned conflictsPerTurn = 10;
 /// A conflict that is met this well would hardly raise the bound.
 constexpr double nearlyMet = 0.98;
+/// A solution in fractions suggests a chain if it pays this much of its cost.
+constexpr double worthWhole = 0.55;
 
 } // namespace
 
@@ -60,25 +62,29 @@ bool Bound::addConflicts(uint64_t budget) {
 bool Bound::raise(int64_t known, uint64_t deadline) {
   while (best < known && work() < deadline && next != Nothing) {
     const uint64_t left = deadline - work();
-    if (next == Fractions) {
-      best = std::max(best, set.solveInFractions(left));
-      next = set.hasSolution() ? Conflicts : Fractions;
-      isWhole = false;
-    } else if (next == Integers) {
-      best = std::max(best, set.solveInIntegers(known, left / 4));
-      next = set.hasSolution() ? Conflicts : Nothing;
-      isWhole = true;
-    } else if (addConflicts(left / 2)) {
+    if (next == Conflicts) {
       // The other half of the budget is left for the solver to use them.
-      next = Fractions;
-    } else if (deadline - std::min(work(), deadline) > left / 2) {
-      next = isWhole ? Nothing : Integers;
-      return true;
+      if (addConflicts(left / 2))
+        next = Fractions;
+      else if (work() + left / 2 < deadline)
+        next = isWhole ? Nothing : Integers;
+      continue;
     }
+    isWhole = next == Integers;
+    best =
+        std::max(best, isWhole ? set.solveInIntegers(known, left / 4) : set.solveInFractions(left));
+    if (set.hasSolution()) {
+      next = Conflicts;
+      return best < known;
+    }
+    if (isWhole)
+      next = Nothing;
   }
   return false;
 }
 
-int64_t Bound::suggestion(NodeId site) const { return std::lround(set.spending(site)); }
+int64_t Bound::suggestion(NodeId site) const {
+  return std::lround(set.spending(site) / (isWhole ? 1 : worthWhole));
+}
 
 } // namespace bfly

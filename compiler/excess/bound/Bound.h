@@ -35,6 +35,7 @@ private:
   int64_t best = 0;
   /// What `raise` does next.
   enum { Fractions, Conflicts, Integers, Nothing } next = Fractions;
+  /// Whether the last solution is in integers.
   bool isWhole = false;
 };
 

@@ -19,8 +19,9 @@ constexpr size_t witnessesTried = 8;
 
 class Auditor {
 public:
-  Auditor(Ranges &ranges, const PlacedKernel &placed)
-      : placed(placed), nodes(placed.network->nodes), ranges(ranges) {}
+  Auditor(const Analysed &analysed, unsigned phase)
+      : analysed(analysed), phase(phase), placed(analysed.plan.phases[phase].placed),
+        nodes(placed.network->nodes), ranges(*analysed.phases[phase]) {}
 
   std::vector<Finding> run() {
     groupReductions();
@@ -90,7 +91,7 @@ private:
     if (const auto limit = limits.find(group[0]->node); limit != limits.end())
       finding.limit = nodes[limit->second].written;
     for (const Reduction *reduction : llvm::ArrayRef(group).take_front(witnessesTried)) {
-      finding.witness = findWitness(ranges, *reduction);
+      finding.witness = findWitness(analysed, phase, *reduction);
       if (finding.witness) {
         finding.reason = reduction->reason;
         return;
@@ -121,6 +122,8 @@ private:
     finding.indices = placed.indicesOf(spared);
   }
 
+  const Analysed &analysed;
+  const unsigned phase;
   const PlacedKernel &placed;
   const std::vector<Node> &nodes;
   Ranges &ranges;
@@ -133,8 +136,8 @@ private:
 
 } // namespace
 
-std::vector<Finding> audit(Ranges &ranges, const PlacedKernel &placed) {
-  return Auditor(ranges, placed).run();
+std::vector<Finding> audit(const Analysed &analysed, unsigned phase) {
+  return Auditor(analysed, phase).run();
 }
 
 } // namespace bfly

@@ -2,14 +2,14 @@
 
 #pragma once
 
-#include "excess/ranges/Ranges.h"
+#include "excess/explain/Analysed.h"
 #include "ir/Finding.h"
 
 namespace bfly {
 
-/// Takes a kernel that is placed one coefficient at a time, with its reasons. Findings come in the
-/// order of execution. All the needless reductions can be removed together, and `ranges` is left
+/// Takes a phase that is placed one coefficient at a time, with its reasons. Findings come in the
+/// order of execution. All the needless reductions can be removed together, and its ranges are left
 /// without them.
-std::vector<Finding> audit(Ranges &ranges, const PlacedKernel &placed);
+std::vector<Finding> audit(const Analysed &analysed, unsigned phase);
 
 } // namespace bfly

@@ -2,6 +2,9 @@
 
 #include "excess/explain/Replay.h"
 
+#include "ir/Modular.h"
+#include "ir/Rounding.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace bfly {
@@ -28,56 +31,93 @@ Twin apply(const Summary &routine, llvm::ArrayRef<Twin> inputs) {
               inputs);
 }
 
+/// For each of the plan's buffers. The last vector of a packed array may reach past its end.
+using Memory = std::vector<std::vector<Twin>>;
+
+Memory memoryFor(const Analysed &analysed, const Inputs &inputs) {
+  Memory memory(analysed.plan.buffers.size());
+  for (const auto &[placed, buffers] : analysed.plan.phases)
+    for (auto [shared, own] : llvm::zip(buffers, placed.network->buffers))
+      memory[shared].resize(
+          std::max<size_t>(memory[shared].size(), own.words + placed.network->lanes));
+  for (auto [index, words] : llvm::enumerate(inputs))
+    for (auto [twin, value] : llvm::zip(memory[analysed.plan.kernel->bufferOf(index)], words))
+      twin.sound = twin.lacking = analysed.program.word.read(value, 0);
+  return memory;
+}
+
+bool isWrong(const Program &program, const Type &type, Twin twin) {
+  const int64_t q = program.ring.q;
+  const auto [range, scale] = type.residues();
+  const int64_t right = type.word.read(twin.sound, range),
+                got = type.word.read(twin.lacking, range);
+  if (got == right)
+    return false;
+  if (!type.compressed)
+    return !range.contains(got) || (got - right) % q != 0;
+  // Outside its domain, compression may still happen to be right.
+  const Rounding rounding(q, type.compressed, program.word);
+  const int64_t unscale = mulMod(type.scale, invMod(scale, q), q);
+  return rounding.compress(mulMod(got, unscale, q)) != rounding.compress(mulMod(right, unscale, q));
+}
+
 } // namespace
 
+/// One phase, on one input.
 class Replay::Run {
 public:
-  Run(const Replay &replay, const Inputs &inputs)
-      : replay(replay), ranges(replay.ranges), network(ranges.network),
-        values(network.nodes.size() * network.lanes), lows(values.size()) {
-    for (const Buffer &buffer : network.buffers)
-      memory.emplace_back(buffer.words);
-    for (auto [index, words] : llvm::enumerate(inputs))
-      for (auto [twin, value] : llvm::zip(memory[ranges.kernel.bufferOf(index)], words))
-        twin.sound = twin.lacking = ranges.program.word.read(value, 0);
+  Run(const Replay &replay, unsigned phase, Memory &shared)
+      : replay(replay), steps(replay.steps[phase]), ranges(*replay.analysed.phases[phase]),
+        network(ranges.network), values(network.nodes.size() * network.lanes), lows(values.size()) {
+    for (const unsigned buffer : replay.analysed.plan.phases[phase].buffers)
+      memory.emplace_back(shared[buffer]);
+    for (const Buffer &buffer : llvm::drop_begin(network.buffers, memory.size()))
+      memory.emplace_back(temporaries.emplace_back(buffer.words));
   }
 
-  void execute(const Reduction &omitted) {
-    for (const Pass &pass : network.passes)
-      for (int64_t iteration = 0; iteration < pass.iterations(); ++iteration)
-        for (NodeId id = pass.begin; id < pass.end; ++id)
-          for (unsigned lane = 0; lane < network.lanes; ++lane) {
-            Twin value = compute(id, iteration, lane);
-            for (auto [link, reducer] : llvm::enumerate(replay.chains[id])) {
-              const Twin reduced = apply(*ranges.reducer(reducer), value);
-              const bool skipped = id == omitted.node && link == omitted.link;
-              value = {reduced.sound, skipped ? value.lacking : reduced.lacking};
-            }
-            at(id, lane) = value;
+  /// Stops at `last`, if that is given, and returns its word.
+  Word execute(const Reduction *omitted, std::optional<Element> last = std::nullopt) {
+    const unsigned rounds = replay.roundsOf(network.passes.back());
+    for (unsigned round = 0; round < rounds; ++round)
+      for (const Pass &pass : network.passes) {
+        if (round >= pass.rounds)
+          continue;
+        starts.clear();
+        for (const Buffer &buffer : network.buffers)
+          starts.push_back(buffer.firstRound(replay.roundsOf(pass)) + round * buffer.roundStride);
+        for (int64_t iteration = 0; iteration < pass.iterations(); ++iteration)
+          for (NodeId id = pass.begin; id < pass.end; ++id) {
+            executeNode(id, iteration, omitted);
+            if (last && last->node == id && last->index / network.lanes == iteration)
+              return at(id, last->index % network.lanes).sound;
           }
+      }
+    return 0;
   }
 
-  bool failed() const {
-    for (auto [result, words] : llvm::zip(ranges.kernel.results, memory))
-      for (auto [sound, lacking] : words) {
-        const Type &type = result.type;
-        const Interval range = type.residues().range;
-        const int64_t right = type.word.read(sound, range), got = type.word.read(lacking, range);
-        // Outside its domain, compression may still happen to be right.
-        const bool strays = !range.contains(got) && !type.compressed;
-        if (got != right && (strays || (got - right) % ranges.program.ring.q != 0))
-          return true;
-      }
+  bool givesWrongFlag() const {
     bool rightFlag = false, flag = false;
     for (auto [buffer, words] : llvm::zip(network.buffers, memory))
-      for (auto [sound, lacking] : words) {
-        rightFlag |= buffer.testedForZero && sound == 0;
-        flag |= buffer.testedForZero && lacking == 0;
+      for (auto [sound, lacking] : words.take_front(buffer.testedForZero ? buffer.words : 0)) {
+        rightFlag |= sound == 0;
+        flag |= lacking == 0;
       }
     return flag != rightFlag;
   }
 
 private:
+  void executeNode(NodeId id, int64_t iteration, const Reduction *omitted) {
+    for (unsigned lane = 0; lane < network.lanes; ++lane) {
+      Twin value = compute(id, iteration, lane);
+      for (auto [link, reducer] : llvm::enumerate(steps[id].chain)) {
+        const Twin reduced = apply(*ranges.reducer(reducer), value);
+        const bool skipped = omitted && id == omitted->node && link == omitted->link;
+        value = {reduced.sound, skipped ? value.lacking : reduced.lacking};
+      }
+      at(id, lane) = value;
+    }
+  }
+
   Twin &at(NodeId id, unsigned lane) { return values[id * network.lanes + lane]; }
   Twin &lowAt(NodeId id, unsigned lane) { return lows[id * network.lanes + lane]; }
 
@@ -112,10 +152,11 @@ private:
     const Pass &pass = network.passes[node.pass];
     auto operand = [&](unsigned k) { return at(node.operands[k], lane); };
     auto cell = [&](unsigned offset) -> Twin & {
-      return memory[node.access.buffer][pass.address(node.access, iteration) + offset];
+      const unsigned buffer = node.access.buffer;
+      return memory[buffer][starts[buffer] + pass.address(node.access, iteration) + offset];
     };
     auto combine = [&](llvm::ArrayRef<Twin> inputs) {
-      if (const Summary *routine = replay.routines[id])
+      if (const Summary *routine = steps[id].routine)
         return apply(*routine, inputs);
       const int sign = node.kind == Node::Sub ? -1 : 1;
       return both(
@@ -167,23 +208,51 @@ private:
   }
 
   const Replay &replay;
+  llvm::ArrayRef<Step> steps;
   const Ranges &ranges;
   const Network &network;
   std::vector<Twin> values;
   /// The low words of double nodes, whose values are their high ones.
   std::vector<Twin> lows;
-  std::vector<std::vector<Twin>> memory;
+  Memory temporaries;
+  /// For each of the network's buffers, its words, and where the current round starts in them.
+  std::vector<llvm::MutableArrayRef<Twin>> memory;
+  std::vector<int64_t> starts;
 };
 
-Replay::Replay(const Ranges &ranges) : ranges(ranges), chains(ranges.allChains()) {
-  for (NodeId id = 0; id < ranges.flow.size(); ++id)
-    routines.push_back(ranges.summary({id}));
+Replay::Replay(const Analysed &analysed) : analysed(analysed) {
+  for (const Ranges *ranges : analysed.phases) {
+    const Network &network = ranges->network;
+    std::vector<Step> &own = steps.emplace_back();
+    for (auto [id, node] : llvm::enumerate(network.nodes)) {
+      own.push_back({ranges->chain(id), ranges->summary({NodeId(id)}), ranges->hullOf(id)});
+      wordsPerRun += network.wordsPerRound(id) * roundsOf(network.passes[node.pass]);
+    }
+  }
 }
 
-bool Replay::failsWithout(const Reduction &omitted, const Inputs &inputs) const {
-  Run run(*this, inputs);
-  run.execute(omitted);
-  return run.failed();
+bool Replay::failsWithout(unsigned phase, const Reduction &omitted, const Inputs &inputs) const {
+  Memory memory = memoryFor(analysed, inputs);
+  for (unsigned each = 0; each < steps.size(); ++each) {
+    Run run(*this, each, memory);
+    run.execute(each == phase ? &omitted : nullptr);
+    if (run.givesWrongFlag())
+      return true;
+  }
+  for (auto [result, words] : llvm::zip(analysed.plan.kernel->results, memory))
+    for (const Twin twin :
+         llvm::ArrayRef(words).take_front(result.type.words(analysed.program.ring)))
+      if (isWrong(analysed.program, result.type, twin))
+        return true;
+  return false;
+}
+
+int64_t Replay::valueAt(unsigned phase, Element element, const Inputs &inputs) const {
+  Memory memory = memoryFor(analysed, inputs);
+  for (unsigned each = 0; each < phase; ++each)
+    Run(*this, each, memory).execute(nullptr);
+  return analysed.phases[phase]->network.nodes[element.node].word.read(
+      Run(*this, phase, memory).execute(nullptr, element), steps[phase][element.node].range);
 }
 
 } // namespace bfly

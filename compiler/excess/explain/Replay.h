@@ -2,25 +2,41 @@
 
 #pragma once
 
-#include "excess/ranges/Ranges.h"
+#include "excess/explain/Analysed.h"
 
 namespace bfly {
 
+/// Its inputs are the words that the arithmetic gets: unpacked, and decompressed.
 class Replay {
 public:
   /// Keeps the sound placement that the ranges have now, whatever is done to their chains later.
-  explicit Replay(const Ranges &ranges);
+  explicit Replay(const Analysed &analysed);
 
   /// Whether leaving a reduction out gives a wrong flag, or a word that is wrong or out of range.
-  bool failsWithout(const Reduction &omitted, const Inputs &inputs) const;
+  bool failsWithout(unsigned phase, const Reduction &omitted, const Inputs &inputs) const;
+  /// An element's value, with every reduction in place.
+  int64_t valueAt(unsigned phase, Element element, const Inputs &inputs) const;
+  /// How many words one run computes.
+  int64_t words() const { return wordsPerRun; }
 
 private:
   class Run;
 
-  const Ranges &ranges;
-  std::vector<Chain> chains;
-  /// For each node, the routine of its first element.
-  std::vector<const Summary *> routines;
+  /// What the sound placement has at one node.
+  struct Step {
+    Chain chain;
+    /// That of its first element.
+    const Summary *routine = nullptr;
+    Interval range;
+  };
+
+  /// Rounds are alike, so one stands for all unless a later phase reads what the others store.
+  unsigned roundsOf(const Pass &pass) const { return analysed.plan.isDirect() ? 1 : pass.rounds; }
+
+  const Analysed &analysed;
+  /// For each phase and each node.
+  std::vector<std::vector<Step>> steps;
+  int64_t wordsPerRun = 0;
 };
 
 } // namespace bfly

@@ -15,6 +15,8 @@ namespace {
 constexpr uint64_t stepsPerMoment = 150'000, stepsPerPatience = 1'000'000;
 /// A kernel is not started on unless the budget has so many steps for each of its elements.
 constexpr uint64_t stepsPerElement = 300;
+/// The ranges compute so many elements in the time of one step.
+constexpr uint64_t elementsPerStep = 12;
 
 Ladder ladderFor(const Ranges &ranges, const Chains &chains) {
   std::vector<Ladder::Reducer> reducers;
@@ -59,13 +61,14 @@ bool follow(const Bound &bound, Ranges &ranges, Chains &chains) {
   return repair.run(INT64_MAX);
 }
 
+/// A suggestion is seldom good as it is, but it starts the local search somewhere new.
 void adoptIfCheaper(const Bound &bound, Ranges &ranges, Chains &chains) {
   const int64_t before = chains.total();
   const std::vector<Chain> old = ranges.allChains();
   if (!follow(bound, ranges, chains))
     return ranges.rollBack(0);
   ranges.commit();
-  prune(ranges, chains);
+  improve(ranges, chains);
   if (chains.total() >= before)
     restore(ranges, old);
 }
@@ -84,7 +87,10 @@ int64_t boundCost(Ranges &ranges, Chains &chains, Patience patience) {
     return written;
 
   Bound bound(ranges, ladderFor(ranges, chains), tariffsOf(ranges, chains));
-  while (leastWork <= lastChange && bound.raise(chains.total() - written, lastChange))
+  const uint64_t elementsBefore = ranges.work();
+  auto spentOnRanges = [&] { return (ranges.work() - elementsBefore) / elementsPerStep; };
+  while (leastWork <= lastChange && spentOnRanges() < lastChange &&
+         bound.raise(chains.total() - written, lastChange - spentOnRanges()))
     adoptIfCheaper(bound, ranges, chains);
   while (bound.raise(chains.total() - written, deadline)) {
   }

@@ -92,24 +92,24 @@ private:
                       typeset(placed.program->ring));
       html::writeChart(os, rowsOf(placed, report.profiles.at(&placed)), placed.program->word,
                        placed.program->ring.q);
-      writeReductions(placed);
+      writeReductions(kernel, placed);
       writeMethods(placed);
     }
     os << "</section>\n";
   }
 
-  void writeReductions(const PlacedKernel &placed) {
+  void writeReductions(const Kernel &kernel, const PlacedKernel &placed) {
     if (placed.placement.reductions.empty()) {
       os << "<p class=none>No reduction is needed.</p>\n";
       return;
     }
     os << "<table class='reductions own'><tr><th>Id<th>Reduction<th>Why<th>Source\n";
     for (const ReductionGroup &group : groupReductions(placed))
-      writeGroup(placed, group);
+      writeGroup(kernel, placed, group);
     os << "</table>\n";
   }
 
-  void writeGroup(const PlacedKernel &placed, const ReductionGroup &group) {
+  void writeGroup(const Kernel &kernel, const PlacedKernel &placed, const ReductionGroup &group) {
     const Reduction &first = *group[0];
     const Node &node = placed.network->nodes[first.node];
     const std::string reducer = escape(placed.program->routines[first.reducer].name);
@@ -120,19 +120,18 @@ private:
                   escape(toString(placed.network->stages[node.stage])),
                   describeIndices(indices, 24));
     const Reduction &example = exampleOf(group);
-    writeReason(placed, example, reducer);
+    writeReason(kernel, example, reducer);
     if (group.size() > 1)
       os << formatv("<details><summary>the other {0}</summary>", group.size() - 1);
     for (const Reduction *reduction : group)
       if (reduction != &example)
-        writeReason(placed, *reduction, reducer);
+        writeReason(kernel, *reduction, reducer);
     os << (group.size() > 1 ? "</details><td>" : "<td>");
     writeLine(node.loc.isValid() ? node.loc : placed.kernel->loc);
     os << "\n";
   }
 
-  void writeReason(const PlacedKernel &placed, const Reduction &reduction,
-                   llvm::StringRef reducer) {
+  void writeReason(const Kernel &kernel, const Reduction &reduction, llvm::StringRef reducer) {
     const std::string lead =
         (reduction.isNeeded ? "Without it, " : "") + describePlaceOfFault(reduction);
     os << formatv("<div class=reason>#{0} takes {1} to {2}. {3}<p data-id={0} data-reducer='{4}' "
@@ -142,7 +141,7 @@ private:
     if (reduction.witness)
       os << formatv("<details><summary>{0}</summary><pre>{1}</pre></details></div>",
                     describeNeed(reduction),
-                    escape(describeInputs(*placed.kernel, *reduction.witness, "")));
+                    escape(describeInputs(kernel, *reduction.witness, "")));
     else
       os << "<small>" << describeNeed(reduction) << "</small></div>";
   }

@@ -33,10 +33,10 @@ llvm::Expected<KernelAudit> auditKernel(Pipeline &pipeline, const Kernel &kernel
   const Progress progress("placing the reductions of " + kernel.name);
   BFLY_TRY(const Strategy strategy, pipeline.choose(kernel, pipeline.settings.perCoefficient()));
   BFLY_TRY(Plan * plan, pipeline.follow(kernel, strategy));
-  for (Phase &phase : plan->phases) {
-    Ranges &ranges = pipeline.analysisOf(phase.placed);
-    explainReductions(ranges, phase.placed.placement);
-    for (Finding &finding : audit(ranges, phase.placed))
+  const Analysed analysed = pipeline.analysed(*plan);
+  for (auto [index, phase] : llvm::enumerate(plan->phases)) {
+    explainReductions(*analysed.phases[index], phase.placed.placement);
+    for (Finding &finding : audit(analysed, index))
       result.findings.emplace_back(std::move(finding), &phase.placed);
   }
   return result;

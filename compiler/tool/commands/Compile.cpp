@@ -189,7 +189,7 @@ std::vector<std::vector<Inputs>> findWorstCases(Pipeline &pipeline, const Build 
         continue;
       const PlacedKernel &placed = lowered.plan->phases[0].placed;
       for (const ReductionGroup &group : groupReductions(placed))
-        if (auto inputs = findWitness(pipeline.analysisOf(placed), *group[0]);
+        if (auto inputs = findWitness(pipeline.analysed(*lowered.plan), 0, *group[0]);
             inputs && !llvm::is_contained(found, *inputs))
           found.push_back(std::move(*inputs));
     }

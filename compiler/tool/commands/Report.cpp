@@ -53,11 +53,12 @@ void addTranscripts(Report &report, Pipeline &pipeline, Plan &plan) {
 }
 
 void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOptions &options) {
-  // The arguments of a later phase are not the kernel's, so it can have no witness.
-  const bool seekWitnesses = (options.witnesses || options.format != "json") && plan.isDirect();
+  const bool seekWitnesses = options.witnesses || options.format != "json";
   const Progress progress("analysing " + plan.kernel->name);
-  for (auto &[placed, buffers] : plan.phases) {
-    Ranges &ranges = pipeline.analysisOf(placed);
+  const Analysed analysed = pipeline.analysed(plan);
+  for (auto [index, phase] : llvm::enumerate(plan.phases)) {
+    PlacedKernel &placed = phase.placed;
+    Ranges &ranges = *analysed.phases[index];
     explainReductions(ranges, placed.placement);
     if (options.format == "html")
       report.profiles[&placed] = profileOf(ranges, placed.program->ring.n);
@@ -67,7 +68,7 @@ void addDetails(Report &report, Pipeline &pipeline, Plan &plan, const ReportOpti
       examples.insert(exampleOf(group).id);
     for (Reduction &reduction : placed.placement.reductions)
       if (seekWitnesses && (options.witnesses || examples.contains(reduction.id)))
-        reduction.witness = findWitness(ranges, reduction);
+        reduction.witness = findWitness(analysed, index, reduction);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "Support.h"
 
 #include "excess/explain/Witness.h"
+#include "ir/Caches.h"
 #include "output/llvm/Module.h"
 #include "tool/Jit.h"
 #include "verify/Verify.h"
@@ -15,22 +16,35 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <set>
 
 namespace bfly::test {
 namespace {
 
 const bool thorough = std::getenv("BFLY_EVERY_REDUCTION") != nullptr;
 
+/// With kinds of argument that no example has reductions behind.
+const std::map<std::string, std::string> ownPrograms{{"cached", R"(
+      ring Rq = Z(7681)[x] / (x^64 + 1);
+      basis Hat = split(Rq, levels 5);
+      use montgomery_product;
+      type T = Hat in any;
+      kernel k(a: T[3], b: T[3], c: T[3] cache of b) -> T = sum(j < 3, a[j] * b[j]);)"},
+                                                     {"compressed", R"(
+      ring Rq = Z(12289)[x] / (x^64 + 1);
+      basis Hat = split(Rq, levels 6);
+      transform forward: Rq -> Hat { ct levels 0..5; }
+      kernel k(a: Rq compressed 10 packed 10) -> Hat compressed 4 = forward(a);)"}};
+
 std::vector<std::string> exampleNames() {
-  // Signed and carrying sums, a program's own reducer, and 32-bit words.
-  if (!thorough)
-    return {"mlkem", "haetae", "own_reducer", "mldsa"};
-  std::vector<std::string> names;
+  // Signed and carrying sums, a program's own reducer, 32-bit words, and phases.
+  std::set<std::string> names{"mlkem", "haetae", "own_reducer", "mldsa", "lac512"};
+  for (const auto &[name, text] : ownPrograms)
+    names.insert(name);
   for (const auto &entry : std::filesystem::directory_iterator(BFLY_EXAMPLES))
-    if (entry.path().extension() == ".bfly")
-      names.push_back(entry.path().stem());
-  llvm::sort(names);
-  return names;
+    if (thorough && entry.path().extension() == ".bfly")
+      names.insert(entry.path().stem());
+  return {names.begin(), names.end()};
 }
 
 /// One kernel, with at most one reduction left out.
@@ -66,12 +80,11 @@ private:
 
 class Omission : public testing::TestWithParam<std::string> {
 protected:
-  void omitFrom(const Plan &plan, const PlacedKernel &placed, Compiled &whole) {
+  void omitFrom(const Plan &plan, unsigned phase, Compiled &whole) {
     const Kernel &kernel = *plan.kernel;
     const bool isTransform = plan.isDirect() && !kernel.contains(RingExpr::Mul) &&
                              !kernel.returnsFlag() && kernel.results[0].type.form == Type::Plain;
-    Ranges &ranges = opened->analysisOf(placed);
-    const std::vector<Reduction> &reductions = placed.placement.reductions;
+    const std::vector<Reduction> &reductions = plan.phases[phase].placed.placement.reductions;
     for (size_t i = 0; i < reductions.size(); i += thorough ? 1 : reductions.size() / 3 + 1) {
       const Reduction &reduction = reductions[i];
       SCOPED_TRACE("reduction " + std::to_string(reduction.id) + ": " + reduction.reason);
@@ -80,32 +93,48 @@ protected:
       EXPECT_FALSE(proved);
       ++omitted;
       refused += !proved;
-      if (!isTransform)
-        continue;
-      ++inTransforms;
-      if (std::optional<Inputs> witness = findWitness(ranges, reduction))
-        expectBroken(kernel, *witness, lacking, whole);
+      Tally &tally = isTransform ? inTransforms : elsewhere;
+      ++tally.tried;
+      if (std::optional<Inputs> witness = findWitness(opened->analysed(plan), phase, reduction)) {
+        expectBroken(plan, *witness, lacking, whole);
+        ++tally.broken;
+      }
     }
   }
 
-  void expectBroken(const Kernel &kernel, const Inputs &witness, Compiled &lacking,
-                    Compiled &whole) {
+  void expectBroken(const Plan &plan, const Inputs &witness, Compiled &lacking, Compiled &whole) {
+    const Kernel &kernel = *plan.kernel;
+    const Ring &ring = opened->program.ring;
     for (auto [argument, words] : llvm::zip(kernel.arguments, witness))
       for (int64_t word : words)
-        ASSERT_TRUE(argument.type.form != Type::Plain || argument.type.range.contains(word));
+        ASSERT_TRUE(argument.type.form == Type::WithCompanions ||
+                    argument.type.unitRange().contains(word));
+    for (unsigned k = 0; k < witness.size(); ++k)
+      if (const unsigned source = sourceOf(kernel, k); source != k)
+        for (auto [word, residue] :
+             llvm::zip_equal(witness[k], cacheResidues(ring, plan, k, witness[source])))
+          ASSERT_EQ((word - residue) % ring.q, 0);
+
+    const std::vector<int64_t> got = lacking.run(witness), right = whole.run(witness);
     bool wrong = false;
-    for (auto [word, right] : llvm::zip(lacking.run(witness), whole.run(witness)))
-      wrong |= !kernel.results[0].type.range.contains(word) ||
-               (word - right) % opened->program.ring.q != 0;
+    size_t at = 0;
+    for (const auto &[name, type] : kernel.results)
+      for (const size_t end = at + type.units(ring); at < end; ++at)
+        wrong |= got[at] != right[at] &&
+                 (type.packed || type.compressed || !type.range.contains(got[at]) ||
+                  (got[at] - right[at]) % ring.q != 0);
     EXPECT_TRUE(wrong);
-    broken += wrong;
   }
 
-  Opened opened{std::string(BFLY_EXAMPLES "/") + GetParam() + ".bfly"};
+  Opened opened = ownPrograms.contains(GetParam())
+                      ? Opened(Source{ownPrograms.at(GetParam())})
+                      : Opened(std::string(BFLY_EXAMPLES "/") + GetParam() + ".bfly");
   int omitted = 0;
   int refused = 0;
-  int inTransforms = 0;
-  int broken = 0;
+  struct Tally {
+    int tried = 0;
+    int broken = 0;
+  } inTransforms, elsewhere;
 };
 
 TEST_P(Omission, IsRefusedAndItsWitnessBreaksTheObjectCode) {
@@ -114,13 +143,15 @@ TEST_P(Omission, IsRefusedAndItsWitnessBreaksTheObjectCode) {
     const Plan &plan = *take(opened->place(kernel, opened->settings.planOptions(x86::avx2())));
     Compiled whole(*opened, plan, std::nullopt);
     ASSERT_TRUE(whole.isProved());
-    for (const Phase &phase : plan.phases)
-      omitFrom(plan, phase.placed, whole);
+    for (unsigned phase = 0; phase < plan.phases.size(); ++phase)
+      omitFrom(plan, phase, whole);
   }
   // A sample may be too small to absorb one reduction that only the bound asks for.
-  EXPECT_GE(100 * (broken + !thorough), 95 * inTransforms);
-  std::printf("%s: refused %d of %d; witnesses broke %d of %d in transforms\n", GetParam().c_str(),
-              refused, omitted, broken, inTransforms);
+  EXPECT_GE(100 * (inTransforms.broken + !thorough), 95 * inTransforms.tried);
+  EXPECT_GT(inTransforms.broken + elsewhere.broken, 0);
+  std::printf("%s: refused %d of %d; witnesses broke %d of %d in transforms, %d of %d elsewhere\n",
+              GetParam().c_str(), refused, omitted, inTransforms.broken, inTransforms.tried,
+              elsewhere.broken, elsewhere.tried);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Omission, testing::ValuesIn(exampleNames()), [](const auto &info) {

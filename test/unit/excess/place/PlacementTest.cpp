@@ -55,37 +55,6 @@ TEST(Placement, OneEarlyReductionReplacesSeveralLateOnes) {
   EXPECT_LT(Chains(*searched, avx2Prices(opened), Objective::Instructions).total(), chains.total());
 }
 
-/// Tries every set of at most `count` further reductions, from node `first` on.
-bool anySoundPlacement(Ranges &ranges, const Chains &chains, NodeId first, size_t count) {
-  if (!ranges.settle())
-    return true;
-  for (NodeId id = first; count > 0 && id < ranges.flow.size(); ++id)
-    for (RoutineId reducer : chains.reducers()) {
-      Ranges::Mark mark = ranges.mark();
-      Chain longer = ranges.chain(id);
-      longer.push_back(reducer);
-      ranges.setChain(id, longer);
-      if (ranges.flow.isSite(id) && anySoundPlacement(ranges, chains, id, count - 1))
-        return true;
-      ranges.rollBack(mark);
-    }
-  return false;
-}
-
-TEST(Placement, WhatIsCalledOptimalSurvivesBruteForce) {
-  Opened opened(lazyContract(12289, 4, 12288));
-  PlacedKernel placed = opened.place("intt", Machine::Scalar);
-  const size_t count = placed.placement.reductions.size();
-  ASSERT_EQ(placed.placement.quality, Placement::Optimal);
-  ASSERT_GT(count, 0U);
-  auto bare =
-      take(Ranges::create(opened->arithmetic, *placed.kernel,
-                          std::make_shared<Flow>(*placed.network), placed.placement.methods));
-  Chains chains(*bare, avx2Prices(opened), Objective::Count);
-  EXPECT_FALSE(anySoundPlacement(*bare, chains, 0, count - 1));
-  EXPECT_TRUE(anySoundPlacement(*bare, chains, 0, count));
-}
-
 std::set<std::string> routinesOf(const PlacedKernel &placed) {
   std::set<std::string> names;
   for (const std::optional<Method> &method : placed.placement.nodeMethods)
