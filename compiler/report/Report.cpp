@@ -46,7 +46,8 @@ int64_t lowerBoundOf(const Plan &plan) {
 
 std::string describeQuality(const Plan &plan) {
   const int64_t bound = lowerBoundOf(plan);
-  if (qualityOf(plan) != Placement::Irredundant || bound == 0)
+  // A bound that is far below the cost says more about the search than about the placement.
+  if (qualityOf(plan) != Placement::Irredundant || 2 * bound < costOf(plan))
     return toString(qualityOf(plan)).str();
   const int64_t percent = llvm::divideCeilSigned(100 * (costOf(plan) - bound), bound);
   return "within " + std::to_string(percent) + "% of optimal";

@@ -43,7 +43,7 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> glossary[] = {
     {"lower bound", "No reductions that keep the ranges within a word cost less, for this layout "
                     "of the values and these routines"},
     {"optimal", "The cost equals the lower bound. Within 4% of optimal, it is at most 4% above"},
-    {"irredundant", "No reduction can be left out, though a cheaper set may exist"},
+    {"irredundant", "No reduction can be left out, though a much cheaper set may exist"},
     {"by hand", "The program writes reductions itself, and no claim is made about their number"},
     {"plain", "Every value is reduced, needed or not"},
     {"phase", "A part of a product that is computed modulo other primes and then recombined"},

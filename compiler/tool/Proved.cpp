@@ -107,11 +107,9 @@ bool replan(Pipeline &pipeline, const Build &build, const Target &target, Lowere
     LoweredKernel other = lower(**plan, {&target, options.cpu});
     if (!isProved(pipeline, build, target, other, elf))
       continue;
-    pipeline.session.warn(
-        "the fastest " + target.name + " code for '" + kernel.name +
-        "' is not proved, so it has slower code that is; 'bfly report' shows that with "
-        "--strategy " +
-        kernel.name + ":" + spelled);
+    pipeline.session.warn("the fastest " + target.name + " code for '" + kernel.name +
+                          "' is not proved, so it has slower code that is, by --strategy " +
+                          kernel.name + ":" + spelled);
     lowered = std::move(other);
     return true;
   }

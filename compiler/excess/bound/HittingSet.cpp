@@ -167,6 +167,9 @@ int64_t HittingSet::solveInFractions(uint64_t budget) {
 }
 
 int64_t HittingSet::solveInIntegers(int64_t known, uint64_t budget) {
+  isSolved = false;
+  if (conflicts.empty())
+    return 0;
   // A node whose solve is cut short would count as having no solution.
   solver->setIntParam(OsiMaxNumIteration, INT_MAX);
   CbcModel model(*solver);

@@ -122,7 +122,7 @@ private:
     const Reduction &example = exampleOf(group);
     writeReason(kernel, example, reducer);
     if (group.size() > 1)
-      os << formatv("<details><summary>the other {0}</summary>", group.size() - 1);
+      os << formatv("<details><summary>{0} more</summary>", group.size() - 1);
     for (const Reduction *reduction : group)
       if (reduction != &example)
         writeReason(kernel, *reduction, reducer);

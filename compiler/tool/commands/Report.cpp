@@ -17,7 +17,7 @@
 namespace bfly {
 namespace {
 
-/// Without --search, each lower bound gets about a second.
+/// Each lower bound gets about a second, beyond any --search.
 constexpr unsigned usualPatience = 10;
 
 Profile profileOf(const Ranges &ranges, size_t width) {
@@ -99,7 +99,7 @@ llvm::Error reportCommand(Session &session, const ReportOptions &options) {
   // The kernels before a wanted one are placed too, since ids run through the whole file.
   for (const Kernel &kernel : llvm::ArrayRef(pipeline->program.kernels.data(), wanted.back() + 1)) {
     const bool isWanted = llvm::is_contained(wanted, &kernel);
-    planning.patience.toBound = isWanted && !scott && !options.search ? usualPatience : 0;
+    planning.patience.toBound = isWanted && !scott && options.search != 0U ? usualPatience : 0;
     BFLY_TRY(Plan * plan, pipeline->place(kernel, planning));
     if (isWanted)
       plans.push_back(plan);

@@ -30,6 +30,10 @@ def check_kernel(report, kernel):
     assert counts["reductions"] == len(reductions)
     assert counts["coefficients_reduced"] == sum(r["coefficients"] for r in reductions)
     assert counts["multiplies"] + counts["shuffles"] < counts["instructions"]
+    assert 0 <= counts["lower_bound"] <= counts["cost"]
+    assert (counts["cost"] == 0) == (not reductions)
+    if kernel["placement"] in ("optimal", "irredundant"):
+        assert (kernel["placement"] == "optimal") == (counts["lower_bound"] == counts["cost"])
     for reduction in reductions:
         assert reduction["reason"]
         for words, entry in zip(reduction.get("witness") or [], kernel["inputs"], strict=False):
