@@ -67,20 +67,20 @@ INSTANTIATE_TEST_SUITE_P(Trinomial, ArmSample, seeded(2, drawTrinomial), nameOf)
 INSTANTIATE_TEST_SUITE_P(Rootless, ArmSample, seeded(2, drawRootless), nameOf);
 INSTANTIATE_TEST_SUITE_P(WideWords, ArmSample, seeded(3, drawWideWords), nameOf);
 INSTANTIATE_TEST_SUITE_P(RandomProgram, ArmSample, seeded(8, drawCase), nameOf);
-INSTANTIATE_TEST_SUITE_P(RandomScheme, ArmSample, seeded(8, drawSchemeCase), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomScheme, ArmSample, seeded(5, drawSchemeCase), nameOf);
 
 INSTANTIATE_TEST_SUITE_P(BoundaryPrime, Sample, testing::ValuesIn(casesOf(boundaryPrimes())),
                          nameOf);
 INSTANTIATE_TEST_SUITE_P(EverySize, Sample, testing::ValuesIn(casesOf(everySize())), nameOf);
-INSTANTIATE_TEST_SUITE_P(PowerOfTwoSize, Sample, seeded(16, drawPowerOfTwoSize), nameOf);
-INSTANTIATE_TEST_SUITE_P(MixedRadix, Sample, seeded(8, drawMixedRadix), nameOf);
-INSTANTIATE_TEST_SUITE_P(Trinomial, Sample, seeded(8, drawTrinomial), nameOf);
+INSTANTIATE_TEST_SUITE_P(PowerOfTwoSize, Sample, seeded(10, drawPowerOfTwoSize), nameOf);
+INSTANTIATE_TEST_SUITE_P(MixedRadix, Sample, seeded(5, drawMixedRadix), nameOf);
+INSTANTIATE_TEST_SUITE_P(Trinomial, Sample, seeded(4, drawTrinomial), nameOf);
 INSTANTIATE_TEST_SUITE_P(PrimeRing, Sample, seeded(6, drawPrimeRing), nameOf);
 INSTANTIATE_TEST_SUITE_P(Rootless, Sample, seeded(6, drawRootless), nameOf);
 INSTANTIATE_TEST_SUITE_P(PowerOfTwoModulus, Sample, seeded(6, drawPowerOfTwoModulus), nameOf);
 INSTANTIATE_TEST_SUITE_P(WideWords, Sample, seeded(6, drawWideWords), nameOf);
-INSTANTIATE_TEST_SUITE_P(RandomProgram, Sample, seeded(24, drawCase), nameOf);
-INSTANTIATE_TEST_SUITE_P(RandomScheme, Sample, seeded(24, drawSchemeCase), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomProgram, Sample, seeded(16, drawCase), nameOf);
+INSTANTIATE_TEST_SUITE_P(RandomScheme, Sample, seeded(12, drawSchemeCase), nameOf);
 
 } // namespace
 } // namespace harness

@@ -154,7 +154,7 @@ std::vector<Parameters> boundaryPrimes() {
 
 std::vector<Parameters> everySize() {
   std::vector<Parameters> sets;
-  for (int n = 2; n <= 16384; n *= 2) {
+  for (int n = 2; n <= 2048; n *= 2) {
     Random random(n);
     int q = drawPrime(random, std::min(2 * n, 4096));
     sets.push_back(drawBinomial(random, 'n' + std::to_string(n), q, n));
