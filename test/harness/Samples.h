@@ -12,7 +12,8 @@ namespace harness {
 /// with the default contract and with a drawn one.
 std::vector<Parameters> boundaryPrimes();
 
-/// Every power of two from 2 to 16384 as n, with drawn primes, rings, levels, roots and contracts.
+/// Every power of two from 2 to 2048 as n, with drawn primes, rings, levels, roots and contracts,
+/// and the greatest n.
 std::vector<Parameters> everySize();
 
 // Each of these draws all that its name leaves open: q, n, ring, levels, root and ranges.

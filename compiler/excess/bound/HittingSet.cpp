@@ -24,8 +24,8 @@ int asLimit(uint64_t count) { return static_cast<int>(std::min<uint64_t>(count +
 
 } // namespace
 
-HittingSet::HittingSet(const Relaxation &relaxation, std::vector<Tariff> all)
-    : ladder(relaxation.ladder), wires(relaxation.wires()), tariffs(std::move(all)),
+HittingSet::HittingSet(const Relaxation &relaxation, std::vector<Tariff> byNode)
+    : ladder(relaxation.ladder), wires(relaxation.wires()), tariffs(std::move(byNode)),
       solver(std::make_unique<OsiClpSolverInterface>()), siteColumns(tariffs.size(), -1),
       demandColumns(wires.size()), supports(wires.size() * (ladder.top() + 1)) {
   for (const Tariff tariff : tariffs)
@@ -83,7 +83,7 @@ void HittingSet::flush() {
     for (const NodeId site : wires[id])
       ++row.factors[siteColumns[site]];
     Rung below = 0;
-    for (const auto [rung, column] : demandColumns[id])
+    for (const auto &[rung, column] : demandColumns[id])
       row.factors[column] =
           static_cast<double>(ladder.cost(std::exchange(below, rung)) - ladder.cost(rung));
   }

@@ -21,8 +21,7 @@ struct Tariff {
 
 class HittingSet {
 public:
-  /// With a tariff for each node.
-  HittingSet(const Relaxation &relaxation, std::vector<Tariff> tariffs);
+  HittingSet(const Relaxation &relaxation, std::vector<Tariff> byNode);
   ~HittingSet();
 
   /// False if it has the conflict already.

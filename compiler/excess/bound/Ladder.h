@@ -18,7 +18,7 @@ public:
   };
 
   /// Has a rung for every cost that a chain can have, up to the first that is over `dearest`.
-  Ladder(std::vector<Reducer> reducers, int64_t dearest);
+  Ladder(std::vector<Reducer> all, int64_t dearest);
 
   Rung top() const { return costs.size() - 1; }
   /// The least that a chain costs if no lower rung allows it.

@@ -90,8 +90,11 @@ private:
       return value;
     std::vector<Wire> &wires = relaxation.wireList;
     const auto [entry, isNew] = longerWires.try_emplace({value.wire, current.node}, wires.size());
-    if (isNew)
-      wires.emplace_back(Wire(wires[value.wire])).push_back(current.node);
+    if (isNew) {
+      Wire longer = wires[value.wire];
+      longer.push_back(current.node);
+      wires.push_back(std::move(longer));
+    }
     return {value.cell, entry->second};
   }
 

@@ -33,7 +33,7 @@ struct Cell {
 class Relaxation {
 public:
   /// Takes the routines that the ranges have now, and the reductions that the program writes.
-  Relaxation(const Ranges &ranges, Ladder ladder);
+  Relaxation(const Ranges &ranges, Ladder rungs);
 
   /// For a cell whose operands have these prospects, and whose wire is on this rung.
   Prospects evaluate(const Cell &cell, Prospects left, Prospects right, Rung rung);
@@ -66,7 +66,7 @@ private:
   };
   class Builder;
 
-  Prospects apply(unsigned rule, Prospects left, Prospects right);
+  Prospects apply(unsigned id, Prospects left, Prospects right);
   void applyTo(const Rule &rule, Interval left, Interval right,
                llvm::SmallVectorImpl<Interval> &results);
   Prospects reduce(Prospects value, Rung rung);

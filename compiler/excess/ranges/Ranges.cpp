@@ -248,19 +248,19 @@ std::optional<Fault> Ranges::operate(NodeId id, unsigned first,
   return calculate({id, first}, summary({id}), operands, out);
 }
 
-std::optional<Fault> Ranges::calculate(Element start, const Summary *routine,
+std::optional<Fault> Ranges::calculate(Element first, const Summary *routine,
                                        ArrayRef<ArrayRef<Interval>> operands,
                                        MutableArrayRef<Interval> out) const {
-  const auto [id, first] = start;
+  const auto [id, index] = first;
   const Node &node = network.nodes[id];
   switch (node.kind) {
   case Node::Copy:
   case Node::Store:
     llvm::copy(operands[0], out.begin());
-    return node.kind == Node::Store ? checkStore(id, first, out) : std::nullopt;
+    return node.kind == Node::Store ? checkStore(id, index, out) : std::nullopt;
   case Node::Scale: {
     ArrayRef<Interval> in = operands[0];
-    const Summary *const *by = &bindings[id].multipliers[first];
+    const Summary *const *by = &bindings[id].multipliers[index];
     if (auto fault = findWorst(in, {Fault::Operand, id, 0, 0, {}, {}},
                                [&](unsigned e) { return by[e]->domain(); }))
       return fault;

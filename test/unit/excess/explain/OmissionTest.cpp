@@ -24,17 +24,19 @@ namespace {
 const bool thorough = std::getenv("BFLY_EVERY_REDUCTION") != nullptr;
 
 /// With kinds of argument that no example has reductions behind.
-const std::map<std::string, std::string> ownPrograms{{"cached", R"(
-      ring Rq = Z(7681)[x] / (x^64 + 1);
-      basis Hat = split(Rq, levels 5);
-      use montgomery_product;
-      type T = Hat in any;
-      kernel k(a: T[3], b: T[3], c: T[3] cache of b) -> T = sum(j < 3, a[j] * b[j]);)"},
-                                                     {"compressed", R"(
-      ring Rq = Z(12289)[x] / (x^64 + 1);
-      basis Hat = split(Rq, levels 6);
-      transform forward: Rq -> Hat { ct levels 0..5; }
-      kernel k(a: Rq compressed 10 packed 10) -> Hat compressed 4 = forward(a);)"}};
+constexpr const char *cached = R"(
+  ring Rq = Z(7681)[x] / (x^64 + 1);
+  basis Hat = split(Rq, levels 5);
+  use montgomery_product;
+  type T = Hat in any;
+  kernel k(a: T[3], b: T[3], c: T[3] cache of b) -> T = sum(j < 3, a[j] * b[j]);)";
+constexpr const char *compressed = R"(
+  ring Rq = Z(12289)[x] / (x^64 + 1);
+  basis Hat = split(Rq, levels 6);
+  transform forward: Rq -> Hat { ct levels 0..5; }
+  kernel k(a: Rq compressed 10 packed 10) -> Hat compressed 4 = forward(a);)";
+constexpr std::pair<const char *, const char *> ownPrograms[] = {{"cached", cached},
+                                                                 {"compressed", compressed}};
 
 std::vector<std::string> exampleNames() {
   // Signed and carrying sums, a program's own reducer, 32-bit words, and phases.
@@ -45,6 +47,13 @@ std::vector<std::string> exampleNames() {
     if (thorough && entry.path().extension() == ".bfly")
       names.insert(entry.path().stem());
   return {names.begin(), names.end()};
+}
+
+Opened open(const std::string &name) {
+  for (const auto &[own, text] : ownPrograms)
+    if (name == own)
+      return Opened(Source{text});
+  return Opened(BFLY_EXAMPLES "/" + name + ".bfly");
 }
 
 /// One kernel, with at most one reduction left out.
@@ -126,9 +135,7 @@ protected:
     EXPECT_TRUE(wrong);
   }
 
-  Opened opened = ownPrograms.contains(GetParam())
-                      ? Opened(Source{ownPrograms.at(GetParam())})
-                      : Opened(std::string(BFLY_EXAMPLES "/") + GetParam() + ".bfly");
+  Opened opened = open(GetParam());
   int omitted = 0;
   int refused = 0;
   struct Tally {
