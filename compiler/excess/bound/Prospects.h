@@ -8,9 +8,13 @@
 
 #include "ir/Interval.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Allocator.h"
+
+#include <vector>
 
 namespace bfly {
 
