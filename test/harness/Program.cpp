@@ -41,8 +41,11 @@ void Program::compile(const std::vector<std::string> &outputs, const Command &mo
 }
 
 Report Program::report(const Command &more) const {
-  return parseReport(
-      outputOf(bfly({"report", file(Source), "--format", "json", "--search", "0"}) + flags + more));
+  Command command = bfly({"report", file(Source), "--format", "json"}) + flags + more;
+  // No test reads the lower bound, which takes a second for each kernel.
+  if (std::ranges::find(command, "--search") == command.end())
+    command.insert(command.end(), {"--search", "0"});
+  return parseReport(outputOf(command));
 }
 
 Values Program::privateOrder(const Contract &contract, size_t array) const {
