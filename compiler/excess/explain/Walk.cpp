@@ -19,8 +19,8 @@ constexpr int64_t maxMembers = 1024;
 /// There are many good values of the first kind to try, and few of the second.
 constexpr int64_t stepsToAProduct = 200;
 constexpr int64_t stepsToAnInput = 2000;
-/// Running a routine on this many inputs takes about as long as one step.
-constexpr int64_t inputsPerStep = 64;
+/// Running a routine on so many inputs takes about as long as one step: in a row, and one by one.
+constexpr int64_t inputsPerStep = 64, membersPerStep = 4;
 /// How many ways to split a target between two operands are tried.
 constexpr unsigned splitsTried = 8;
 
@@ -78,7 +78,7 @@ public:
       pushed.insert(&wordAt(point.element));
       return;
     }
-    for (int64_t slack = 0; slack < range.size(); slack += slack / 4 + 1)
+    for (int64_t slack = 0; slack < range.size() && totalFuel > 0; slack += slack / 4 + 1)
       if (attempt(point, sign > 0 ? range.hi - slack : range.lo + slack, stepsToAProduct))
         return;
   }
@@ -226,6 +226,7 @@ private:
     int64_t nearest = middle + centred(residue - middle, q);
     unsigned tries = 0;
     for (int64_t k = 0; k <= std::min(range.size() / q + 2, maxMembers) && tries < 2; ++k) {
+      totalFuel -= k % membersPerStep == membersPerStep - 1;
       int64_t x = nearest + (k % 2 ? -(k + 1) / 2 : k / 2) * q;
       if (range.contains(x) && accept(x) && (++tries, reach(point, x)))
         return true;
