@@ -24,6 +24,9 @@ constexpr size_t movesPerReduction = 60;
 /// A move plants its seed fewer than this many nodes before a reduction, which is about two levels,
 /// and tears out what lies fewer than this many after the seed, which is about three.
 constexpr size_t stepsBack = 6, stepsTorn = 9;
+/// Limits on the restarts: the nodes of the network, and the elements that they compute.
+constexpr size_t mostNodesToRestart = 100;
+constexpr uint64_t restartBudget = 1'000'000;
 
 class Improver {
 public:
@@ -201,6 +204,29 @@ std::optional<Failure> placePlainly(Ranges &ranges, Chains &chains) {
     ranges.commit();
   }
   return placeGreedily(ranges, chains);
+}
+
+void restartFromEachSite(Ranges &ranges, Chains &chains) {
+  const Flow &flow = ranges.flow;
+  if (flow.size() > mostNodesToRestart || chains.total() == 0)
+    return;
+  const uint64_t deadline = ranges.work() + restartBudget;
+  for (NodeId site = 0; site < flow.size(); ++site)
+    for (size_t option = 1; flow.isSite(site) && ranges.work() < deadline; ++option) {
+      Repair repair(ranges, chains, Repair::usualForesight);
+      for (NodeId id = 0; id < flow.size(); ++id)
+        if (flow.isSite(id))
+          repair.set(id, {});
+      const auto options = repair.run(0, site) ? chains.options(ranges.hullBefore(site))
+                                               : llvm::ArrayRef<Chains::Option>();
+      if (option < options.size())
+        repair.set(site, options[option].chain);
+      if (option < options.size() && repair.run(0) && repair.spent() < 0)
+        ranges.commit();
+      ranges.rollBack(0);
+      if (option >= options.size())
+        break;
+    }
 }
 
 void improve(Ranges &ranges, Chains &chains) {

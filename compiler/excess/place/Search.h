@@ -29,6 +29,10 @@ bool sweepsWithin(Ranges &ranges, Chains &chains, int64_t allowance);
 /// Lowers the cost of a sound placement, and leaves it irredundant.
 void improve(Ranges &ranges, Chains &chains);
 
+/// For a network of few nodes, as rolled loops have: starts the greedy rule afresh from each chain
+/// at each site, and keeps the cheapest result. That can trade two reductions far apart for one.
+void restartFromEachSite(Ranges &ranges, Chains &chains);
+
 /// Removes and cheapens the compiler's reductions, one at a time, until none can be.
 void prune(Ranges &ranges, Chains &chains);
 
