@@ -20,7 +20,7 @@ constexpr int64_t maxMembers = 1024;
 constexpr int64_t stepsToAProduct = 200;
 constexpr int64_t stepsToAnInput = 2000;
 /// Running a routine on so many inputs takes about as long as one step: in a row, and one by one.
-constexpr int64_t inputsPerStep = 64, membersPerStep = 4;
+constexpr int64_t inputsPerStep = 64, membersPerStep = 16;
 /// How many ways to split a target between two operands are tried.
 constexpr unsigned splitsTried = 8;
 

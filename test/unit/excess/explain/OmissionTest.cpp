@@ -153,8 +153,8 @@ TEST_P(Omission, IsRefusedAndItsWitnessBreaksTheObjectCode) {
     for (unsigned phase = 0; phase < plan.phases.size(); ++phase)
       omitFrom(plan, phase, whole);
   }
-  // A program may be too small to absorb one reduction that only the bound asks for.
-  EXPECT_GE(100 * (inTransforms.broken + 1), 95 * inTransforms.tried);
+  // A sample may be too small to absorb one reduction that only the bound asks for.
+  EXPECT_GE(100 * (inTransforms.broken + !thorough), 95 * inTransforms.tried);
   EXPECT_GT(inTransforms.broken + elsewhere.broken, 0);
   std::printf("%s: refused %d of %d; witnesses broke %d of %d in transforms, %d of %d elsewhere\n",
               GetParam().c_str(), refused, omitted, inTransforms.broken, inTransforms.tried,
