@@ -30,19 +30,16 @@ Placement::Quality qualityOf(const Plan &plan) {
   return weakest;
 }
 
-int64_t costOf(const Plan &plan) {
+static int64_t sumOverPhases(const Plan &plan, int64_t Placement::*figure) {
   int64_t sum = 0;
   for (const Phase &phase : plan.phases)
-    sum += phase.placed.placement.cost;
+    sum += phase.placed.placement.*figure;
   return sum;
 }
 
-int64_t lowerBoundOf(const Plan &plan) {
-  int64_t sum = 0;
-  for (const Phase &phase : plan.phases)
-    sum += phase.placed.placement.lowerBound;
-  return sum;
-}
+int64_t costOf(const Plan &plan) { return sumOverPhases(plan, &Placement::cost); }
+
+int64_t lowerBoundOf(const Plan &plan) { return sumOverPhases(plan, &Placement::lowerBound); }
 
 std::string describeQuality(const Plan &plan) {
   const int64_t bound = lowerBoundOf(plan);

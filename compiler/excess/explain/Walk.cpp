@@ -3,6 +3,7 @@
 
 #include "excess/explain/Walk.h"
 
+#include "excess/ranges/Faults.h"
 #include "ir/Modular.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -307,12 +308,11 @@ void provoke(Walker &walker, const Ranges &ranges, const Fault &fault, unsigned 
 } // namespace
 
 std::vector<unsigned> mostExtreme(const Ranges &ranges, const Fault &fault, int sign) {
-  const Node &node = ranges.network.nodes[fault.node];
+  const NodeId culprit = culpritOf(ranges, fault);
   std::vector<std::pair<int64_t, unsigned>> ranked;
   for (unsigned e = 0; e < ranges.flow.elements(fault.node); ++e) {
-    Interval value = fault.kind == Fault::Operand && node.kind != Node::Accumulate
-                         ? ranges.values(node.operands[fault.position])[e]
-                         : ranges.before({fault.node, e}, fault.position);
+    Interval value = culprit == fault.node ? ranges.before({culprit, e}, fault.position)
+                                           : ranges.values(culprit)[e];
     ranked.emplace_back(sign > 0 ? -value.hi : value.lo, e);
   }
   llvm::sort(ranked);

@@ -5,6 +5,7 @@
 #include "excess/explain/Monomials.h"
 #include "excess/explain/Walk.h"
 #include "excess/place/Search.h"
+#include "excess/ranges/Faults.h"
 
 namespace bfly {
 namespace {
@@ -44,10 +45,7 @@ private:
       tryOut(forKernel(analysed, phase,
                        walkBack(ranges, fault, elementFor(k), k % 2 ? -1 : 1, random, fuel)));
 
-    const Node &node = ranges.network.nodes[fault.node];
-    const NodeId large = fault.kind == Fault::Operand && node.kind != Node::Accumulate
-                             ? node.operands[fault.position]
-                             : fault.node;
+    const NodeId large = culpritOf(ranges, fault);
     const int64_t monomials = std::min(wordsForMonomials / replay.words(), mostMonomials);
     for (int64_t k = 0; k < monomials && !witness && !analysed.plan.kernel->arguments.empty(); ++k)
       if (auto draft = aimMonomials(analysed, replay, phase, {large, elementFor(k % 8)}, random))

@@ -42,9 +42,7 @@ std::vector<Tariff> tariffsOf(const Ranges &ranges, const Chains &chains) {
 /// Gives each site the narrowest chain that its suggestion pays for, and mends what that leaves.
 bool follow(const Bound &bound, Ranges &ranges, Chains &chains) {
   Repair repair(ranges, chains, Repair::usualForesight);
-  for (NodeId id = 0; id < ranges.flow.size(); ++id)
-    if (ranges.flow.isSite(id))
-      repair.set(id, {});
+  repair.clear();
   for (NodeId id = 0; id < ranges.flow.size(); ++id) {
     if (bound.suggestion(id) == 0)
       continue;

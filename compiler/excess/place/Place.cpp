@@ -36,10 +36,8 @@ llvm::Error refine(Finalist &finalist, const PlaceRequest &request) {
   if (request.objective == Objective::Instructions && !isByHand(ranges))
     BFLY_CHECK(substituteMethods(ranges, chains, request.effort));
   prune(ranges, chains);
-  if (request.effort == Effort::Full) {
+  if (request.effort == Effort::Full)
     restartFromEachSite(ranges, chains);
-    prune(ranges, chains);
-  }
   finalist.cost = arithmeticCost(ranges, request.prices) + chains.total();
   return llvm::Error::success();
 }

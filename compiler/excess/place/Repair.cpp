@@ -21,6 +21,12 @@ void Repair::set(NodeId id, const Chain &chain) {
   changedNodes.push_back(id);
 }
 
+void Repair::clear() {
+  for (NodeId id = 0; id < ranges.flow.size(); ++id)
+    if (ranges.flow.isSite(id))
+      set(id, {});
+}
+
 bool Repair::run(int64_t allowance, NodeId last) {
   while (std::optional<Fault> fault = ranges.settle(last)) {
     unsigned attempt = attempts[fault->node]++;

@@ -21,6 +21,8 @@ public:
       : ranges(ranges), chains(chains), foresight(foresight) {}
 
   void set(NodeId id, const Chain &chain);
+  /// Takes out every reduction that the compiler has placed.
+  void clear();
 
   /// Returns whether the placement is now sound. Gives up once it has spent over `allowance`.
   /// Looks no further than the node `last`.

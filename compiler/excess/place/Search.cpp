@@ -131,6 +131,28 @@ bool cheapen(Ranges &ranges, Chains &chains, NodeId id) {
   return false;
 }
 
+/// Places everything anew around each chain that one site could have. Keeps the cheapest result, if
+/// that saves anything.
+void restartFrom(Ranges &ranges, Chains &chains, NodeId site, uint64_t deadline) {
+  Repair prefix(ranges, chains, Repair::usualForesight);
+  prefix.clear();
+  if (!prefix.run(0, site))
+    return ranges.rollBack(0);
+  const Ranges::Mark atSite = ranges.mark();
+  std::vector<Chain> best;
+  int64_t least = 0;
+  for (const Chains::Option &option : chains.options(ranges.hullBefore(site)).drop_front()) {
+    Repair repair = prefix;
+    repair.set(site, option.chain);
+    if (ranges.work() < deadline && repair.run(least) && repair.spent() < least)
+      std::tie(best, least) = std::tuple(ranges.allChains(), repair.spent());
+    ranges.rollBack(atSite);
+  }
+  ranges.rollBack(0);
+  if (!best.empty())
+    restore(ranges, best);
+}
+
 } // namespace
 
 Chain without(Chain chain, unsigned link) {
@@ -207,26 +229,15 @@ std::optional<Failure> placePlainly(Ranges &ranges, Chains &chains) {
 }
 
 void restartFromEachSite(Ranges &ranges, Chains &chains) {
-  const Flow &flow = ranges.flow;
-  if (flow.size() > mostNodesToRestart || chains.total() == 0)
+  const int64_t before = chains.total();
+  if (ranges.flow.size() > mostNodesToRestart || before == 0)
     return;
   const uint64_t deadline = ranges.work() + restartBudget;
-  for (NodeId site = 0; site < flow.size(); ++site)
-    for (size_t option = 1; flow.isSite(site) && ranges.work() < deadline; ++option) {
-      Repair repair(ranges, chains, Repair::usualForesight);
-      for (NodeId id = 0; id < flow.size(); ++id)
-        if (flow.isSite(id))
-          repair.set(id, {});
-      const auto options = repair.run(0, site) ? chains.options(ranges.hullBefore(site))
-                                               : llvm::ArrayRef<Chains::Option>();
-      if (option < options.size())
-        repair.set(site, options[option].chain);
-      if (option < options.size() && repair.run(0) && repair.spent() < 0)
-        ranges.commit();
-      ranges.rollBack(0);
-      if (option >= options.size())
-        break;
-    }
+  for (NodeId site = 0; site < ranges.flow.size() && ranges.work() < deadline; ++site)
+    if (ranges.flow.isSite(site))
+      restartFrom(ranges, chains, site, deadline);
+  if (chains.total() < before)
+    prune(ranges, chains);
 }
 
 void improve(Ranges &ranges, Chains &chains) {

@@ -31,6 +31,7 @@ void improve(Ranges &ranges, Chains &chains);
 
 /// For a network of few nodes, as rolled loops have: starts the greedy rule afresh from each chain
 /// at each site, and keeps the cheapest result. That can trade two reductions far apart for one.
+/// An irredundant placement stays so.
 void restartFromEachSite(Ranges &ranges, Chains &chains);
 
 /// Removes and cheapens the compiler's reductions, one at a time, until none can be.

@@ -14,6 +14,13 @@ static std::string describeStored(const Kernel &kernel, unsigned buffer) {
          (kernel.results.size() == 1 ? "the output" : name);
 }
 
+NodeId culpritOf(const Ranges &ranges, const Fault &fault) {
+  const Node &node = ranges.network.nodes[fault.node];
+  return fault.kind == Fault::Operand && node.kind != Node::Accumulate
+             ? node.operands[fault.position]
+             : fault.node;
+}
+
 std::string describe(const Ranges &ranges, const Fault &fault) {
   const Node &node = ranges.network.nodes[fault.node];
   const Stage &stage = ranges.network.stages[node.stage];
